@@ -1,0 +1,1 @@
+//! Orbit and first-person views.
