@@ -1,0 +1,78 @@
+// Compiles the crate into the wasm builds under web/wasm/, skipping whatever is up to date.
+
+import { createHash } from "node:crypto";
+import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { ask, ROOT, run, runPackage, Stop, say } from "./shell.mjs";
+
+export const WASM_TARGET = "wasm32-unknown-unknown";
+
+/** The simulation is optimised for speed. A renderer waits on the GPU, so it is optimised for size. */
+export const BUILDS = {
+  core: { features: "bindings", optimise: "-O3" },
+  sim: { features: "bindings,scenario", optimise: "-O3" },
+  dynamics: { features: "bindings,scenario,dynamics", optimise: "-O3" },
+  webgpu: { features: "bindings,webgpu", optimise: "-Os" },
+  webgl: { features: "bindings,webgl", optimise: "-Os" },
+};
+
+const TARGET_DIR = resolve(ROOT, process.env.CARGO_TARGET_DIR ?? "target");
+/** Everything that the compiler reads. */
+export const SOURCES = ["crate/src", "crate/Cargo.toml", "Cargo.toml", "Cargo.lock", ".cargo/config.toml"];
+
+function digest(parts) {
+  const hash = createHash("sha256");
+  for (const part of parts) hash.update(part);
+  return hash.digest("hex");
+}
+
+function filesUnder(path) {
+  const full = join(ROOT, path);
+  if (/\.(toml|lock)$/.test(path)) return [full];
+  const entries = readdirSync(full, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
+  return entries.map((entry) => join(entry.parentPath, entry.name)).sort();
+}
+
+const read = (path) => (existsSync(path) ? readFileSync(path, "utf8") : undefined);
+
+/** wasm-opt takes up to a minute, so its last result for each build is kept beside a digest of its input. */
+async function optimise(name, file) {
+  const folder = join(TARGET_DIR, "wasm-opt");
+  const [kept, stamp] = [join(folder, `${name}.wasm`), join(folder, `${name}.stamp`)];
+  const input = digest([BUILDS[name].optimise, readFileSync(file)]);
+  if (read(stamp) !== input) {
+    say(`optimising the ${name} wasm`);
+    mkdirSync(folder, { recursive: true });
+    rmSync(stamp, { force: true });
+    await runPackage("wasm-opt", [BUILDS[name].optimise, "--strip-producers", file, "-o", kept]);
+    writeFileSync(stamp, input);
+  }
+  copyFileSync(kept, file);
+}
+
+/**
+ * Builds one of `BUILDS`. `release` picks cargo's profile, and `shrink` adds wasm-opt.
+ * Every feature set writes the same file, so cargo cannot tell that a build is fresh: a digest of the sources does.
+ */
+export async function buildWasm(name, { release = false, shrink = release } = {}) {
+  if (!Object.hasOwn(BUILDS, name)) throw new Stop(`no wasm build is called "${name}": try ${Object.keys(BUILDS)}`);
+  const out = join(ROOT, "web/wasm", name);
+  const stamp = join(out, ".stamp");
+  const recipe = JSON.stringify([BUILDS[name], release, ask("rustc", ["--version"])]);
+  const sources = digest([recipe, ...SOURCES.flatMap(filesUnder).map((file) => readFileSync(file))]);
+  const built = read(stamp);
+  if (built === `${sources} shrunk` || (built === sources && !shrink)) return;
+
+  if (built !== sources) {
+    say(`compiling the ${name} wasm`);
+    // Asking for the cdylib alone is what lets cargo apply link-time optimisation.
+    const cargo = ["rustc", "--package", "surefoot", "--lib", "--crate-type", "cdylib", "--target", WASM_TARGET];
+    await run("cargo", [...cargo, "--features", BUILDS[name].features, ...(release ? ["--release"] : [])]);
+    rmSync(stamp, { force: true });
+    const compiled = join(TARGET_DIR, WASM_TARGET, release ? "release" : "debug", "surefoot.wasm");
+    const names = release ? ["--remove-name-section"] : [];
+    await run("wasm-bindgen", [compiled, "--target", "web", "--out-dir", out, ...names]);
+  }
+  if (shrink) await optimise(name, join(out, "surefoot_bg.wasm"));
+  writeFileSync(stamp, shrink ? `${sources} shrunk` : sources);
+}
