@@ -1,0 +1,72 @@
+// Guesses a level's unit and up axis from its shape, since neither format is trusted to say.
+
+import type { Level, Triangles } from "./types.ts";
+
+/** Enough triangles for a steady guess, however large the level. */
+const SAMPLES = 50_000;
+/** A face within about 25° of an axis counts as facing it. */
+const FACING = 0.9;
+/** How much likelier than Y the Z axis must look: Y is the convention, and a wrong hint annoys. */
+const Z_UP_MARGIN = 1.5;
+
+export interface Box {
+  min: number[];
+  max: number[];
+}
+
+export function boundingBox(positions: Float32Array): Box {
+  const box: Box = { min: [], max: [] };
+  for (let axis = 0; axis < 3; axis++) {
+    let low = Number.POSITIVE_INFINITY;
+    let high = Number.NEGATIVE_INFINITY;
+    for (let at = axis; at < positions.length; at += 3) {
+      low = Math.min(low, positions[at] as number);
+      high = Math.max(high, positions[at] as number);
+    }
+    box.min.push(low);
+    box.max.push(high);
+  }
+  return box;
+}
+
+type Vector = [number, number, number];
+
+/** The area that faces each way along Y and Z, and the median length of an edge. */
+function survey({ positions, indices }: Triangles): { y: number; z: number; edge: number } {
+  const edgeOf = (from: number, to: number): Vector => {
+    const [a, b] = [(indices[from] as number) * 3, (indices[to] as number) * 3];
+    const along = (axis: number): number => (positions[b + axis] as number) - (positions[a + axis] as number);
+    return [along(0), along(1), along(2)];
+  };
+  const count = indices.length / 3;
+  const edges = new Float32Array(Math.min(count, SAMPLES));
+  const facing = { y: 0, z: 0 };
+  for (let sample = 0; sample < edges.length; sample++) {
+    const at = Math.floor((sample * count) / edges.length) * 3;
+    const [ax, ay, az] = edgeOf(at, at + 1);
+    const [bx, by, bz] = edgeOf(at, at + 2);
+    const [x, y, z] = [ay * bz - az * by, az * bx - ax * bz, ax * by - ay * bx];
+    const area = Math.hypot(x, y, z);
+    if (Math.abs(y) > FACING * area) facing.y += area;
+    if (Math.abs(z) > FACING * area) facing.z += area;
+    edges[sample] = Math.hypot(ax, ay, az);
+  }
+  return { ...facing, edge: edges.sort()[edges.length >> 1] as number };
+}
+
+/** Levels are tens or hundreds of metres across, and made of pieces of a few metres at most. */
+function guessScale(width: number, height: number, edge: number): number {
+  if (width >= 60_000 && edge >= 40) return 0.001;
+  if ((width >= 500 && edge >= 4) || (width >= 2000 && height >= 200)) return 0.01;
+  if (width > 1e-4 && width < 2) return 10 ** Math.ceil(Math.log10(10 / width));
+  return 1;
+}
+
+/** A level is wider than it is tall, and has more floor than walls that face any one way. */
+export function suggest(triangles: Triangles, box: Box): Level["suggested"] {
+  const [x, y, z] = box.max.map((high, axis) => high - (box.min[axis] as number)) as Vector;
+  const facing = survey(triangles);
+  const zUp = z < y && facing.z > facing.y && facing.z * y > Z_UP_MARGIN * facing.y * z;
+  const scale = guessScale(Math.max(x, y, z), zUp ? z : y, facing.edge);
+  return { scale, up: zUp ? "z" : "y" };
+}

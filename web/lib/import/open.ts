@@ -1,0 +1,96 @@
+// The way in for every parser: checks the arguments, looks inside a zip, and names the file in errors.
+
+import { SurefootError } from "../error.ts";
+import { type Entry, findCompanion, findModels, listZip } from "./folder.ts";
+import { type Format, identify } from "./identify.ts";
+import { checkBytes } from "./limits.ts";
+import { quote } from "./text.ts";
+import type { FileBytes, FileOptions, Source } from "./types.ts";
+
+/** How long parsing may hold the thread while someone watches its progress, in milliseconds. */
+const PAUSE_EVERY = 50;
+
+type Reader<T> = (source: Source, format: Exclude<Format, "zip">, warnings: string[]) => Promise<T>;
+
+function viewOf(bytes: unknown, field: string): Uint8Array {
+  if (ArrayBuffer.isView(bytes)) {
+    return new Uint8Array(bytes.buffer, bytes.byteOffset, bytes.byteLength);
+  }
+  // By tag, since a buffer from another frame or context fails `instanceof`.
+  if (Object.prototype.toString.call(bytes) === "[object ArrayBuffer]") {
+    return new Uint8Array(bytes as ArrayBuffer);
+  }
+  throw new SurefootError(`${field} must be an ArrayBuffer or a typed array`);
+}
+
+function checkOptions(options: FileOptions): void {
+  if (typeof options !== "object" || options === null) {
+    throw new SurefootError("options must be an object");
+  }
+  const kinds = { name: "string", resolve: "function", onProgress: "function" };
+  for (const [field, kind] of Object.entries(kinds)) {
+    const value = options[field as keyof typeof kinds];
+    const actual: string = typeof value;
+    if (value !== undefined && actual !== kind) throw new SurefootError(`${field} must be a ${kind}`);
+  }
+}
+
+function pacing(onProgress: FileOptions["onProgress"]): Source["progress"] {
+  let resumed = performance.now();
+  return async (share) => {
+    if (!onProgress) return;
+    onProgress(share);
+    if (performance.now() - resumed < PAUSE_EVERY) return;
+    await new Promise((resume) => setTimeout(resume));
+    resumed = performance.now();
+  };
+}
+
+/** A `resolve` that finds the companions of `model` among the files that came with it. */
+export function resolveAmong(entries: Entry[], model: Entry): (path: string) => Promise<Uint8Array> {
+  return async (path) => {
+    const entry = findCompanion(entries, model, path);
+    if (!entry) throw new Error("it did not come with the other files");
+    return entry.read();
+  };
+}
+
+export async function open<T>(input: FileBytes, options: FileOptions, read: Reader<T>): Promise<T> {
+  let bytes = viewOf(input, "bytes");
+  checkOptions(options);
+  let { name = "the file", resolve } = options;
+  const warnings: string[] = [];
+  const warn = (message: string): void => {
+    if (!warnings.includes(message)) warnings.push(message);
+  };
+
+  try {
+    checkBytes("it", bytes.length);
+    let format = identify(bytes, name);
+    if (format === "zip") {
+      const entries = await listZip(bytes);
+      const [model, ...others] = findModels(entries);
+      if (!model) throw new SurefootError("the zip holds no .glb, .gltf or .obj file");
+      if (others.length > 0) warn(`The zip holds several models. Read ${quote(model.path)}.`);
+      bytes = await model.read();
+      name = `${model.path} in ${name}`;
+      resolve = resolveAmong(entries, model);
+      format = identify(bytes, model.path);
+      if (format === "zip") throw new SurefootError("it is a zip inside a zip. Unpack it first");
+    }
+    const companion = async (path: string): Promise<Uint8Array> => {
+      if (!resolve) throw new Error("no resolve option was given");
+      const found = await resolve(path);
+      if (!found) throw new Error("resolve gave nothing");
+      return viewOf(found, "what resolve gives");
+    };
+    const progress = pacing(options.onProgress);
+    const result = await read({ bytes, companion, warn, progress }, format, warnings);
+    options.onProgress?.(1);
+    return result;
+  } catch (cause) {
+    const detail = cause instanceof Error ? cause.message : String(cause);
+    const reason = cause instanceof SurefootError ? detail : `it is damaged (${detail})`;
+    throw new SurefootError(`Cannot read ${name}: ${reason}.`, { cause });
+  }
+}

@@ -1,0 +1,33 @@
+// The third-party sample files beside the checkout, with the figures that their README states.
+
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+
+const root = process.env.SAMPLES ?? fileURLToPath(new URL("../../../../../shared/samples", import.meta.url));
+
+/** The samples in the named folders; none, with a notice, where they are absent. */
+export function listSamples(...folders) {
+  if (!existsSync(root)) {
+    console.warn(`No sample files at ${root}: skipping the tests that need them.`);
+    return [];
+  }
+  const sections = readFileSync(join(root, "README.md"), "utf8").split("\n## ");
+  return folders.flatMap((folder) =>
+    sections
+      .find((section) => section.startsWith(`${folder}/`))
+      .split("\n")
+      .filter((line) => line.startsWith("| `"))
+      .map((line) => {
+        const [, file, , , , triangles, box, unit] = line.split("|").map((cell) => cell.trim());
+        const name = file.replaceAll("`", "");
+        return {
+          name,
+          path: join(root, folder, name),
+          triangles: Number(triangles.replaceAll(",", "")),
+          box: box.match(/-?[\d.]+/g).map(Number),
+          unit,
+        };
+      }),
+  );
+}

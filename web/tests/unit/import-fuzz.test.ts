@@ -1,0 +1,122 @@
+// Seeded and short by default. FUZZ_SECONDS=600 runs each property for its share of that time,
+// and FUZZ_SEED picks other cases.
+
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { SurefootError } from "../../lib/error.ts";
+import { parseLevel } from "../../lib/import.ts";
+import { areasOf, encode, trianglesOf } from "./files/geometry.ts";
+
+const PROPERTIES = 3;
+const share = (Number(process.env.FUZZ_SECONDS ?? 0) * 1000) / PROPERTIES;
+const seed = Number(process.env.FUZZ_SEED ?? 1);
+const budget = share > 0 ? { numRuns: Number.POSITIVE_INFINITY, interruptAfterTimeLimit: share } : { numRuns: 500 };
+
+function fuzz(name, arbitrary, check) {
+  test(name, { timeout: share + 60_000 }, async () => {
+    const result = await fc.check(fc.asyncProperty(arbitrary, check), { seed, ...budget });
+    if (result.failed) throw new Error(fc.defaultReportMessage(result), { cause: result.errorInstance });
+    if (share > 0) console.log(`${name}: ${result.numRuns} cases`);
+  });
+}
+
+const VALID = `# every kind of statement
+mtllib a.mtl
+o floor
+v 0 0 0 1 0 0
+v 2 0 0
+v 2 0 1.5e0
+v 1 0 \\
+  1
+v 1.0 0 2 # note
+v -0 0 +2
+vt 0 0
+vn 0 1 0
+usemtl stone
+f 1/1/1 2//1 3/1 4 5 6
+g wall
+f -1 -2 -3
+l 1 2
+p 3
+`;
+const WORDS = ["v ", "f ", "g ", "o ", "\n", "\r", "\\\n", "\\", "#", "/", "-", ".", ",", "0", "7", "e", "1e39", "nan"]
+  .concat(["1.#INF", "4294967297", "9".repeat(400), "\0", "\uFEFF", "\u00A0", " ", "\t", "f 1 2 3 4 5 1 3"])
+  .map((word) => [...encode(word)]);
+const edit = fc.record({
+  at: fc.nat(),
+  remove: fc.nat(6),
+  insert: fc.oneof(fc.constantFrom(...WORDS), fc.array(fc.nat(255), { maxLength: 3 })),
+});
+
+fuzz(
+  "a damaged OBJ gives a sound level or an error that names its cause",
+  fc.array(edit, { maxLength: 12 }),
+  async (edits) => {
+    const bytes = [...encode(VALID)];
+    for (const { at, remove, insert } of edits) bytes.splice(at % (bytes.length + 1), remove, ...insert);
+    const level = await parseLevel(Uint8Array.from(bytes), { name: "a.obj" }).catch((error) => error);
+    if (level instanceof Error) {
+      expect(level.cause).toBeInstanceOf(SurefootError);
+      expect(level.message.length).toBeLessThan(1000);
+      return;
+    }
+    expect(level.positions.every(Number.isFinite)).toBe(true);
+    expect(level.indices.every((index) => index < level.positions.length / 3)).toBe(true);
+    expect(level.meshes.reduce((end, { start, count }) => (start === end ? end + count : -1), 0)).toBe(
+      level.indices.length,
+    );
+    expect(level.indices.length % 3).toBe(0);
+  },
+);
+
+const spelling = fc
+  .tuple(fc.double({ min: -1e6, max: 1e6, noNaN: true }), fc.nat(18), fc.nat(3))
+  .map(
+    ([x, digits, form]) => [x.toFixed(digits), x.toExponential(digits), `${x}`, x.toExponential().toUpperCase()][form],
+  );
+const styled = fc.record({
+  triangles: fc.array(fc.array(fc.array(spelling, { minLength: 3, maxLength: 3 }), { minLength: 3, maxLength: 3 }), {
+    minLength: 1,
+  }),
+  end: fc.constantFrom("\n", "\r\n", "\r", "\r\r\n"),
+  gap: fc.constantFrom(" ", "\t", "  \t", " \\END", "\\ END "),
+  tail: fc.constantFrom("", " ", " # f 1 2 3", "#x", " # C:\\"),
+  colour: fc.constantFrom([], ["1"], ["0.5", "0.5", "1"]),
+  suffix: fc.constantFrom("", "/1", "//1", "/1/1", "//"),
+  negative: fc.boolean(),
+  encoding: fc.constantFrom("utf8", "utf16le", "utf16be"),
+  mark: fc.constantFrom("", "\uFEFF"),
+});
+
+fuzz("however an OBJ is spelled, its triangles are the same", styled, async (style) => {
+  const statements = style.triangles.flatMap((corners, at) => [
+    ...corners.map((point) => ["v", ...point, ...style.colour]),
+    ["f", ...[0, 1, 2].map((corner) => `${corner + (style.negative ? -3 : at * 3 + 1)}${style.suffix}`)],
+  ]);
+  const lines = statements.map((words) => words.join(style.gap.replace("END", style.end)) + style.tail);
+  const bytes = Buffer.from(style.mark + lines.join(style.end), style.encoding.replace("be", "le"));
+  const level = await parseLevel(style.encoding === "utf16be" ? bytes.swap16() : bytes);
+  const read = (word) => Math.fround(Number(word)) + 0;
+  expect(trianglesOf(level)).toEqual(style.triangles.map((corners) => corners.map((point) => point.map(read))));
+});
+
+const star = fc.record({
+  radii: fc.array(fc.integer({ min: 1, max: 20 }), { minLength: 4, maxLength: 40, size: "max" }),
+  axis: fc.nat(2),
+  turn: fc.constantFrom(1, -1),
+});
+
+fuzz("a star-shaped polygon is covered exactly, and keeps its winding", star, async ({ radii, axis, turn }) => {
+  const step = (2 * Math.PI) / radii.length;
+  const vertices = radii.map((radius, at) => {
+    const point = [5, 5, 5];
+    point[(axis + 1) % 3] = radius * Math.cos(turn * at * step);
+    point[(axis + 2) % 3] = radius * Math.sin(turn * at * step);
+    return `v ${point.join(" ")}\n`;
+  });
+  const level = await parseLevel(encode(`${vertices.join("")}f ${radii.map((_, at) => at + 1).join(" ")}`));
+  const expected = radii.reduce((sum, radius, at) => sum + (radius * radii.at(at - 1) * Math.sin(step)) / 2, 0);
+  const areas = areasOf(level).map((normal) => normal[axis] * turn);
+  expect(Math.min(...areas)).toBeGreaterThan(-1e-2);
+  expect(areas.reduce((sum, area) => sum + area)).toBeCloseTo(expected, 2);
+});
