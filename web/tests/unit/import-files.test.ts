@@ -134,7 +134,7 @@ describe("a zip", () => {
     await refusal(zipSync({ "a.fbx": encode("Kaydara FBX") })).toThrow("a.fbx in a.zip: it is an FBX file");
     await refusal(zipSync({ "a.glb": file.glb() }).subarray(0, 90)).toThrow("the zip cannot be unpacked");
 
-    const huge = Buffer.from(zipSync({ "a.glb": file.glb() }));
+    const huge = Buffer.from(zipSync({ "a.glb": [new Uint8Array(9), { level: 0 }] }));
     huge.writeUInt32LE(2 ** 31, huge.indexOf("PK\x01\x02") + 24);
     await refusal(huge).toThrow('"a.glb", unpacked, is 2,048 MB, over the limit');
   });
