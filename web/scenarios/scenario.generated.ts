@@ -1,0 +1,673 @@
+// Generated from scenario.schema.json by types.mjs.
+
+export type Effect =
+  | "flipGravity"
+  | "respawn"
+  | "nextTrial"
+  | {
+      turnGravity: Side;
+    }
+  | {
+      cycle: Settings[];
+    };
+export type Side = "ahead" | "behind" | "left" | "right";
+export type Ledge = "fall" | "block" | "slide" | "step-off";
+export type Locomotion = "walk" | "skate";
+export type Mover = "sweep" | "separation" | "rigid-body";
+/**
+ * Where a field acts, and which way it pulls.
+ */
+export type FieldKind =
+  | {
+      zone: Cuboid;
+    }
+  | {
+      planet: Sphere;
+    }
+  | {
+      cylinder: CylinderField;
+    };
+/**
+ * The shape of a piece, in its own frame.
+ */
+export type PieceShape =
+  | {
+      box: Cuboid;
+    }
+  | {
+      sphere: Sphere;
+    }
+  | {
+      capsule: Column;
+    }
+  | {
+      cylinder: Column;
+    }
+  | {
+      hull: Hull;
+    }
+  | {
+      ramp: Ramp;
+    }
+  | {
+      stairs: Stairs;
+    }
+  | {
+      pipe: Pipe;
+    }
+  | {
+      bowl: Bowl;
+    }
+  | {
+      terrain: Terrain;
+    }
+  | {
+      mesh: string;
+    };
+/**
+ * A read-out or panel that the page opens with.
+ */
+export type Show = "groundAngle" | "speed" | "stepTime" | "footing" | "lanes";
+/**
+ * The sky and its light.
+ */
+export type Sky = "day" | "dusk" | "space";
+
+/**
+ * A level with its gravity, characters, settings and goals, and optionally a recorded run. Lengths are metres.
+ */
+export interface Scenario {
+  /**
+   * Where an editor finds the schema.
+   */
+  $schema?: string;
+  /**
+   * G flips gravity unless it is given another action here.
+   */
+  actions?: Action[];
+  camera?: Camera;
+  /**
+   * A short explanation, in plain text.
+   */
+  caption?: string;
+  /**
+   * The camera follows the first. Default: one at the origin.
+   */
+  characters?: Character[];
+  crowd?: Crowd | null;
+  fields?: GravityField[];
+  goals?: Goal[];
+  gravity?: WorldGravity;
+  labels?: Label[];
+  meshes?: {
+    [k: string]: MeshData;
+  };
+  pieces?: Piece[];
+  /**
+   * A recorded run, in base64.
+   */
+  recording?: string | null;
+  rig?: RigFile | null;
+  /**
+   * How many times `speed` a run is. Default 1.75.
+   */
+  runFactor?: number | null;
+  settings?: Settings;
+  show?: Show[];
+  sky?: Sky;
+  /**
+   * Ticks a second. Default 60.
+   */
+  stepRate?: number | null;
+  tilt?: Tilt | null;
+  title?: string;
+  trials?: Trial[];
+  /**
+   * The version of the format.
+   */
+  version: 1;
+}
+/**
+ * What a key does.
+ */
+export interface Action {
+  effect: Effect;
+  /**
+   * The key's position, as in `KeyboardEvent.code`: `KeyQ`, `Digit1`.
+   */
+  key: string;
+  /**
+   * Shown in the hints, and on the button for touch screens.
+   */
+  label: string;
+}
+export interface Settings {
+  acceleration?: number;
+  airAcceleration?: number;
+  airJumps?: number;
+  alignTime?: number;
+  braking?: number;
+  collideWithCharacters?: boolean;
+  coyoteTime?: number;
+  crouchHeight?: number;
+  crouchSpeed?: number;
+  gravityTurnTime?: number;
+  height?: number;
+  jumpBuffer?: number;
+  jumpCut?: number;
+  jumpSpeed?: number;
+  layers?: number;
+  ledge?: Ledge;
+  locomotion?: Locomotion;
+  mask?: number;
+  mass?: number;
+  maxSlopeDegrees?: number;
+  modelTurnTime?: number;
+  mover?: Mover;
+  pushForce?: number;
+  radius?: number;
+  skateAcceleration?: number;
+  skateFriction?: number;
+  skateSpeed?: number;
+  skateTurnDegrees?: number;
+  snapDistance?: number;
+  speed?: number;
+  stepHeight?: number;
+  terminalSpeed?: number;
+}
+/**
+ * The view at the start.
+ */
+export interface Camera {
+  /**
+   * From the head; 0 is first person. Default 5.
+   */
+  distance?: number | null;
+  /**
+   * From the bottom of the picture to its top. Default 55.
+   */
+  fieldOfViewDegrees?: number | null;
+  /**
+   * Positive looks down. Default 17.
+   */
+  pitchDegrees?: number | null;
+  /**
+   * To the left of the first character's facing.
+   */
+  yawDegrees?: number;
+}
+/**
+ * A character that takes the player's input.
+ */
+export interface Character {
+  color?: string | null;
+  name?: string;
+  /**
+   * Of its feet.
+   *
+   * @minItems 3
+   * @maxItems 3
+   */
+  position?: [number, number, number];
+  settings?: Settings;
+  /**
+   * Its facing, to the left of -z.
+   */
+  yawDegrees?: number;
+}
+/**
+ * Characters that walk in rings. The page shows a slider for their number.
+ */
+export interface Crowd {
+  count: number;
+  /**
+   * The radius of the innermost ring. Default 4.
+   */
+  innerRadius?: number | null;
+  /**
+   * The middle of the rings.
+   *
+   * @minItems 3
+   * @maxItems 3
+   */
+  position?: [number, number, number];
+  /**
+   * The mean distance between neighbours. Default 1.6.
+   */
+  spacing?: number | null;
+}
+/**
+ * A place with a gravity of its own.
+ */
+export interface GravityField {
+  /**
+   * Not drawn.
+   */
+  hidden?: boolean;
+  /**
+   * @minItems 3
+   * @maxItems 3
+   */
+  position?: [number, number, number];
+  /**
+   * Where fields overlap, the highest acts.
+   */
+  priority?: number;
+  /**
+   * Degrees about x, y and z, applied in the order z, x, y.
+   *
+   * @minItems 3
+   * @maxItems 3
+   */
+  rotation?: [number, number, number];
+  shape: FieldKind;
+  /**
+   * In m/s². Default: the world's.
+   */
+  strength?: number | null;
+}
+/**
+ * A box about the origin.
+ */
+export interface Cuboid {
+  /**
+   * @minItems 3
+   * @maxItems 3
+   */
+  size: [number, number, number];
+}
+/**
+ * A ball about the origin. For a field, the radius is its reach.
+ */
+export interface Sphere {
+  radius: number;
+}
+/**
+ * Pulls towards its own y axis.
+ */
+export interface CylinderField {
+  height: number;
+  /**
+   * Pulls away from the axis instead.
+   */
+  outward?: boolean;
+  radius: number;
+}
+/**
+ * A ball to touch. The scenario is finished when all are touched, in any order.
+ */
+export interface Goal {
+  /**
+   * After touching it, a character that falls out of the level or is crushed comes back here.
+   */
+  checkpoint?: boolean;
+  name?: string;
+  /**
+   * @minItems 3
+   * @maxItems 3
+   */
+  position: [number, number, number];
+  /**
+   * Default 0.6.
+   */
+  radius?: number | null;
+}
+/**
+ * The world's gravity.
+ */
+export interface WorldGravity {
+  /**
+   * Turns -y to down. Degrees about x, y and z, applied in the order z, x, y.
+   *
+   * @minItems 3
+   * @maxItems 3
+   */
+  rotation?: [number, number, number];
+  /**
+   * In m/s². Default 9.81.
+   */
+  strength?: number | null;
+}
+/**
+ * Words shown at a place in the level.
+ */
+export interface Label {
+  /**
+   * @minItems 3
+   * @maxItems 3
+   */
+  position: [number, number, number];
+  text: string;
+}
+/**
+ * A triangle mesh that pieces refer to by name.
+ */
+export interface MeshData {
+  /**
+   * The three vertices of each triangle: numbers, or base64 of little-endian 32-bit unsigned integers.
+   */
+  indices: number[] | string;
+  /**
+   * x, y and z of each vertex: numbers, or base64 of little-endian 32-bit floats.
+   */
+  positions: number[] | string;
+}
+/**
+ * One solid of the level.
+ */
+export interface Piece {
+  /**
+   * Turns the up of a character that touches it to its normal.
+   */
+  align?: boolean;
+  color?: string | null;
+  /**
+   * The velocity of its surface, in its own frame.
+   *
+   * @minItems 3
+   * @maxItems 3
+   */
+  conveyor?: [number, number, number];
+  /**
+   * Drawn, but not solid.
+   */
+  decor?: boolean;
+  /**
+   * Drawn see-through, with no shadow.
+   */
+  glass?: boolean;
+  hinge?: Hinge | null;
+  /**
+   * Its collision layers, as bits. Default 1.
+   */
+  layers?: number | null;
+  /**
+   * Makes it a rigid body of this many kilograms.
+   */
+  mass?: number | null;
+  motion?: Motion | null;
+  /**
+   * For the editor's list.
+   */
+  name?: string;
+  /**
+   * Solid only from its own +y side.
+   */
+  oneWay?: boolean;
+  /**
+   * @minItems 3
+   * @maxItems 3
+   */
+  position?: [number, number, number];
+  repeat?: Repeat | null;
+  /**
+   * Degrees about x, y and z, applied in the order z, x, y.
+   *
+   * @minItems 3
+   * @maxItems 3
+   */
+  rotation?: [number, number, number];
+  /**
+   * Default [1, 1, 1].
+   *
+   * @minItems 3
+   * @maxItems 3
+   */
+  scale?: [number, number, number] | null;
+  shape: PieceShape;
+}
+/**
+ * Pins a rigid body at its position, free to turn about one axis.
+ */
+export interface Hinge {
+  /**
+   * In the piece's own frame.
+   *
+   * @minItems 3
+   * @maxItems 3
+   */
+  axis: [number, number, number];
+}
+/**
+ * Makes a piece a moving platform.
+ */
+export interface Motion {
+  /**
+   * Moves at one speed, without easing in and out.
+   */
+  linear?: boolean;
+  /**
+   * Stops, as offsets from its position. It goes there and back, or round if the last stop is [0, 0, 0].
+   */
+  path?: [number, number, number][];
+  /**
+   * The seconds that it waits at each stop.
+   */
+  pause?: number;
+  /**
+   * The seconds of its motion that have passed at the start.
+   */
+  phase?: number;
+  /**
+   * The time from one stop to the next. Default 2.
+   */
+  seconds?: number | null;
+  /**
+   * Its angular velocity, in degrees a second.
+   *
+   * @minItems 3
+   * @maxItems 3
+   */
+  spinDegrees?: [number, number, number];
+}
+/**
+ * Copies of a piece. Each is turned and then moved from the one before.
+ */
+export interface Repeat {
+  /**
+   * Default: the piece's position.
+   *
+   * @minItems 3
+   * @maxItems 3
+   */
+  about?: [number, number, number] | null;
+  /**
+   * How many there are in all.
+   */
+  count: number;
+  /**
+   * @minItems 3
+   * @maxItems 3
+   */
+  offset?: [number, number, number];
+  /**
+   * The turn about the y axis through `about`.
+   */
+  turnDegrees?: number;
+}
+/**
+ * A round solid about the origin, along y.
+ */
+export interface Column {
+  /**
+   * From end to end.
+   */
+  height: number;
+  radius: number;
+}
+/**
+ * The convex hull of some points.
+ */
+export interface Hull {
+  points: [number, number, number][];
+}
+/**
+ * A wedge that starts at the origin and climbs towards -z.
+ */
+export interface Ramp {
+  degrees: number;
+  /**
+   * Measured on the level.
+   */
+  length: number;
+  width: number;
+}
+/**
+ * A solid flight that starts at the origin and climbs towards -z.
+ */
+export interface Stairs {
+  /**
+   * The height of each riser.
+   */
+  rise: number;
+  /**
+   * The depth of each tread.
+   */
+  run: number;
+  steps: number;
+  width: number;
+}
+/**
+ * Part of the inside of a tube along x. Its lowest line is at the origin, and its angles grow towards -z.
+ */
+export interface Pipe {
+  /**
+   * Facets in a quarter turn. Default 24.
+   */
+  facets?: number | null;
+  /**
+   * The length of a level part put in at angle 0.
+   */
+  flat?: number;
+  fromDegrees?: number;
+  radius: number;
+  /**
+   * How far it moves along x from end to end, so that a loop passes itself.
+   */
+  shift?: number;
+  /**
+   * Default 0.2. With 0 it is a sheet.
+   */
+  thickness?: number | null;
+  /**
+   * Default 90, a quarter pipe. From -90 to 90 is a half-pipe, and from 0 to 360 a loop.
+   */
+  toDegrees?: number | null;
+  width: number;
+}
+/**
+ * A round bowl with its floor at the origin.
+ */
+export interface Bowl {
+  /**
+   * How far round it goes. Under the default of 360 it opens towards +z.
+   */
+  aroundDegrees?: number | null;
+  /**
+   * The wall's angle at the rim, at most 180. Default 90.
+   */
+  degrees?: number | null;
+  /**
+   * Facets in a quarter turn. Default 16.
+   */
+  facets?: number | null;
+  /**
+   * Of the level floor.
+   */
+  floorRadius?: number;
+  /**
+   * Of the wall's curve.
+   */
+  radius: number;
+  /**
+   * Default 0.2. With 0 it is a sheet.
+   */
+  thickness?: number | null;
+}
+/**
+ * A height field, centred on x and z.
+ */
+export interface Terrain {
+  /**
+   * The distance between samples along x and z.
+   *
+   * @minItems 2
+   * @maxItems 2
+   */
+  cell: [number, number];
+  /**
+   * Samples in each row, along x.
+   */
+  columns: number;
+  /**
+   * Row after row, towards +z.
+   */
+  heights: number[];
+}
+/**
+ * A skinned model for the character. The page reads it; it has no effect on the run.
+ */
+export interface RigFile {
+  /**
+   * A .glb file in base64.
+   */
+  data: string;
+  name: string;
+  /**
+   * Corrections to its legs and clips.
+   */
+  options?: {
+    [k: string]: unknown;
+  };
+}
+/**
+ * Lets the arrow keys turn all pieces about x and z, round the first character's feet.
+ */
+export interface Tilt {
+  /**
+   * Default 25.
+   */
+  degreesPerSecond?: number | null;
+  /**
+   * About each axis. Default 60.
+   */
+  maxDegrees?: number | null;
+}
+/**
+ * A scripted run that all characters make side by side. Moving platforms start their motion again with it.
+ */
+export interface Trial {
+  name: string;
+  /**
+   * From each character's own position to its start.
+   *
+   * @minItems 3
+   * @maxItems 3
+   */
+  offset?: [number, number, number];
+  steps: TrialStep[];
+  /**
+   * At the start.
+   *
+   * @minItems 3
+   * @maxItems 3
+   */
+  velocity?: [number, number, number];
+}
+/**
+ * Input that is held for a time.
+ */
+export interface TrialStep {
+  /**
+   * Jumps as the step begins.
+   */
+  jump?: boolean;
+  /**
+   * Right and forward, from the character's first facing. Length 1 is its `speed`.
+   *
+   * @minItems 2
+   * @maxItems 2
+   */
+  move?: [number, number];
+  seconds: number;
+}
