@@ -1,10 +1,12 @@
 // node scripts/wasm.mjs [NAME...] [--release]: builds the named wasm files, or all of them, into web/wasm/.
+// --release builds them as they ship. --profile leaves out wasm-opt, which keeps the functions' names.
 
 import { main } from "./lib/shell.mjs";
-import { BUILDS, buildWasm } from "./lib/wasm.mjs";
+import { buildAllWasm, DEV, RELEASE, SHIPPED } from "./lib/wasm.mjs";
+
+const LEVELS = { "--release": SHIPPED, "--profile": RELEASE };
 
 await main(async (args) => {
-  const names = args.filter((arg) => arg !== "--release");
-  const release = names.length < args.length;
-  for (const name of names.length > 0 ? names : Object.keys(BUILDS)) await buildWasm(name, { release });
+  const names = args.filter((arg) => !(arg in LEVELS));
+  await buildAllWasm(LEVELS[args.find((arg) => arg in LEVELS)] ?? DEV, names.length > 0 ? names : undefined);
 });

@@ -53,6 +53,13 @@ export function isProgram(path) {
   }
 }
 
+/** The names given on the command line, each a key of `table`, or `defaults` when there are none. */
+export function choose(args, table, defaults) {
+  const unknown = args.find((name) => !Object.hasOwn(table, name));
+  if (unknown !== undefined) throw new Stop(`"${unknown}" is not one of: ${Object.keys(table).join(", ")}`);
+  return args.length > 0 ? args : defaults;
+}
+
 /** Runs a script's body, turning a `Stop` into its message and a failing exit code. */
 export async function main(body) {
   try {

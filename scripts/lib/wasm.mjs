@@ -16,7 +16,7 @@ export const BUILDS = {
   webgl: { features: "bindings,webgl", optimise: "-Os" },
 };
 
-const TARGET_DIR = resolve(ROOT, process.env.CARGO_TARGET_DIR ?? "target");
+export const TARGET_DIR = resolve(ROOT, process.env.CARGO_TARGET_DIR ?? "target");
 /** Everything that the compiler reads. */
 export const SOURCES = ["crate/src", "crate/Cargo.toml", "Cargo.toml", "Cargo.lock", ".cargo/config.toml"];
 
@@ -44,35 +44,46 @@ async function optimise(name, file) {
     say(`optimising the ${name} wasm`);
     mkdirSync(folder, { recursive: true });
     rmSync(stamp, { force: true });
-    await runPackage("wasm-opt", [BUILDS[name].optimise, "--strip-producers", file, "-o", kept]);
+    await runPackage("wasm-opt", [BUILDS[name].optimise, "--strip-debug", "--strip-producers", file, "-o", kept]);
     writeFileSync(stamp, input);
   }
   copyFileSync(kept, file);
 }
 
+/** How far a build is taken: cargo's dev profile, its release profile, or that and wasm-opt. Each serves for those before it. */
+export const DEV = 1;
+export const RELEASE = 2;
+export const SHIPPED = 3;
+
 /**
- * Builds one of `BUILDS`. `release` picks cargo's profile, and `shrink` adds wasm-opt.
+ * Brings one of `BUILDS` up to date, and returns whether that took any work.
  * Every feature set writes the same file, so cargo cannot tell that a build is fresh: a digest of the sources does.
  */
-export async function buildWasm(name, { release = false, shrink = release } = {}) {
+export async function buildWasm(name, level) {
   if (!Object.hasOwn(BUILDS, name)) throw new Stop(`no wasm build is called "${name}": try ${Object.keys(BUILDS)}`);
   const out = join(ROOT, "web/wasm", name);
   const stamp = join(out, ".stamp");
-  const recipe = JSON.stringify([BUILDS[name], release, ask("rustc", ["--version"])]);
+  const recipe = JSON.stringify([BUILDS[name], ask("rustc", ["--version"])]);
   const sources = digest([recipe, ...SOURCES.flatMap(filesUnder).map((file) => readFileSync(file))]);
-  const built = read(stamp);
-  if (built === `${sources} shrunk` || (built === sources && !shrink)) return;
+  const [builtFrom, builtLevel] = read(stamp)?.split(" ") ?? [];
+  const reached = builtFrom === sources ? Number(builtLevel ?? 0) : 0;
+  if (reached >= level) return false;
 
-  if (built !== sources) {
+  if (reached < RELEASE) {
     say(`compiling the ${name} wasm`);
+    const release = level >= RELEASE;
     // Asking for the cdylib alone is what lets cargo apply link-time optimisation.
     const cargo = ["rustc", "--package", "surefoot", "--lib", "--crate-type", "cdylib", "--target", WASM_TARGET];
     await run("cargo", [...cargo, "--features", BUILDS[name].features, ...(release ? ["--release"] : [])]);
     rmSync(stamp, { force: true });
     const compiled = join(TARGET_DIR, WASM_TARGET, release ? "release" : "debug", "surefoot.wasm");
-    const names = release ? ["--remove-name-section"] : [];
-    await run("wasm-bindgen", [compiled, "--target", "web", "--out-dir", out, ...names]);
+    await run("wasm-bindgen", [compiled, "--target", "web", "--out-dir", out]);
   }
-  if (shrink) await optimise(name, join(out, "surefoot_bg.wasm"));
-  writeFileSync(stamp, shrink ? `${sources} shrunk` : sources);
+  if (level === SHIPPED) await optimise(name, join(out, "surefoot_bg.wasm"));
+  writeFileSync(stamp, `${sources} ${level}`);
+  return true;
+}
+
+export async function buildAllWasm(level, names = Object.keys(BUILDS)) {
+  for (const name of names) await buildWasm(name, level);
 }

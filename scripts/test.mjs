@@ -1,0 +1,84 @@
+// npm test [STAGE...]: runs every check, or the stages that are named. A failing stage does not stop the rest.
+
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { WEBGL_FLAGS } from "./lib/browser.mjs";
+import { PARTS } from "./lib/parts.mjs";
+import { needBrowser, needLinters, needWasmPack, setUp } from "./lib/setup.mjs";
+import { choose, main, run, runPackage, Stop, say, which } from "./lib/shell.mjs";
+import { buildAllWasm, SHIPPED, TARGET_DIR, WASM_TARGET } from "./lib/wasm.mjs";
+
+/** Every feature that means something natively. One set for all native work keeps it to one build. */
+const NATIVE = ["--workspace", "--features", "deterministic,parallel,dynamics,schema"];
+
+/** Between them these compile every line, and show dead code in the two builds that users get. */
+const CLIPPY = [
+  [...NATIVE, "--all-targets"],
+  [],
+  ["--target", WASM_TARGET, "--features", "bindings"],
+  ["--target", WASM_TARGET, "--features", "bindings,scenario,dynamics"],
+  ["--target", WASM_TARGET, "--features", "bindings,webgpu,webgl"],
+];
+
+async function wasmPackTest() {
+  await needWasmPack();
+  const binary = await needBrowser();
+  const webdriver = join(TARGET_DIR, "webdriver.json");
+  const args = [...WEBGL_FLAGS, ...(process.getuid?.() === 0 ? ["--no-sandbox"] : [])];
+  // The native half writes the record that the wasm half is compiled with.
+  await run("cargo", ["test", ...NATIVE, "--test", "parity"]);
+  writeFileSync(webdriver, JSON.stringify({ "goog:chromeOptions": { binary, args } }));
+  const env = { ...process.env, SUREFOOT_NATIVE_RECORD: join(TARGET_DIR, "tmp/parity.bin") };
+  await run("wasm-pack", ["test", "--node", "--mode", "no-install", "crate/checks"], { env });
+  // Without a driver on PATH, wasm-pack downloads one.
+  const driver = which("chromedriver");
+  const browser = ["--headless", "--chrome", ...(driver ? ["--chromedriver", driver, "--mode", "no-install"] : [])];
+  Object.assign(env, { WASM_BINDGEN_USE_BROWSER: "1", WASM_BINDGEN_TEST_WEBDRIVER_JSON: webdriver });
+  await run("wasm-pack", ["test", ...browser, "crate/checks"], { env });
+}
+
+const STAGES = {
+  async format() {
+    await needLinters();
+    await run("cargo", ["fmt", "--all", "--check"]);
+    await runPackage("biome", ["ci", "--error-on-warnings"]);
+  },
+  async clippy() {
+    await needLinters();
+    for (const build of CLIPPY) await run("cargo", ["clippy", ...build, "--", "--deny", "warnings"]);
+  },
+  cargo: () => run("cargo", ["test", ...NATIVE, "--no-fail-fast"]),
+  wasm: wasmPackTest,
+  async types() {
+    await buildAllWasm(SHIPPED);
+    await runPackage("tsc", []);
+  },
+  async unit() {
+    await buildAllWasm(SHIPPED);
+    await runPackage("vitest", ["run"]);
+  },
+  async e2e() {
+    await needBrowser();
+    await PARTS.lib();
+    await runPackage("playwright", ["test"]);
+  },
+};
+
+async function outcome(name) {
+  say(`stage ${name}`);
+  const start = Date.now();
+  const failure = await STAGES[name]().catch((error) => (error instanceof Stop ? error.message : error.stack));
+  return { name, failure, seconds: Math.round((Date.now() - start) / 1000) };
+}
+
+await main(async (args) => {
+  const names = choose(args, STAGES, Object.keys(STAGES));
+  await setUp();
+  const outcomes = [];
+  for (const name of names) outcomes.push(await outcome(name));
+  for (const { name, failure, seconds } of outcomes) {
+    say(`${name.padEnd(10)}${String(seconds).padStart(4)} s  ${failure ?? "passed"}`);
+  }
+  const failed = outcomes.filter(({ failure }) => failure).map(({ name }) => name);
+  if (failed.length > 0) throw new Stop(`to run what failed again: npm test ${failed.join(" ")}`);
+});
