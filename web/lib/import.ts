@@ -1,8 +1,16 @@
-/**
- * Level and rig files. Runs in Node, browsers and workers, and fetches nothing.
- *
- * @module surefoot/import
- */
+// `surefoot/import`: level and rig files. It runs in Node, pages and workers, and fetches nothing.
 
+export { SurefootError } from "./error.ts";
 export { parseLevel } from "./import/level.ts";
-export type { FileOptions, Level, LevelMesh, LevelOptions, UpAxis } from "./import/types.ts";
+export { parseRig } from "./import/rig.ts";
+export type {
+  FileOptions,
+  Level,
+  LevelMesh,
+  LevelOptions,
+  ParsedRig,
+  RigJoint,
+  RigMesh,
+  RigTrack,
+  UpAxis,
+} from "./import/types.ts";

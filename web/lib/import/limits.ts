@@ -10,6 +10,9 @@ const MAX_COUNTS = {
   vertices: 15_000_000,
   /** Nodes and their GPU instances. */
   nodes: 1_000_000,
+  joints: 1024,
+  /** Over all of a rig's clips, once splines are sampled. */
+  keyframes: 10_000_000,
   /** Triangulating a concave polygon takes quadratic time at worst. */
   "corners in one concave polygon": 10_000,
 };

@@ -1,5 +1,7 @@
 // What goes into and comes out of the parsers.
 
+import type { Quat, Vec3 } from "../vectors.ts";
+
 export type FileBytes = ArrayBuffer | ArrayBufferView;
 
 export interface FileOptions {
@@ -50,4 +52,48 @@ export interface Source {
   companion(path: string): Promise<Uint8Array>;
   warn(message: string): void;
   progress(share: number): Promise<void>;
+}
+
+/** The part of a rig's skin that has one material, in the space that `inverseBinds` start from. */
+export interface RigMesh {
+  positions: Float32Array<ArrayBuffer>;
+  indices: Uint32Array<ArrayBuffer>;
+  /** Four of the rig's joints a vertex. */
+  joints: Uint16Array<ArrayBuffer>;
+  /** Four a vertex, which sum to 1. */
+  weights: Float32Array<ArrayBuffer>;
+  /** sRGB and alpha, four a vertex: the material's base colour times the vertex's own. */
+  colors: Uint8Array<ArrayBuffer>;
+  /** The base colour texture, if it was found: an image file, and two coordinates a vertex. */
+  texture?: { image: Uint8Array<ArrayBuffer>; uvs: Float32Array<ArrayBuffer> };
+}
+
+export interface RigJoint {
+  name: string;
+  /** An earlier joint, or -1. */
+  parent: number;
+  translation: Vec3;
+  rotation: Quat;
+  scale: Vec3;
+  /** The vertices that follow this joint most, in its own space. */
+  points: Float32Array<ArrayBuffer>;
+}
+
+export interface RigTrack {
+  joint: number;
+  path: "translation" | "rotation" | "scale";
+  times: Float32Array<ArrayBuffer>;
+  values: Float32Array<ArrayBuffer>;
+  step: boolean;
+}
+
+/** A character, ready for `world.addFooting(hero, { rig })`, with the skin to draw it by. */
+export interface ParsedRig {
+  joints: RigJoint[];
+  clips: { name: string; tracks: RigTrack[] }[];
+  meshes: RigMesh[];
+  /** A column-major matrix a joint, from the meshes' space to the joint's. */
+  inverseBinds: Float32Array<ArrayBuffer>;
+  /** What was left out or assumed. */
+  warnings: string[];
 }

@@ -11,6 +11,8 @@ export interface Gltf {
   /** A .glb's own buffer. */
   binary: Uint8Array | undefined;
   source: Source;
+  /** The buffers that have been read, by index. */
+  buffers: Map<number, Uint8Array>;
 }
 
 const GLB_MAGIC = 0x46546c67;
@@ -46,7 +48,10 @@ export function entry<Name extends ListName>(
   list: Name,
   index: number | undefined,
 ): NonNullable<GLTF.IGLTF[Name]>[number] {
-  const found = typeof index === "number" ? json[list]?.[index] : undefined;
+  if (typeof index !== "number") {
+    throw new SurefootError(`an index into its ${list} is ${JSON.stringify(index) ?? "missing"}, and must be a number`);
+  }
+  const found = json[list]?.[index];
   if (typeof found === "object" && found !== null) return found;
   throw new SurefootError(`it refers to ${list}[${index}], which it does not have`);
 }
@@ -87,7 +92,7 @@ function parseJson(bytes: Uint8Array): GLTF.IGLTF {
   try {
     return JSON.parse(decodeText(text.subarray(0, end)));
   } catch (cause) {
-    throw new SurefootError(`its JSON is cut short or damaged (${(cause as Error).message})`);
+    throw new SurefootError(`its JSON is cut short or damaged (${(cause as Error).message.replace(/\s+/g, " ")})`);
   }
 }
 
@@ -105,5 +110,5 @@ export function openGltf(source: Source): Gltf {
     if (GEOMETRY_EXTENSIONS.test(name) || OTHER_CONCERNS.test(name)) continue;
     throw new SurefootError(`it requires the extension ${quote(name)}, which is not supported. Export it without`);
   }
-  return { json, binary, source };
+  return { json, binary, source, buffers: new Map() };
 }

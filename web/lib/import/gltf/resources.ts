@@ -64,9 +64,10 @@ export async function readUri({ source }: Gltf, uri: string): Promise<Uint8Array
 
 export async function readBuffer(gltf: Gltf, index: number): Promise<Uint8Array> {
   const { uri } = entry(gltf.json, "buffers", index);
-  if (typeof uri === "string") return readUri(gltf, uri);
-  if (gltf.binary) return gltf.binary;
-  throw new SurefootError(`buffers[${index}] has no data: neither a "uri" nor a binary chunk`);
+  const bytes = gltf.buffers.get(index) ?? (typeof uri === "string" ? await readUri(gltf, uri) : gltf.binary);
+  if (!bytes) throw new SurefootError(`buffers[${index}] has no data: neither a "uri" nor a binary chunk`);
+  gltf.buffers.set(index, bytes);
+  return bytes;
 }
 
 /** How a message calls a buffer. */

@@ -1,0 +1,149 @@
+// Reads the character in a glTF's scene: its skinned meshes, and the rigid ones that its joints carry.
+
+import { SurefootError } from "../../error.ts";
+import { checkCount } from "../limits.ts";
+import type { ParsedRig, RigMesh, Source } from "../types.ts";
+import { AccessorReader } from "./accessors.ts";
+import { type Anchor, Binding, type BoundSurface } from "./binding.ts";
+import { wantClips } from "./clips.ts";
+import { entry, type Gltf, openGltf } from "./container.ts";
+import { checkDeclaredSize } from "./level.ts";
+import { invert, multiply } from "./matrix.ts";
+import { PAINT, paintOf, readImage, textureCoordinates, vertexColors } from "./paint.ts";
+import { listPrimitives, type Surface, surfaceFinder } from "./primitive.ts";
+import { localTransform, type PlacedNode, placeAll, placeMeshes } from "./scene.ts";
+import { wantSkin } from "./skin.ts";
+
+interface Piece extends BoundSurface {
+  surface: Surface;
+}
+
+/** The nodes that the shown meshes' skins name as joints. */
+function bonesOf({ json }: Gltf, shown: PlacedNode[]): Set<number> {
+  const skins = new Set(shown.map(({ node }) => node.skin).filter((skin) => skin !== undefined));
+  return new Set([...skins].flatMap((skin) => entry(json, "skins", skin).joints ?? []));
+}
+
+/** The nearest bone at or above a node. */
+function carrierOf(start: PlacedNode, bones: Set<number>): PlacedNode | undefined {
+  let placed: PlacedNode | undefined = start;
+  while (placed && !bones.has(placed.index)) placed = placed.parent;
+  return placed;
+}
+
+function worn(shown: PlacedNode[], bones: Set<number>): PlacedNode[] {
+  return shown.filter((placed) => placed.node.skin !== undefined || carrierOf(placed, bones));
+}
+
+/** The bones and all their ancestors, each after its parent. */
+function skeletonOf(everyNode: Map<number, PlacedNode>, bones: Set<number>): PlacedNode[] {
+  const kept = new Set<number>();
+  for (const bone of bones) {
+    for (let up = everyNode.get(bone); up && !kept.has(up.index); up = up.parent) kept.add(up.index);
+  }
+  checkCount("joints", kept.size);
+  return [...everyNode.values()].filter(({ index }) => kept.has(index));
+}
+
+function join<T extends { set(part: ArrayLike<number>, at: number): void }>(
+  kind: new (length: number) => T,
+  parts: ArrayLike<number>[],
+): T {
+  const whole = new kind(parts.reduce((sum, part) => sum + part.length, 0));
+  let at = 0;
+  for (const part of parts) {
+    whole.set(part, at);
+    at += part.length;
+  }
+  return whole;
+}
+
+async function mergePieces(gltf: Gltf, material: number | undefined, pieces: Piece[]): Promise<RigMesh> {
+  const paint = paintOf(gltf, material);
+  const each = (part: (piece: Piece) => ArrayLike<number>): ArrayLike<number>[] => pieces.map(part);
+  let vertices = 0;
+  const indices = each(({ surface }) => {
+    const first = vertices;
+    vertices += surface.vertexCount;
+    return Uint32Array.from(surface.triangles(), (vertex) => first + vertex);
+  });
+  const positions = each((piece) => piece.positions);
+  const joints = each((piece) => piece.joints);
+  const weights = each((piece) => piece.weights);
+  const colors = each(({ surface }) => vertexColors(surface, paint));
+  const uvs = each(({ surface }) => textureCoordinates(surface, paint));
+  const image = await readImage(gltf, paint);
+  return {
+    positions: join(Float32Array, positions),
+    indices: join(Uint32Array, indices),
+    joints: join(Uint16Array, joints),
+    weights: join(Float32Array, weights),
+    colors: join(Uint8Array, colors),
+    ...(image && { texture: { image, uvs: join(Float32Array, uvs) } }),
+  };
+}
+
+/** Whether most of the scene's triangles move with a skeleton, unlike those of a level with a figure in it. */
+export function isCharacter(source: Source): boolean {
+  const gltf = openGltf(source);
+  const shown = placeMeshes(gltf);
+  const bones = bonesOf(gltf, shown);
+  const count = (nodes: PlacedNode[]): number =>
+    nodes.flatMap(({ node }) => listPrimitives(gltf, node.mesh)).reduce((sum, { triangles }) => sum + triangles, 0);
+  return bones.size > 0 && 2 * count(worn(shown, bones)) > count(shown);
+}
+
+export async function readGltfRig(source: Source): Promise<Omit<ParsedRig, "warnings">> {
+  const gltf = openGltf(source);
+  const shown = placeMeshes(gltf);
+  const bones = bonesOf(gltf, shown);
+  if (bones.size === 0) {
+    throw new SurefootError("it has no skinned mesh. A character needs a skeleton, and a mesh that is weighted to it");
+  }
+  const nodes = worn(shown, bones);
+  if (nodes.length < shown.length) source.warn("Left out meshes that do not move with the skeleton.");
+  checkDeclaredSize(gltf, nodes);
+  const everyNode = placeAll(gltf.json);
+  const skeleton = skeletonOf(everyNode, bones);
+  const jointOf = new Map(skeleton.map(({ index }, joint) => [index, joint]));
+
+  const reader = new AccessorReader(gltf);
+  const surfacesOf = surfaceFinder(gltf, reader, PAINT);
+  const anchor = ({ index }: PlacedNode, inverseBind: Anchor["inverseBind"]): Anchor => ({
+    joint: jointOf.get(index) as number,
+    inverseBind,
+  });
+  const parts = nodes.map((placed) => {
+    const { node, world } = placed;
+    const skin = node.skin === undefined ? undefined : wantSkin(gltf, reader, node.skin, everyNode);
+    const anchors = (): Anchor[] => {
+      if (skin) return skin.joints.map((joint, place) => anchor(joint, skin.inverseBind(place)));
+      const carrier = carrierOf(placed, bones) as PlacedNode;
+      return [anchor(carrier, multiply(invert(carrier.world), world))];
+    };
+    return { rigid: !skin, surfaces: surfacesOf(node), anchors };
+  });
+  const clips = wantClips(gltf, reader, jointOf);
+  await reader.read();
+
+  const binding = new Binding(skeleton.length);
+  const byMaterial = new Map<number | undefined, Piece[]>();
+  // Skins go first, so that theirs are the matrices that the joints keep.
+  for (const { surfaces, anchors } of parts.sort((a, b) => Number(a.rigid) - Number(b.rigid))) {
+    for (const surface of surfaces) {
+      const pieces = byMaterial.get(surface.primitive.material) ?? [];
+      pieces.push({ surface, ...binding.bind(surface, anchors()) });
+      byMaterial.set(surface.primitive.material, pieces);
+    }
+  }
+  const meshes: RigMesh[] = [];
+  for (const [material, pieces] of byMaterial) meshes.push(await mergePieces(gltf, material, pieces));
+
+  const joints = skeleton.map(({ node, index, parent }, joint) => ({
+    name: String(node.name ?? ""),
+    parent: jointOf.get(parent?.index ?? -1) ?? -1,
+    ...localTransform(node, index),
+    points: binding.points(joint),
+  }));
+  return { joints, clips: clips(), meshes, inverseBinds: binding.inverseBinds() };
+}
