@@ -3,11 +3,14 @@
  * Features import only this file and `ui/`, so the first frame downloads none of them.
  */
 
-import type { Scenario } from "../scenarios/format.ts";
+import type { Scenario } from "../scenarios/index.ts";
 import type { Simulation } from "../wasm/sim/surefoot.js";
 import type { StagePoint } from "./input/pointer.ts";
 
 export type { Simulation, StagePoint };
+
+/** The wasm module that a simulation comes from. */
+export type Engine = typeof import("../wasm/sim/surefoot.js");
 
 export interface SceneMesh {
   positions: Float32Array;
@@ -74,6 +77,7 @@ export interface Host {
 
   /** Replaced when a scene needs rigid bodies, so read it each time. */
   readonly simulation: Simulation;
+  readonly engine: Engine;
   readonly scene: Scene;
   /** Opens a scene. If it rejects, the present scene goes on. It shows no message itself. */
   open(scene: Scene, options?: OpenOptions): Promise<void>;

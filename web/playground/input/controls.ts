@@ -10,7 +10,11 @@ export const JUMP = "Space";
 export const RUN = "ShiftLeft";
 export const CROUCH = "KeyC";
 export const RESET = "KeyR";
+export const PAUSE = "KeyP";
+export const STEP_BACK = "Comma";
+export const STEP_FORWARD = "Period";
 export const MOVE_KEYS: readonly string[] = ["KeyW", "KeyA", "KeyS", "KeyD"];
+export const TILT_KEYS: readonly string[] = ["ArrowLeft", "ArrowUp", "ArrowDown", "ArrowRight"];
 
 /** The controls for one tick. */
 export interface Sample {
@@ -18,8 +22,8 @@ export interface Sample {
   right: number;
   forward: number;
   held: ReadonlySet<string>;
-  /** Keys that went down since the last tick, even if they are up again. */
-  pressed: ReadonlySet<string>;
+  /** Keys that went down since the last tick, in order, even if they are up again. */
+  pressed: readonly string[];
 }
 
 /** How the view should change: radians to the left and upwards, and a factor on its distance. */
@@ -29,20 +33,26 @@ export interface Look {
   zoom: number;
 }
 
+export interface ControlsListener {
+  /** Any use of the controls, so that a resting page can draw again. */
+  onUse(): void;
+  /** A key went down. True means that it has been dealt with, and no tick is to see it. */
+  onPress(code: string): boolean;
+}
+
 export class Controls {
   /** Scales turning by mouse, finger and gamepad. */
   sensitivity = 1;
   invertPitch = false;
 
   #held = new Map<Device, Set<string>>();
-  #pressed = new Set<string>();
+  #pressed: string[] = [];
   #sticks = new Map<Device, readonly [number, number]>();
   #look: Look = { yaw: 0, pitch: 0, zoom: 1 };
-  #onChange: () => void;
+  #listener: ControlsListener;
 
-  /** `onChange` is called on any use, so that a resting page can draw again. */
-  constructor(onChange: () => void) {
-    this.#onChange = onChange;
+  constructor(listener: ControlsListener) {
+    this.#listener = listener;
   }
 
   setKey(device: Device, code: string, down: boolean): void {
@@ -51,27 +61,32 @@ export class Controls {
     if (keys.has(code) === down) return;
     if (down) {
       keys.add(code);
-      this.#pressed.add(code);
+      if (!this.#listener.onPress(code)) this.#pressed.push(code);
     } else {
       keys.delete(code);
     }
-    this.#onChange();
+    this.#listener.onUse();
   }
 
   setStick(device: Device, right: number, forward: number): void {
     this.#sticks.set(device, [right, forward]);
-    if (right !== 0 || forward !== 0) this.#onChange();
+    if (right !== 0 || forward !== 0) this.#listener.onUse();
   }
 
   turn(yaw: number, pitch: number): void {
     this.#look.yaw += yaw * this.sensitivity;
     this.#look.pitch += pitch * this.sensitivity * (this.invertPitch ? -1 : 1);
-    this.#onChange();
+    this.#listener.onUse();
   }
 
   zoom(factor: number): void {
     this.#look.zoom *= factor;
-    this.#onChange();
+    this.#listener.onUse();
+  }
+
+  /** Whether any device asks the character to move. */
+  get moving(): boolean {
+    return MOVE_KEYS.some((code) => this.isHeld(code)) || [...this.#sticks.values()].flat().some((axis) => axis !== 0);
   }
 
   isHeld(code: string): boolean {
@@ -82,12 +97,11 @@ export class Controls {
   release(device: Device): void {
     this.#held.delete(device);
     this.#sticks.delete(device);
-    this.#onChange();
   }
 
   /** Forgets presses that no tick has taken, so that they do not act later, out of their moment. */
   dropPresses(): void {
-    this.#pressed.clear();
+    this.#pressed = [];
   }
 
   /** Reads the controls for one tick. A press is reported once. */
@@ -101,7 +115,7 @@ export class Controls {
     }
     const length = Math.max(1, Math.sqrt(right * right + forward * forward));
     const pressed = this.#pressed;
-    this.#pressed = new Set();
+    this.#pressed = [];
     return { right: right / length, forward: forward / length, held, pressed };
   }
 

@@ -42,9 +42,8 @@ function connectedPads(): Gamepad[] {
 
 /** The most deflected of the pads' sticks that start at this axis. */
 function stickOf(pads: Gamepad[], axis: number): [number, number] {
-  return pads
-    .map((pad) => shapeStick(pad.axes[axis] ?? 0, pad.axes[axis + 1] ?? 0, DEAD_ZONE))
-    .reduce((a, b) => (Math.hypot(...b) > Math.hypot(...a) ? b : a), [0, 0]);
+  const sticks = pads.map((pad) => shapeStick(pad.axes[axis] ?? 0, pad.axes[axis + 1] ?? 0, DEAD_ZONE));
+  return sticks.sort((a, b) => Math.hypot(...b) - Math.hypot(...a))[0] ?? [0, 0];
 }
 
 /** Reads every pad into `controls`, `elapsed` seconds after the last time. True if one is in use. */

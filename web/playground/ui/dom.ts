@@ -21,7 +21,7 @@ export function h<Tag extends keyof HTMLElementTagNameMap>(
 }
 
 /** Replaces an element's children, skipping the absent ones. */
-export function fill(element: Element, ...children: Child[]): void {
+export function fill(element: ParentNode, ...children: Child[]): void {
   element.replaceChildren(...children.filter((child): child is Node | string => Boolean(child)));
 }
 

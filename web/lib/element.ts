@@ -1,0 +1,15 @@
+/** Importing this module defines `<surefoot-playground>`. */
+
+import { define, type SurefootPlayground } from "../playground/element.ts";
+
+export { SurefootPlayground } from "../playground/element.ts";
+export type { PlaygroundState } from "../playground/playground.ts";
+export type { Scenario } from "../scenarios/index.ts";
+
+declare global {
+  interface HTMLElementTagNameMap {
+    "surefoot-playground": SurefootPlayground;
+  }
+}
+
+define({ scriptUrl: import.meta.url });

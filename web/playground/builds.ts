@@ -1,0 +1,35 @@
+/** The two wasm builds of the simulation. Each is downloaded once a page, when first needed. */
+
+import type { Engine } from "./host.ts";
+
+/** `dynamics` is `sim` with rigid bodies. */
+export type Build = "sim" | "dynamics";
+
+const FOUND = import.meta.glob<Engine>("../wasm/{sim,dynamics}/surefoot.js");
+const IMPORTS: Record<Build, () => Promise<Engine>> = {
+  sim: FOUND["../wasm/sim/surefoot.js"],
+  dynamics: FOUND["../wasm/dynamics/surefoot.js"],
+};
+
+const loads = new Map<Build, Promise<Engine>>();
+
+async function download(build: Build): Promise<Engine> {
+  try {
+    const engine = await IMPORTS[build]();
+    await engine.default();
+    return engine;
+  } catch (cause) {
+    loads.delete(build);
+    const reason =
+      cause instanceof WebAssembly.CompileError
+        ? "The browser must support WebAssembly with SIMD, and a Content-Security-Policy must allow 'wasm-unsafe-eval'."
+        : "Check the connection and try again.";
+    throw new Error(`The simulation could not be loaded. ${reason}`, { cause });
+  }
+}
+
+export function loadEngine(build: Build): Promise<Engine> {
+  const load = loads.get(build) ?? download(build);
+  loads.set(build, load);
+  return load;
+}

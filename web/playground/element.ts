@@ -1,0 +1,211 @@
+/** `<surefoot-playground>`: its attributes, its methods, and its life from insertion to removal. */
+
+import { SurefootError } from "../lib/error.ts";
+import type { Scenario } from "../scenarios/index.ts";
+import { whenNear } from "./frames.ts";
+import { Shell } from "./hud/shell.ts";
+import { createPlayground, openFirst } from "./launch.ts";
+import { DEFAULT_SCENARIO, fragmentOf, type ViewOptions, viewOptions } from "./options.ts";
+import type { Playground, PlaygroundState, Site } from "./playground.ts";
+import { messageOf } from "./ui/dom.ts";
+
+const TAG = "surefoot-playground";
+/** Steps in one call of `step`: over four hours of play, and more would hang the page. */
+const MOST_STEPS = 1_000_000;
+
+/** Where the element was loaded from, and which element, if any, is the site's own page. */
+export interface Origin {
+  scriptUrl: string;
+  page?: Element | null;
+}
+
+let origin: Origin = { scriptUrl: "" };
+
+/** One stay in a document. Putting a removed element back begins another. */
+class Stay {
+  readonly abort = new AbortController();
+  playground: Playground | undefined;
+  /** Starts the downloads without waiting to be scrolled near. */
+  hurry: () => void = () => {};
+  readonly hurried = new Promise<void>((resolve) => {
+    this.hurry = resolve;
+  });
+  begin: (start: Promise<Playground>) => void = () => {};
+  readonly started = new Promise<Playground>((resolve) => {
+    this.begin = resolve;
+  });
+  ready: Promise<void> = this.started.then(() => {});
+  connected = false;
+
+  constructor() {
+    // The failure is on the screen. Only one who asks for `ready` should hear of it again.
+    this.ready.catch(() => {});
+  }
+}
+
+export class SurefootPlayground extends HTMLElement {
+  static readonly observedAttributes = ["scenario", "src", "controls", "loop"];
+
+  #root = this.attachShadow({ mode: "open" });
+  #stay = new Stay();
+  #startPaused = false;
+
+  /** Resolves when the scene that the attributes ask for can be played. Rejects if the browser cannot run it. */
+  get ready(): Promise<void> {
+    return this.#stay.ready;
+  }
+
+  /** A copy of the run's present state. */
+  get state(): PlaygroundState {
+    return this.#running("state").state;
+  }
+
+  pause(): void {
+    this.#startPaused = true;
+    this.#stay.playground?.pause();
+  }
+
+  play(): void {
+    this.#startPaused = false;
+    this.#stay.playground?.play();
+  }
+
+  /** Takes steps at once with the keys that are held, and draws. */
+  step(count = 1): void {
+    if (!Number.isInteger(count) || count < 0 || count > MOST_STEPS) {
+      throw new SurefootError(`count must be a whole number from 0 to ${MOST_STEPS}`);
+    }
+    this.#running("step").step(count);
+  }
+
+  /** Opens a built-in scenario by name, a scenario, a share link or the address of a scenario file. */
+  load(source: string | URL | Scenario): Promise<void> {
+    return this.#request((playground) => playground.router.open(source));
+  }
+
+  /** The same as dropping the files. */
+  loadFiles(files: Iterable<File> | ArrayLike<File>): Promise<void> {
+    // A FileList can be emptied while the playground is still loading.
+    const list = Array.from(files ?? []);
+    return this.#request((playground) => playground.router.openFiles(list));
+  }
+
+  /** A link to the scene as tuned. With `recording` it carries the run, and opens paused at the present tick. */
+  shareUrl(options: { recording?: boolean } = {}): Promise<string> {
+    return this.#request(async (playground) => (await playground.feature("share")).url(options));
+  }
+
+  /** Gives the playground the keyboard, as a click does. */
+  override focus(): void {
+    this.#stay.playground?.input.engagement.take();
+  }
+
+  connectedCallback(): void {
+    const stay = this.#stay;
+    if (stay.connected) return;
+    stay.connected = true;
+    stay.begin(this.#start(stay));
+  }
+
+  disconnectedCallback(): void {
+    // Moving an element removes it and inserts it again in one go, and its run should survive that.
+    queueMicrotask(() => {
+      if (this.isConnected || !this.#stay.connected) return;
+      this.#stay.abort.abort(new SurefootError("The playground was removed from its page."));
+      this.#stay = new Stay();
+      this.#root.replaceChildren();
+    });
+  }
+
+  attributeChangedCallback(name: string, before: string | null, after: string | null): void {
+    if (before === after) return;
+    if (name === "scenario" || name === "src") this.#follow();
+    else this.#stay.playground?.configure(this.#options());
+  }
+
+  get #ownsPage(): boolean {
+    return this === origin.page;
+  }
+
+  #options(): ViewOptions {
+    const parameters = new URLSearchParams(this.#ownsPage ? fragmentOf(location.hash) : "");
+    return viewOptions((name) => parameters.get(name) ?? this.getAttribute(name), !this.#ownsPage);
+  }
+
+  #source(): string {
+    if (this.#ownsPage && location.hash) return location.hash;
+    return this.getAttribute("src") || this.getAttribute("scenario") || DEFAULT_SCENARIO;
+  }
+
+  #site(): Site {
+    const { scriptUrl } = origin;
+    const ownsPage = this.#ownsPage;
+    const site = ownsPage ? new URL(location.href) : new URL(this.getAttribute("site") ?? "./", scriptUrl);
+    site.hash = "";
+    return { ownsPage, scriptUrl, siteUrl: site.href };
+  }
+
+  async #start(stay: Stay): Promise<Playground> {
+    const { signal } = stay.abort;
+    const shell = new Shell(this.#root);
+    signal.addEventListener("abort", stay.hurry);
+    try {
+      if (!this.#ownsPage) await Promise.race([whenNear(this, signal), stay.hurried]);
+      signal.throwIfAborted();
+      const playground = await createPlayground({ shell, signal, site: this.#site(), options: this.#options() });
+      let opened: string | undefined;
+      while (opened !== this.#source()) {
+        opened = this.#source();
+        await openFirst(playground, opened);
+        // The scene itself may have rewritten the address.
+        if (this.#ownsPage) break;
+      }
+      signal.throwIfAborted();
+      if (this.#startPaused) playground.pause();
+      playground.configure(this.#options());
+      playground.start();
+      stay.playground = playground;
+      if (this.#ownsPage) window.addEventListener("hashchange", () => this.#follow(), { signal });
+      return playground;
+    } catch (error) {
+      shell.fail(messageOf(error));
+      throw error;
+    }
+  }
+
+  /** Opens what the address or the attributes now name. */
+  #follow(): void {
+    const { playground } = this.#stay;
+    if (!playground) return;
+    const options = this.#options();
+    playground.configure(options);
+    if (!this.#startPaused) playground.play();
+    this.#stay.ready = playground.attempt(() => playground.router.open(this.#source()));
+  }
+
+  #running(member: string): Playground {
+    const { playground } = this.#stay;
+    if (!playground) throw new SurefootError(`${member} needs a running playground: await its ready first`);
+    return playground;
+  }
+
+  /** Runs a script's request once the playground is up. A failure is shown as well as thrown. */
+  async #request<Result>(action: (playground: Playground) => Promise<Result>): Promise<Result> {
+    const stay = this.#stay;
+    stay.hurry();
+    const playground = await stay.started;
+    try {
+      return await action(playground);
+    } catch (error) {
+      playground.notify(messageOf(error), "error");
+      throw error instanceof SurefootError ? error : new SurefootError(messageOf(error), { cause: error });
+    }
+  }
+}
+
+/** Registers the element, unless another copy of this script already has. */
+export function define(from: Origin): void {
+  if (customElements.get(TAG)) return;
+  origin = from;
+  customElements.define(TAG, SurefootPlayground);
+}

@@ -1,0 +1,60 @@
+/** Cards that only some scenarios ask for, each downloaded with the first that does. */
+
+import type { Info } from "../../scenarios/index.ts";
+import { download } from "../features.ts";
+import type { Game } from "../game.ts";
+import type { Panel } from "../host.ts";
+import { fill, h } from "../ui/dom.ts";
+import { isCramped } from "./shell.ts";
+
+interface Extra {
+  title: string;
+  wanted(info: Info): boolean;
+  load(): Promise<{ card(game: Game): Panel }>;
+}
+
+const EXTRAS: readonly Extra[] = [
+  { title: "Crowd", wanted: ({ crowd }) => crowd, load: () => import("../panels/crowd.ts") },
+  { title: "Footing", wanted: ({ show }) => show.includes("footing"), load: () => import("../panels/footing.ts") },
+  {
+    title: "Side by side",
+    wanted: ({ show, trials }) => show.includes("lanes") || trials.length > 0,
+    load: () => import("../panels/lanes.ts"),
+  },
+];
+
+export class Extras {
+  readonly element = h("div", { class: "extras", "data-part": "readouts" });
+
+  #game: Game;
+  #frame: HTMLElement;
+  #shown: Panel[] = [];
+  #folded = new Map<Extra, boolean>();
+  #turn = 0;
+
+  constructor(game: Game, frame: HTMLElement) {
+    this.#game = game;
+    this.#frame = frame;
+  }
+
+  open(): void {
+    const turn = ++this.#turn;
+    for (const panel of this.#shown.splice(0)) panel.hide?.();
+    fill(this.element);
+    for (const extra of EXTRAS.filter(({ wanted }) => wanted(this.#game.session.info))) {
+      this.#game.attempt(async () => {
+        const { card } = await download(extra.load);
+        if (turn === this.#turn && !this.#game.signal.aborted) this.#add(extra, card(this.#game));
+      });
+    }
+  }
+
+  #add(extra: Extra, panel: Panel): void {
+    const open = !(this.#folded.get(extra) ?? isCramped(this.#frame));
+    const card = h("details", { class: "card", open }, h("summary", {}, h("h2", {}, extra.title)), panel.element);
+    card.addEventListener("toggle", () => this.#folded.set(extra, !card.open));
+    this.element.append(card);
+    this.#shown.push(panel);
+    panel.show?.();
+  }
+}

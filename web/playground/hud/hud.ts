@@ -1,0 +1,67 @@
+/** The interface over the picture, and which parts of it show. */
+
+import type { Game } from "../game.ts";
+import { touchControls } from "../input/touch.ts";
+import type { Part } from "../options.ts";
+import { h } from "../ui/dom.ts";
+import { Caption } from "./caption.ts";
+import { Drawer } from "./drawer.ts";
+import { Extras } from "./extras.ts";
+import { Hints } from "./hints.ts";
+import { showLabels } from "./labels.ts";
+import { Picker } from "./picker.ts";
+import { Readouts } from "./readouts.ts";
+import type { Shell } from "./shell.ts";
+import { timeline } from "./timeline.ts";
+import { toolbar } from "./toolbar.ts";
+
+/** A piece of the interface that is rebuilt for each scene. */
+interface ScenePiece {
+  readonly element: HTMLElement;
+  open(fresh: boolean): void;
+}
+
+export class Hud {
+  readonly element: HTMLElement;
+  readonly drawer: Drawer;
+
+  #pieces: ScenePiece[];
+
+  constructor(game: Game, shell: Shell) {
+    this.drawer = new Drawer(game, shell.frame);
+    const picker = new Picker(game);
+    const caption = new Caption(game, shell.frame);
+    const extras = new Extras(game, shell.frame);
+    const readouts = new Readouts(game);
+    const hints = new Hints(game);
+    this.#pieces = [picker, caption, extras, readouts, hints];
+    showLabels(game, () => game.session.info.labels);
+
+    const invitation = h("button", { type: "button", class: "card invitation" }, "Click to play");
+    invitation.addEventListener("click", () => shell.stage.focus({ preventScroll: true }));
+    this.element = h(
+      "div",
+      { class: "hud" },
+      h("div", { class: "top" }, picker.element, toolbar(game, this.drawer, shell.frame)),
+      h(
+        "div",
+        { class: "middle" },
+        h("div", { class: "cards" }, caption.element, extras.element),
+        readouts.element,
+        this.drawer.element,
+      ),
+      h("div", { class: "bottom" }, invitation, hints.element, touchControls(game.controls), timeline(game)),
+    );
+  }
+
+  open(fresh: boolean): void {
+    for (const piece of this.#pieces) piece.open(fresh);
+  }
+
+  showOnly(parts: ReadonlySet<Part>): void {
+    for (const element of this.element.querySelectorAll<HTMLElement>("[data-part]")) {
+      element.hidden = !parts.has(element.dataset.part as Part);
+    }
+    if (this.drawer.current && !parts.has(this.drawer.current)) this.drawer.close();
+  }
+}

@@ -1,0 +1,60 @@
+/** Live figures in a corner of the picture. */
+
+import type { Readouts as Figures } from "../../scenarios/index.ts";
+import type { Game } from "../game.ts";
+import { fill, h, setText } from "../ui/dom.ts";
+import { fixed, formatMilliseconds, wordsOf } from "../ui/text.ts";
+
+interface Readout {
+  label: string;
+  shown(game: Game): boolean;
+  text(figures: Figures, game: Game): string;
+  warns?(figures: Figures): boolean;
+}
+
+const shows = (name: string) => (game: Game) => game.session.info.show.some((shown) => shown === name);
+
+const READOUTS: readonly Readout[] = [
+  { label: "Speed", shown: () => true, text: ({ speed }) => `${fixed(speed, 1)} m/s` },
+  {
+    label: "Mode",
+    shown: ({ scene }) => JSON.stringify(scene.scenario.actions ?? []).includes('"locomotion"'),
+    text: ({ locomotion }) => wordsOf(locomotion),
+  },
+  {
+    label: "Ground",
+    shown: shows("groundAngle"),
+    text: ({ groundDegrees }) => (groundDegrees === null ? "in the air" : `${fixed(groundDegrees, 1)}°`),
+    warns: ({ groundDegrees, limitDegrees }) => groundDegrees !== null && groundDegrees > limitDegrees,
+  },
+  { label: "Limit", shown: shows("groundAngle"), text: ({ limitDegrees }) => `${fixed(limitDegrees, 1)}°` },
+  {
+    label: "Tilt X, Z",
+    shown: ({ session }) => session.info.tilt,
+    text: ({ tiltDegrees }) => tiltDegrees.map((degrees) => `${fixed(degrees, 0)}°`).join(", "),
+  },
+  { label: "Step", shown: shows("stepTime"), text: (_, { player }) => formatMilliseconds(player.stepTime) },
+];
+
+export class Readouts {
+  readonly element = h("dl", { class: "card readouts", "data-part": "readouts" });
+
+  #game: Game;
+  #rows: { readout: Readout; value: HTMLElement }[] = [];
+
+  constructor(game: Game) {
+    this.#game = game;
+    game.onRefresh(() => {
+      const figures = game.session.readouts();
+      for (const { readout, value } of this.#rows) {
+        setText(value, readout.text(figures, game));
+        value.classList.toggle("error", readout.warns?.(figures) ?? false);
+      }
+    });
+  }
+
+  open(): void {
+    this.#rows = READOUTS.filter(({ shown }) => shown(this.#game)).map((readout) => ({ readout, value: h("dd") }));
+    fill(this.element, ...this.#rows.map(({ readout, value }) => h("div", {}, h("dt", {}, readout.label), value)));
+  }
+}

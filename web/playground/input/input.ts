@@ -1,0 +1,125 @@
+/** Joins the devices to one playground, and deals with the keys that work the page and not the character. */
+
+import type { Game } from "../game.ts";
+import type { Shell } from "../hud/shell.ts";
+import {
+  Controls,
+  CROUCH,
+  JUMP,
+  MOVE_KEYS,
+  PAUSE,
+  RESET,
+  RUN,
+  STEP_BACK,
+  STEP_FORWARD,
+  TILT_KEYS,
+} from "./controls.ts";
+import { Engagement } from "./engagement.ts";
+import { pollGamepads, spareKey } from "./gamepad.ts";
+import { listenToKeyboard } from "./keyboard.ts";
+import { listenToPointer, type StagePoint } from "./pointer.ts";
+
+const COMMANDS: Readonly<Record<string, (game: Game) => void>> = {
+  [RESET]: (game) => game.player.restart(),
+  [PAUSE]: (game) => (game.paused ? game.play() : game.pause()),
+  [STEP_BACK]: (game) => game.stepBy(-1),
+  [STEP_FORWARD]: (game) => game.stepBy(1),
+};
+
+/** The arrows are always taken, so that reaching for them does not scroll the game away. */
+const GAME_KEYS = new Set([...MOVE_KEYS, ...TILT_KEYS, JUMP, RUN, CROUCH, ...Object.keys(COMMANDS)]);
+
+export class Input {
+  readonly controls: Controls;
+  readonly engagement: Engagement;
+
+  #game: Game;
+  #shell: Shell;
+  /** Whether the run is paused only because the visitor prefers no motion that they did not ask for. */
+  #awaitingVisitor = false;
+
+  constructor(game: Game, shell: Shell, onClick: (point: StagePoint) => void) {
+    const { signal } = game;
+    const { frame, stage } = shell;
+    this.#game = game;
+    this.#shell = shell;
+    this.controls = new Controls({ onUse: () => game.redraw(), onPress: (code) => this.#command(code) });
+    const always = game.ownsPage && window.top === window;
+    this.engagement = new Engagement({ frame, stage, always, signal, onChange: (on) => this.#engaged(on) });
+
+    listenToKeyboard(this.controls, { signal, takes: (event, code) => this.#takes(event, code) });
+    listenToPointer(stage, this.controls, { signal, onClick, isEngaged: () => this.engagement.engaged });
+    let finger = false;
+    frame.addEventListener("pointerdown", (event) => (finger = event.pointerType === "touch"), { signal });
+    // Changing the size of the buttons between a press and its release would lose the click.
+    frame.addEventListener("pointerup", () => requestAnimationFrame(() => this.#pointed(finger)), { signal });
+    stage.addEventListener("dblclick", () => finger || this.lockPointer(), { signal });
+  }
+
+  /** Called when the first scene is open. */
+  start(): void {
+    if (this.engagement.engaged) {
+      this.engagement.take();
+    } else if (!this.#game.paused && matchMedia("(prefers-reduced-motion: reduce)").matches) {
+      this.#awaitingVisitor = true;
+      this.#game.pause();
+    }
+  }
+
+  poll(elapsed: number): void {
+    if (!this.engagement.engaged) return;
+    const spare = spareKey(this.#game.session.info.actions.map(({ key }) => key));
+    if (pollGamepads(this.controls, elapsed, spare)) this.#shell.device = "gamepad";
+  }
+
+  /** Releases every key and, in an embed, the visitor's keyboard. */
+  letGo(): void {
+    this.#releaseDevices();
+    this.engagement.release();
+  }
+
+  lockPointer(): void {
+    this.engagement.take();
+    // Browsers refuse for a second after Escape, and in a sandboxed frame. Dragging still looks round.
+    Promise.resolve(this.#shell.stage.requestPointerLock?.()).catch(() =>
+      this.#game.notify("The browser would not hand over the mouse. Drag to look instead."),
+    );
+  }
+
+  #pointed(finger: boolean): void {
+    this.#shell.device = finger ? "touch" : "keyboard";
+  }
+
+  #releaseDevices(): void {
+    for (const device of ["keyboard", "gamepad", "screen"] as const) this.controls.release(device);
+  }
+
+  #engaged(engaged: boolean): void {
+    if (!engaged) {
+      this.#releaseDevices();
+      return;
+    }
+    this.#game.player.looping = false;
+    if (this.#awaitingVisitor) this.#game.play();
+    this.#awaitingVisitor = false;
+  }
+
+  #isAction(code: string): boolean {
+    return this.#game.session.info.actions.some(({ key }) => key === code);
+  }
+
+  #takes(event: KeyboardEvent, code: string): boolean {
+    if (!this.engagement.engaged || !(GAME_KEYS.has(code) || this.#isAction(code))) return false;
+    this.#shell.device = "keyboard";
+    // A held key presses once, but stepping should run on as typing does.
+    if (event.repeat && (code === STEP_BACK || code === STEP_FORWARD)) this.#command(code);
+    return true;
+  }
+
+  /** A scenario's own use of a key comes first. */
+  #command(code: string): boolean {
+    const command = this.#isAction(code) ? undefined : COMMANDS[code];
+    if (command) this.#game.attempt(() => command(this.#game));
+    return command !== undefined;
+  }
+}

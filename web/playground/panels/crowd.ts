@@ -1,0 +1,35 @@
+/** The size of the crowd, and what each of its members costs. */
+
+import type { Game } from "../game.ts";
+import type { Panel } from "../host.ts";
+import { h, setText } from "../ui/dom.ts";
+import { numberField } from "../ui/fields.ts";
+import { formatMilliseconds } from "../ui/text.ts";
+import { Bindings, livePanel } from "./live.ts";
+
+const LARGEST_CROWD = 10_000;
+
+export function card(game: Game): Panel {
+  const bindings = new Bindings();
+  const size = (): number => game.session.readouts().crowd;
+  const slider = numberField({
+    label: "Characters",
+    value: size(),
+    range: [0, LARGEST_CROWD],
+    step: 100,
+    async onChange(count) {
+      await game.attempt(() => game.simulation.setCrowd(count));
+      game.player.restartTiming();
+      bindings.update(true);
+    },
+  });
+  const cost = h("p", { class: "note" });
+  return livePanel(game, h("div", {}, bindings.add(slider, size), cost), {
+    refresh() {
+      bindings.update();
+      const { stepTime } = game.player;
+      const each = formatMilliseconds(stepTime / (size() + game.session.info.characters.length));
+      setText(cost, `${formatMilliseconds(stepTime)} a step on one thread, ${each} a character.`);
+    },
+  });
+}

@@ -1,0 +1,82 @@
+/** A switch for each stage of foot placement, to see what it adds. */
+
+import type { Game } from "../game.ts";
+import type { Panel } from "../host.ts";
+import { button } from "../ui/button.ts";
+import { h } from "../ui/dom.ts";
+import { switchField } from "../ui/fields.ts";
+import { wordsOf } from "../ui/text.ts";
+import { Bindings, livePanel } from "./live.ts";
+import { overlaySwitch } from "./rows.ts";
+
+/** In the order in which they run. */
+const STAGES: Readonly<Record<string, string>> = {
+  slopes: "Blends in walks that were made for going up, down and across a slope.",
+  reaction: "Casts straight down from each foot. Most engines stop here.",
+  prediction: "Casts at the next plant, and lifts the foot over what lies between.",
+  edges: "Looks for support nearby when there is nothing under a foot.",
+  pelvis: "Lowers the hips so that the lowest foot can reach.",
+  legs: "Bends each leg to its target with two-bone IK.",
+  soles: "Turns each sole to the ground.",
+  locking: "Holds a planted foot still on its support.",
+  blending: "Eases every change of target, so that nothing pops.",
+};
+
+const PRESETS: Readonly<Record<string, readonly string[]>> = {
+  Off: [],
+  Reactive: ["reaction", "pelvis", "legs", "soles", "blending"],
+  Whole: Object.keys(STAGES),
+};
+
+const SLOW_MOTION = 0.25;
+
+export function card(game: Game): Panel {
+  const bindings = new Bindings();
+  let stages: Record<string, boolean> = {};
+  const setStage = (name: string, on: boolean): void => {
+    if (stages[name] !== on) game.attempt(() => game.simulation.setFootingStage(name, on));
+    stages[name] = on;
+  };
+  const presets = Object.entries(PRESETS).map(([label, on]) => ({
+    on,
+    element: button(label, () => {
+      for (const name of Object.keys(STAGES)) setStage(name, on.includes(name));
+    }),
+  }));
+  const switches = Object.entries(STAGES).map(([name, help]) => {
+    const field = switchField({ label: wordsOf(name), help, value: true, onChange: (on) => setStage(name, on) });
+    return bindings.add(field, () => stages[name] ?? true);
+  });
+  const slowMotion = switchField({
+    label: "Slow motion",
+    value: false,
+    onChange(on) {
+      game.player.speed = on ? SLOW_MOTION : 1;
+    },
+  });
+  const element = h(
+    "div",
+    {},
+    h("div", { class: "row even" }, ...presets.map(({ element }) => element)),
+    h("div", { class: "columns" }, ...switches),
+    h(
+      "div",
+      { class: "columns section" },
+      overlaySwitch(game, bindings, "footing", "Overlay"),
+      bindings.add(slowMotion, () => game.player.speed < 1),
+    ),
+  );
+  return livePanel(game, element, {
+    refresh() {
+      stages = { ...game.session.readouts().footing };
+      bindings.update();
+      for (const { on, element } of presets) {
+        const matches = Object.keys(STAGES).every((name) => stages[name] === on.includes(name));
+        element.setAttribute("aria-pressed", String(matches));
+      }
+    },
+    hide() {
+      if (!game.session.info.show.includes("footing")) game.setOverlay("footing", false);
+    },
+  });
+}

@@ -1,0 +1,93 @@
+/** What the mover did in the last step, and why: figures here, and lines in the picture. */
+
+import type { Solver } from "../../scenarios/index.ts";
+import type { Game } from "../game.ts";
+import type { Panel } from "../host.ts";
+import { adopt, fill, h, setText } from "../ui/dom.ts";
+import { section } from "../ui/fields.ts";
+import { fixed } from "../ui/text.ts";
+import { Bindings, livePanel } from "./live.ts";
+import { Plots } from "./plots.ts";
+import { overlaySwitch, swatch } from "./rows.ts";
+import css from "./solver.css?inline";
+
+const VECTORS: readonly { label: string; scale: number; digits: number; of(solver: Solver): number[] | null }[] = [
+  { label: "Wanted, mm", scale: 1000, digits: 1, of: ({ wanted }) => wanted },
+  { label: "Resolved, mm", scale: 1000, digits: 1, of: ({ resolved }) => resolved },
+  { label: "Ground normal", scale: 1, digits: 3, of: ({ groundNormal }) => groundNormal },
+];
+
+/** What each colour of line in the picture stands for. */
+const LEGEND: Readonly<Record<string, string>> = {
+  "Wanted move": "yellow",
+  "Resolved move": "green",
+};
+
+function count(amount: number, one: string, many: string): string {
+  return `${amount} ${amount === 1 ? one : many}`;
+}
+
+export function solverPanel(game: Game): Panel {
+  adopt(game.root, css);
+  const bindings = new Bindings();
+  const plots = new Plots(game);
+  const rows = VECTORS.map((vector) => ({ vector, cells: [h("td"), h("td"), h("td")] }));
+  const table = h(
+    "table",
+    { class: "vectors", "aria-label": "The last step" },
+    h("thead", {}, h("tr", {}, h("td"), ...["x", "y", "z"].map((axis) => h("th", { scope: "col" }, axis)))),
+    h("tbody", {}, ...rows.map(({ vector, cells }) => h("tr", {}, h("th", { scope: "row" }, vector.label), ...cells))),
+  );
+  const counts = h("p", { class: "note" });
+  const decisions = h("ul", { class: "decisions", tabindex: 0, "aria-label": "Decisions and events" });
+  const legend = Object.entries(LEGEND).map(([meaning, color]) => h("li", {}, swatch(color), meaning));
+  const element = h(
+    "div",
+    {},
+    section("This step", table, counts, decisions),
+    section("Against time", plots.element),
+    section(
+      "In the picture",
+      h("ul", { class: "legend note" }, ...legend),
+      overlaySwitch(game, bindings, "capsule", "Capsule"),
+      overlaySwitch(game, bindings, "path", "Path"),
+      overlaySwitch(game, bindings, "footing", "Footing"),
+      h(
+        "p",
+        { class: "note" },
+        "P pauses, comma and full stop step either way, and a click on a plot goes to that moment.",
+      ),
+    ),
+  );
+
+  return livePanel(game, element, {
+    show() {
+      game.setOverlay("solver", true);
+      plots.create();
+    },
+    hide() {
+      game.setOverlay("solver", false);
+      plots.destroy();
+    },
+    refresh() {
+      const solver: Solver = JSON.parse(game.simulation.solver());
+      for (const { vector, cells } of rows) {
+        const value = vector.of(solver);
+        for (const [axis, cell] of cells.entries()) {
+          setText(cell, value ? fixed(value[axis] * vector.scale, vector.digits) : "–");
+        }
+      }
+      const { contacts, planes, queries } = solver;
+      const totals = [
+        count(contacts, "contact", "contacts"),
+        count(planes, "plane", "planes"),
+        count(queries, "query", "queries"),
+      ];
+      setText(counts, totals.join(", "));
+      const lines = [...solver.decisions, ...solver.events].map((line) => h("li", {}, line));
+      fill(decisions, ...lines, lines.length === 0 && h("li", { class: "note" }, "No step or snap was considered."));
+      bindings.update();
+      plots.refresh();
+    },
+  });
+}

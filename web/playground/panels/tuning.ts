@@ -1,0 +1,166 @@
+/** Every setting of the character, live. The schema says which there are; this file only arranges them. */
+
+import schema from "../../scenarios/scenario.schema.json" with { type: "json" };
+import type { Game } from "../game.ts";
+import type { Panel } from "../host.ts";
+import type { SettingValue } from "../session.ts";
+import { button } from "../ui/button.ts";
+import { h, setText } from "../ui/dom.ts";
+import { numberField, section } from "../ui/fields.ts";
+import { fixed } from "../ui/text.ts";
+import { Bindings, livePanel } from "./live.ts";
+import { overlaySwitch } from "./rows.ts";
+import { describeSettings, type SchemaNode, type Setting } from "./schema.ts";
+import { type Slider, settingField } from "./setting-field.ts";
+
+/** A setting that is in no group goes under "Other". */
+const GROUPS: Readonly<Record<string, Record<string, Slider | undefined>>> = {
+  Approach: { mover: undefined, locomotion: undefined, ledge: undefined },
+  Walking: {
+    speed: [0, 15, 0.1, "m/s"],
+    acceleration: [1, 150, 1, "m/s²"],
+    braking: [1, 150, 1, "m/s²"],
+    maxSlopeDegrees: [0, 89, 0.5, "°"],
+    stepHeight: [0, 1, 0.01, "m"],
+    snapDistance: [0, 1, 0.01, "m"],
+    crouchSpeed: [0, 6, 0.1, "m/s"],
+  },
+  Jumping: {
+    jumpSpeed: [0, 20, 0.1, "m/s"],
+    jumpCut: [0, 1, 0.01],
+    airJumps: [0, 5, 1],
+    airAcceleration: [0, 60, 0.5, "m/s²"],
+    coyoteTime: [0, 0.5, 0.01, "s"],
+    jumpBuffer: [0, 0.5, 0.01, "s"],
+    terminalSpeed: [1, 100, 1, "m/s"],
+  },
+  Gravity: { gravityTurnTime: [0, 2, 0.01, "s"], alignTime: [0, 1, 0.01, "s"] },
+  Skating: {
+    skateSpeed: [0, 30, 0.1, "m/s"],
+    skateAcceleration: [0, 30, 0.1, "m/s²"],
+    skateFriction: [0, 2, 0.01],
+    skateTurnDegrees: [0, 720, 5, "°/s"],
+  },
+  Body: {
+    radius: [0.1, 0.6, 0.01, "m"],
+    height: [0.6, 3, 0.01, "m"],
+    crouchHeight: [0.6, 2, 0.01, "m"],
+    modelTurnTime: [0, 1, 0.01, "s"],
+    mass: [1, 300, 1, "kg"],
+    pushForce: [0, 3000, 10, "N"],
+  },
+};
+
+const SETTINGS = describeSettings(schema as unknown as SchemaNode, "Settings");
+
+function sameValue(a: SettingValue, b: SettingValue): boolean {
+  return typeof a === "number" && typeof b === "number" ? Math.fround(a) === Math.fround(b) : a === b;
+}
+
+class Tuning {
+  readonly element: HTMLElement;
+
+  #game: Game;
+  #bindings = new Bindings();
+  #values: Record<string, SettingValue> = {};
+  #rows = new Map<Setting, HTMLElement>();
+  #jump = h("p", { class: "note" });
+  #restore = button("Restore all", () => this.#change(() => this.#restoreAll()), { icon: "reset" });
+
+  constructor(game: Game) {
+    this.#game = game;
+    const extras: Record<string, HTMLElement> = { Jumping: this.#jump, Gravity: this.#gravityRow() };
+    const sections = Object.entries(GROUPS).map(([title, sliders]) => {
+      const members = Object.keys(sliders).flatMap((name) => SETTINGS.filter((setting) => setting.name === name));
+      return section(title, extras[title], ...members.map((setting) => this.#row(setting, sliders[setting.name])));
+    });
+    const others = SETTINGS.filter((setting) => !this.#rows.has(setting)).map((setting) => this.#row(setting));
+    this.element = h(
+      "div",
+      {},
+      ...sections,
+      section("Other", ...others),
+      h("div", { class: "section" }, overlaySwitch(game, this.#bindings, "path", "Old and new path")),
+      h(
+        "p",
+        { class: "note" },
+        "Scrub back, change a setting and play: the same input runs again under the new value.",
+      ),
+      h("div", { class: "row" }, this.#restore),
+    );
+  }
+
+  refresh(force = false): void {
+    this.#values = this.#game.session.settings();
+    this.#bindings.update(force);
+    for (const [setting, row] of this.#rows) row.classList.toggle("changed", this.#isChanged(setting));
+    const { gravityStrength } = this.#game.session.readouts();
+    const speed = Number(this.#values.jumpSpeed);
+    const height = fixed((speed * speed) / (2 * gravityStrength), 2);
+    const time = fixed((2 * speed) / gravityStrength, 2);
+    const jump = `A full jump rises ${height} m and lasts ${time} s.`;
+    setText(this.#jump, gravityStrength > 0 ? jump : "With no gravity a jump never comes down.");
+  }
+
+  /** The value that the scenario starts with. */
+  #initial({ name, default: usual }: Setting): SettingValue {
+    const { settings, characters } = this.#game.scene.scenario;
+    const given: Record<string, unknown> = { ...settings, ...characters?.[0]?.settings };
+    return (given[name] ?? usual) as SettingValue;
+  }
+
+  #isChanged(setting: Setting): boolean {
+    return !sameValue(this.#values[setting.name] ?? null, this.#initial(setting));
+  }
+
+  async #restoreAll(): Promise<void> {
+    const { session, simulation } = this.#game;
+    simulation.setGravityStrength(session.initialGravityStrength);
+    // The capsule's sizes limit each other, so one that is refused at first fits once the others are back.
+    for (const lastPass of [false, false, true]) {
+      this.#values = session.settings();
+      for (const setting of SETTINGS.filter((each) => this.#isChanged(each))) {
+        await session.setSetting(setting.name, this.#initial(setting)).catch((error: unknown) => {
+          if (lastPass) throw error;
+        });
+      }
+    }
+  }
+
+  async #change(apply: () => unknown): Promise<void> {
+    await this.#game.attempt(async () => {
+      await apply();
+      this.#game.clearError();
+      this.#game.setOverlay("path", true);
+    });
+    if (!this.#game.signal.aborted) this.refresh(true);
+  }
+
+  #row(setting: Setting, slider?: Slider): HTMLElement {
+    const { name } = setting;
+    const field = settingField(setting, slider, (value) =>
+      this.#change(() => this.#game.session.setSetting(name, value)),
+    );
+    this.#rows.set(setting, field.element);
+    // Braking follows acceleration until it is set.
+    return this.#bindings.add(field, () => this.#values[name] ?? this.#values.acceleration);
+  }
+
+  #gravityRow(): HTMLElement {
+    const field = numberField({
+      label: "Strength",
+      help: "The world's pull. A field with a strength of its own keeps that.",
+      value: 0,
+      range: [0, 40],
+      step: 0.01,
+      unit: "m/s²",
+      onChange: (strength) => this.#change(() => this.#game.simulation.setGravityStrength(strength)),
+    });
+    return this.#bindings.add(field, () => this.#game.session.readouts().gravityStrength);
+  }
+}
+
+export function tuningPanel(game: Game): Panel {
+  const tuning = new Tuning(game);
+  return livePanel(game, tuning.element, { refresh: () => tuning.refresh() });
+}

@@ -1,0 +1,315 @@
+/** One running playground: it joins the simulation, the picture, the controls and the interface. */
+
+import type { State } from "../scenarios/index.ts";
+import { type FeatureLoader, featureLoader } from "./features.ts";
+import { runFrames } from "./frames.ts";
+import type { Game, Overlay } from "./game.ts";
+import type { Backend, Graphics } from "./graphics/index.ts";
+import type { Engine, HostEvents, OpenOptions, PanelName, Progress, Scene, Simulation } from "./host.ts";
+import { Hud } from "./hud/hud.ts";
+import type { Shell } from "./hud/shell.ts";
+import type { Controls } from "./input/controls.ts";
+import { filePicker, listenForDrops } from "./input/drop.ts";
+import { Input } from "./input/input.ts";
+import { fragmentOf, type ViewOptions, withViewParameters } from "./options.ts";
+import { Player } from "./player.ts";
+import { Router } from "./router.ts";
+import { Session } from "./session.ts";
+import { messageOf } from "./ui/dom.ts";
+
+/** Seconds between refreshes of the figures in play. Faster ones cannot be read. */
+const REFRESH_PERIOD = 0.1;
+/** Seconds for which a paused picture is drawn after the view is moved, while the camera eases. */
+const CAMERA_SETTLE_TIME = 1;
+
+export interface PlaygroundState extends State {
+  scenario: string;
+  backend: Backend;
+}
+
+/** Where the playground stands. */
+export interface Site {
+  ownsPage: boolean;
+  siteUrl: string;
+  scriptUrl: string;
+}
+
+export interface PlaygroundParts {
+  shell: Shell;
+  engine: Engine;
+  graphics: Graphics;
+  site: Site;
+  signal: AbortSignal;
+}
+
+interface Events extends HostEvents {
+  refresh: undefined;
+}
+
+export class Playground implements Game {
+  readonly root: ShadowRoot;
+  readonly overlay: HTMLElement;
+  readonly signal: AbortSignal;
+  readonly ownsPage: boolean;
+  readonly siteUrl: string;
+  readonly scriptUrl: string;
+  readonly session: Session;
+  readonly player: Player;
+  readonly input: Input;
+  readonly feature: FeatureLoader = featureLoader(this);
+  readonly router = new Router(this, this.feature);
+  readonly overlays = new Set<Overlay>();
+
+  #shell: Shell;
+  #graphics: Graphics;
+  #hud: Hud;
+  #events = new EventTarget();
+  #picker = filePicker((files) => this.attempt(() => this.router.openFiles(files)));
+  #loop = false;
+  #wearsRig = false;
+  #needsFrame = true;
+  #settling = 0;
+  #sinceRefresh = 0;
+
+  constructor({ shell, engine, graphics, site, signal }: PlaygroundParts) {
+    this.root = shell.root;
+    this.overlay = shell.overlay;
+    this.signal = signal;
+    this.ownsPage = site.ownsPage;
+    this.siteUrl = site.siteUrl;
+    this.scriptUrl = site.scriptUrl;
+    this.#shell = shell;
+    this.#graphics = graphics;
+    this.session = new Session(engine, {
+      onOpen: (fresh) => this.#opened(fresh),
+      progress: (label) => this.progress(label),
+    });
+    this.input = new Input(this, shell, (point) => this.#emit("click", point));
+    this.player = new Player(this.session, this.controls);
+    this.#hud = new Hud(this, shell);
+    shell.frame.append(this.#picker);
+    signal.addEventListener("abort", () => {
+      graphics.dispose();
+      this.session.dispose();
+    });
+  }
+
+  /** Shows the interface and starts the frames, once the first scene is open. */
+  start(): void {
+    this.#shell.reveal(this.#hud.element);
+    const openDropped = (files: Promise<File[]>): Promise<void> =>
+      this.attempt(async () => this.router.openFiles(await files));
+    listenForDrops(this.ownsPage ? window : this.root.host, this.#shell.frame, openDropped, this.signal);
+    const listener = { onFrame: (elapsed: number) => this.#frame(elapsed), onRest: () => this.input.letGo() };
+    runFrames(this.root.host, listener, this.signal);
+    this.input.start();
+    this.#draw(0);
+  }
+
+  configure({ parts, loop }: ViewOptions): void {
+    this.#hud.showOnly(parts);
+    if (loop !== this.#loop) this.player.looping = loop;
+    this.#loop = loop;
+    this.redraw();
+  }
+
+  get simulation(): Simulation {
+    return this.session.simulation;
+  }
+
+  get engine(): Engine {
+    return this.session.engine;
+  }
+
+  get scene(): Scene {
+    return this.session.scene;
+  }
+
+  get controls(): Controls {
+    return this.input.controls;
+  }
+
+  get paused(): boolean {
+    return this.player.paused;
+  }
+
+  get state(): PlaygroundState {
+    const state: State = JSON.parse(this.simulation.state());
+    return { scenario: this.scene.name, backend: this.#graphics.backend, ...state };
+  }
+
+  async open(scene: Scene, options: OpenOptions = {}): Promise<void> {
+    this.signal.throwIfAborted();
+    // A loop has no use for the moment at which its link would open.
+    const tick = this.#loop ? undefined : options.tick;
+    if (!(await this.session.open(scene, { ...options, tick }))) return;
+    if (tick !== undefined) this.pause();
+    await this.#dress();
+  }
+
+  pause(): void {
+    this.player.pause();
+    this.redraw();
+  }
+
+  play(): void {
+    this.player.paused = false;
+    this.redraw();
+  }
+
+  /** Takes steps with the controls as they are now, and draws. */
+  step(count: number): void {
+    this.input.poll(0);
+    this.#turnCamera();
+    this.player.step(count);
+    this.#needsFrame = true;
+    this.#draw(0);
+  }
+
+  stepBy(direction: 1 | -1): void {
+    this.pause();
+    if (direction > 0) this.step(1);
+    else this.player.seek(this.simulation.now - 1);
+  }
+
+  redraw(): void {
+    this.#needsFrame = true;
+  }
+
+  settleCamera(): void {
+    this.#settling = CAMERA_SETTLE_TIME;
+  }
+
+  on<Name extends keyof Events>(name: Name, listener: (detail: Events[Name]) => void): () => void {
+    const handler = (event: Event): void => listener((event as CustomEvent).detail);
+    this.#events.addEventListener(name, handler, { signal: this.signal });
+    return () => this.#events.removeEventListener(name, handler);
+  }
+
+  onRefresh(listener: () => void): () => void {
+    return this.on("refresh", listener);
+  }
+
+  setOverlay(name: Overlay, on: boolean): void {
+    if (on) this.overlays.add(name);
+    else this.overlays.delete(name);
+    if (!this.signal.aborted) this.simulation.setOverlay(name, on);
+    this.redraw();
+  }
+
+  choose(name: string): Promise<void> {
+    return this.attempt(async () => {
+      await this.router.openBuiltIn(name, this.scene.scenario.rig);
+      this.setFragment(`scenario=${name}`, "push");
+      this.play();
+    });
+  }
+
+  async attempt(action: () => unknown): Promise<void> {
+    try {
+      await action();
+    } catch (error) {
+      if (!this.signal.aborted) this.notify(messageOf(error), "error");
+    }
+    this.redraw();
+  }
+
+  notify(message: string, kind?: "info" | "error"): void {
+    this.#shell.notices.show(message, kind);
+  }
+
+  clearError(): void {
+    this.#shell.notices.clearError();
+  }
+
+  progress(label: string): Progress {
+    return this.#shell.notices.progress(label);
+  }
+
+  openPanel(name: PanelName): Promise<void> {
+    return this.#hud.drawer.open(name);
+  }
+
+  dialog(title: string, content: HTMLElement): HTMLDialogElement {
+    this.controls.release("keyboard");
+    return this.#shell.dialog(title, content);
+  }
+
+  pickFiles(): void {
+    this.#picker.click();
+  }
+
+  lockPointer(): void {
+    this.input.lockPointer();
+  }
+
+  setFragment(fragment: string, mode: "push" | "replace"): void {
+    if (!this.ownsPage) return;
+    const hash = `#${withViewParameters(fragment, fragmentOf(location.hash))}`;
+    if (hash === location.hash) return;
+    if (mode === "push") history.pushState(null, "", hash);
+    else history.replaceState(null, "", hash);
+  }
+
+  #emit<Name extends keyof Events>(name: Name, detail?: Events[Name]): void {
+    this.#events.dispatchEvent(new CustomEvent(name, { detail }));
+  }
+
+  #opened(fresh: boolean): void {
+    this.player.reset();
+    for (const name of this.overlays) this.simulation.setOverlay(name, true);
+    if (fresh) {
+      this.player.looping = this.#loop;
+      this.clearError();
+    }
+    this.simulation.frame(0, 1);
+    this.#hud.open(fresh);
+    this.#emit("open");
+    this.redraw();
+  }
+
+  /** Puts the scene's rig on the character, or takes the last scene's off. */
+  async #dress(): Promise<void> {
+    const hasRig = Boolean(this.scene.scenario.rig);
+    if (!hasRig && !this.#wearsRig) return;
+    this.#wearsRig = hasRig;
+    await (await this.feature("files")).applyRig();
+    this.redraw();
+  }
+
+  #turnCamera(): void {
+    const { yaw, pitch, zoom } = this.controls.takeLook();
+    if (yaw === 0 && pitch === 0 && zoom === 1) return;
+    this.simulation.look(yaw, pitch);
+    if (zoom !== 1) this.simulation.zoom(zoom);
+    this.settleCamera();
+  }
+
+  #frame(elapsed: number): void {
+    try {
+      this.input.poll(elapsed);
+      this.#turnCamera();
+      const moving = !this.paused || this.player.target !== undefined || this.#settling > 0;
+      this.#settling -= elapsed;
+      this.player.advance(elapsed);
+      if (moving || this.#needsFrame) this.#draw(elapsed);
+    } catch (error) {
+      // The same failure would come again in every frame.
+      this.player.pause();
+      this.#needsFrame = false;
+      this.notify(`The run has stopped: ${messageOf(error)}`, "error");
+    }
+  }
+
+  #draw(elapsed: number): void {
+    this.#sinceRefresh += elapsed;
+    const refresh = this.paused || this.#sinceRefresh >= REFRESH_PERIOD || elapsed === 0;
+    this.#needsFrame = false;
+    this.simulation.frame(elapsed, this.player.alpha);
+    this.#graphics.draw(this.simulation);
+    this.#emit("frame");
+    if (!refresh) return;
+    this.#sinceRefresh = 0;
+    this.#emit("refresh");
+  }
+}

@@ -1,0 +1,184 @@
+/** The open scene and the simulation that runs it. A change either succeeds whole or leaves both alone. */
+
+import type { Info, Readouts } from "../scenarios/index.ts";
+import { needsDynamics } from "../scenarios/index.ts";
+import { type Build, loadEngine } from "./builds.ts";
+import type { Engine, OpenOptions, Progress, Scene, SceneMesh, Simulation } from "./host.ts";
+
+export type SettingValue = number | boolean | string | null;
+
+export interface SessionListener {
+  /** `fresh` is false when the same scene goes on, edited or on another build. */
+  onOpen(fresh: boolean): void;
+  progress(label: string): Progress;
+}
+
+type Meshes = ReadonlyMap<string, SceneMesh>;
+
+/** m/s², where a scenario names none. */
+const USUAL_GRAVITY = 9.81;
+/** Milliseconds of catching up between two chances for the browser to draw and listen. */
+const SEEK_SLICE = 24;
+/** Steps between two looks at the clock. */
+const SEEK_STEPS = 16;
+
+/** Moves towards a tick for one slice of time. True once it is there. */
+export function seekForAWhile(simulation: Simulation, tick: number): boolean {
+  const deadline = performance.now() + SEEK_SLICE;
+  while (!simulation.seek(tick, SEEK_STEPS)) {
+    if (performance.now() > deadline) return false;
+  }
+  return true;
+}
+
+function lacksRigidBodies(error: unknown): boolean {
+  return error instanceof Error && "needsDynamics" in error && error.needsDynamics === true;
+}
+
+function swapMeshes(simulation: Simulation, from: Meshes = new Map(), to: Meshes = new Map()): void {
+  for (const name of from.keys()) {
+    if (!to.has(name)) simulation.detachMesh(name);
+  }
+  for (const [name, mesh] of to) {
+    if (from.get(name) !== mesh) simulation.attachMesh(name, mesh.positions, mesh.indices);
+  }
+}
+
+export class Session {
+  engine: Engine;
+  simulation: Simulation;
+  scene: Scene = { name: "", scenario: { version: 1 } };
+  info: Info;
+
+  #build: Build = "sim";
+  #listener: SessionListener;
+  /** Counts openings, so that a slow one gives way to whatever came after it. */
+  #turn = 0;
+
+  constructor(engine: Engine, listener: SessionListener) {
+    this.engine = engine;
+    this.simulation = new engine.Simulation();
+    this.info = JSON.parse(this.simulation.info());
+    this.#listener = listener;
+  }
+
+  get initialGravityStrength(): number {
+    return this.scene.scenario.gravity?.strength ?? USUAL_GRAVITY;
+  }
+
+  readouts(): Readouts {
+    return JSON.parse(this.simulation.readouts());
+  }
+
+  settings(): Record<string, SettingValue> {
+    return JSON.parse(this.simulation.settings());
+  }
+
+  /** False if a later opening overtook this one. */
+  async open(scene: Scene, options: OpenOptions = {}): Promise<boolean> {
+    const turn = ++this.#turn;
+    const { keepCamera = false, recording } = options;
+    const build = needsDynamics(scene.scenario) ? "dynamics" : keepCamera ? this.#build : "sim";
+    try {
+      if (build === this.#build && !recording && !scene.scenario.recording) this.#reload(scene, keepCamera);
+      else if (!(await this.#replace(build, scene, options, turn))) return false;
+    } catch (error) {
+      if (build === "dynamics" || !lacksRigidBodies(error)) throw error;
+      if (!(await this.#replace("dynamics", scene, options, turn))) return false;
+    }
+    this.#opened(scene, !keepCamera);
+    return true;
+  }
+
+  /** Changes a setting of the characters. The rigid-body mover first moves the run to the build that has it. */
+  async setSetting(name: string, value: SettingValue): Promise<void> {
+    const json = JSON.stringify(value === Number.POSITIVE_INFINITY ? "Infinity" : value);
+    try {
+      this.simulation.setSetting(name, json);
+    } catch (error) {
+      if (this.#build === "dynamics" || !lacksRigidBodies(error)) throw error;
+      if (await this.#moveToDynamics()) this.simulation.setSetting(name, json);
+    }
+  }
+
+  dispose(): void {
+    this.#turn++;
+    this.simulation.free();
+  }
+
+  #opened(scene: Scene, fresh: boolean): void {
+    this.scene = scene;
+    this.info = JSON.parse(this.simulation.info());
+    this.#listener.onOpen(fresh);
+  }
+
+  /** Loads into the present simulation, which keeps the meshes that it has built. */
+  #reload(scene: Scene, keepCamera: boolean): void {
+    try {
+      swapMeshes(this.simulation, this.scene.meshes, scene.meshes);
+      this.simulation.load(JSON.stringify(scene.scenario), keepCamera);
+    } catch (error) {
+      swapMeshes(this.simulation, scene.meshes, this.scene.meshes);
+      throw error;
+    }
+  }
+
+  async #moveToDynamics(): Promise<boolean> {
+    const turn = ++this.#turn;
+    // The run goes on during the download, so it is read only afterwards.
+    await this.#engineOf("dynamics");
+    if (turn !== this.#turn) return false;
+    const run = { recording: this.simulation.recording(), tick: this.simulation.now, keepCamera: true };
+    if (!(await this.#replace("dynamics", this.scene, run, turn))) return false;
+    this.#opened(this.scene, false);
+    return true;
+  }
+
+  async #engineOf(build: Build): Promise<Engine> {
+    const progress = build === "dynamics" ? this.#listener.progress("Loading rigid bodies") : undefined;
+    try {
+      return await loadEngine(build);
+    } finally {
+      progress?.done();
+    }
+  }
+
+  /** Prepares another simulation beside the present one, and takes it only when all has gone well. */
+  async #replace(build: Build, scene: Scene, options: OpenOptions, turn: number): Promise<boolean> {
+    const engine = await this.#engineOf(build);
+    let spare = new engine.Simulation();
+    try {
+      swapMeshes(spare, undefined, scene.meshes);
+      spare.load(JSON.stringify(scene.scenario), false);
+      if (options.recording) spare.loadRecording(options.recording);
+      if (options.tick) await this.#catchUp(spare, Math.min(options.tick, spare.length), turn);
+      if (turn !== this.#turn) return false;
+      if (options.keepCamera) this.#copyCameraTo(spare);
+      [this.simulation, spare] = [spare, this.simulation];
+      this.engine = engine;
+      this.#build = build;
+      return true;
+    } finally {
+      spare.free();
+    }
+  }
+
+  async #catchUp(simulation: Simulation, tick: number, turn: number): Promise<void> {
+    if (seekForAWhile(simulation, tick)) return;
+    const label = "Replaying the run";
+    const progress = this.#listener.progress(label);
+    try {
+      while (turn === this.#turn && !seekForAWhile(simulation, tick)) {
+        progress.update(label, simulation.now / tick);
+        await new Promise((resolve) => setTimeout(resolve));
+      }
+    } finally {
+      progress.done();
+    }
+  }
+
+  #copyCameraTo(simulation: Simulation): void {
+    const settings: Record<string, number> = JSON.parse(this.simulation.cameraSettings());
+    for (const [name, value] of Object.entries(settings)) simulation.setCameraSetting(name, value);
+  }
+}
