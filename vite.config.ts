@@ -1,6 +1,12 @@
+import { existsSync } from "node:fs";
 import { defineConfig } from "vite";
+import { withoutNode } from "./scripts/lib/without-node.mjs";
+import { manual } from "./scripts/site/manual.mjs";
 
+const web = `${import.meta.dirname}/web`;
 const address = { host: "127.0.0.1", port: process.env.PORT ? Number(process.env.PORT) : undefined };
+
+const inputs = { playground: "index.html", element: "lib/element.ts", three: "examples/three/index.html" };
 
 export default defineConfig({
   root: "web",
@@ -9,8 +15,17 @@ export default defineConfig({
   appType: "mpa",
   cacheDir: "../node_modules/.vite",
   server: address,
-  preview: address,
-  worker: { format: "es" },
+  // Other sites embed element.js, so the host must allow that, as GitHub Pages does.
+  preview: { ...address, cors: true },
+  plugins: [withoutNode(), manual()],
+  // The example imports the package by name, as a game would.
+  resolve: {
+    alias: [
+      { find: /^surefoot$/, replacement: `${web}/lib/index.ts` },
+      { find: /^surefoot\/(\w+)$/, replacement: `${web}/lib/$1.ts` },
+    ],
+  },
+  worker: { format: "es", plugins: () => [withoutNode()] },
   build: {
     outDir: "../dist/site",
     emptyOutDir: true,
@@ -18,5 +33,17 @@ export default defineConfig({
     // A strict Content-Security-Policy refuses data: addresses.
     assetsInlineLimit: 0,
     modulePreload: { polyfill: false },
+    license: { fileName: "third-party.md" },
+    chunkSizeWarningLimit: 1000,
+    rolldownOptions: {
+      input: Object.fromEntries(
+        Object.entries(inputs)
+          .map(([name, path]) => [name, `${web}/${path}`])
+          .filter(([, path]) => existsSync(path)),
+      ),
+      preserveEntrySignatures: "exports-only",
+      // Embed snippets name element.js, so it has no hash.
+      output: { entryFileNames: ({ name }) => (name === "element" ? "element.js" : "assets/[name]-[hash].js") },
+    },
   },
 });

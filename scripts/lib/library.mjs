@@ -4,6 +4,7 @@ import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node
 import { dirname, join, posix } from "node:path";
 import { ROOT, runPackage, say } from "./shell.mjs";
 import { TARGET_DIR } from "./wasm.mjs";
+import { withoutNode } from "./without-node.mjs";
 
 export const ENTRIES = ["index", "import", "dynamics", "three", "element"];
 
@@ -26,7 +27,8 @@ export async function bundleLibrary(entries = ENTRIES) {
     base: "./",
     publicDir: false,
     logLevel: "warn",
-    worker: { format: "es" },
+    plugins: [withoutNode()],
+    worker: { format: "es", plugins: () => [withoutNode()] },
     build: {
       outDir: OUT,
       emptyOutDir: true,
@@ -35,6 +37,7 @@ export async function bundleLibrary(entries = ENTRIES) {
       modulePreload: false,
       // A game's own bundler minifies. Until then, stack traces stay readable.
       minify: false,
+      license: { fileName: "third-party.md" },
       chunkSizeWarningLimit: 1000,
       rolldownOptions: {
         input: Object.fromEntries(entries.map((name) => [name, join(ROOT, `web/lib/${name}.ts`)])),
