@@ -5,67 +5,15 @@ import { counted, spell } from "./limits.ts";
 import { type Box, boundingBox, suggest } from "./measure.ts";
 import { readObj } from "./obj/read.ts";
 import { open } from "./open.ts";
-import type { FileBytes, Level, LevelMesh, LevelOptions, Triangles, UpAxis } from "./types.ts";
+import { keepFinite, keepUsed, MAX_SCALE, MIN_SCALE, orient } from "./tidy.ts";
+import type { FileBytes, Level, LevelOptions } from "./types.ts";
 
-const MIN_SCALE = 1e-6;
-const MAX_SCALE = 1e6;
 /** A 32-bit float has 24 bits. This far out for its size, a level keeps only 14 of them. */
 const FAR_FOR_ITS_SIZE = 1000;
 
-/** Drops triangles with a corner that is not finite, and meshes that are left empty. */
-function keepFinite({ positions, indices, meshes }: Triangles): Triangles {
-  const sum = (corner: number): number => {
-    const at = (indices[corner] as number) * 3;
-    return (positions[at] as number) + (positions[at + 1] as number) + (positions[at + 2] as number);
-  };
-  const kept: LevelMesh[] = [];
-  let end = 0;
-  for (const { name, start, count } of meshes) {
-    const first = end;
-    for (let at = start; at < start + count; at += 3) {
-      if (!Number.isFinite(sum(at) + sum(at + 1) + sum(at + 2))) continue;
-      if (end < at) indices.copyWithin(end, at, at + 3);
-      end += 3;
-    }
-    if (end > first) {
-      kept.push({ name: name || `Mesh ${kept.length + 1}`, start: first, count: end - first });
-    }
-  }
-  return { positions, indices: indices.subarray(0, end), meshes: kept };
-}
-
-/** Copies the vertices that triangles use, in their order, so that strays widen no bounding box. */
-export function keepUsed(positions: Float32Array, indices: Uint32Array): Pick<Level, "positions" | "indices"> {
-  const places = new Int32Array(positions.length / 3).fill(-1);
-  for (const vertex of indices) places[vertex] = 0;
-  let used = 0;
-  for (let vertex = 0; vertex < places.length; vertex++) {
-    if (places[vertex] === 0) places[vertex] = used++;
-  }
-  const packed = new Float32Array(used * 3);
-  for (let at = 0; at < positions.length; at++) {
-    const place = places[(at / 3) | 0] as number;
-    if (place >= 0) packed[place * 3 + (at % 3)] = positions[at] as number;
-  }
-  return { positions: packed, indices: indices.map((vertex) => places[vertex] as number) };
-}
-
-/** Scales positions in place, and turns (never mirrors) them so that `up` becomes +Y. */
-export function orient(positions: Float32Array, scale: number, up: UpAxis): void {
-  if (scale === 1 && up === "y") return;
-  for (let at = 0; at < positions.length; at += 3) {
-    const x = (positions[at] as number) * scale;
-    const y = (positions[at + 1] as number) * scale;
-    const z = (positions[at + 2] as number) * scale;
-    positions[at] = up === "x" ? -y : x;
-    positions[at + 1] = up === "y" ? y : up === "z" ? z : x;
-    positions[at + 2] = up === "z" ? -y : z;
-  }
-}
-
 function checkRange({ min, max }: Box, scale: number, warnings: string[]): void {
   const reach = Math.max(...min.map(Math.abs), ...max.map(Math.abs));
-  const size = Math.max(...max.map((high, axis) => high - (min[axis] as number)));
+  const size = Math.max(...max.map((high, axis) => high - min[axis]));
   if (!Number.isFinite(Math.fround(reach * scale))) {
     throw new SurefootError("at this scale its coordinates are too large for 32-bit numbers");
   }

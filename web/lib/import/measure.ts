@@ -20,8 +20,8 @@ export function boundingBox(positions: Float32Array): Box {
     let low = Number.POSITIVE_INFINITY;
     let high = Number.NEGATIVE_INFINITY;
     for (let at = axis; at < positions.length; at += 3) {
-      low = Math.min(low, positions[at] as number);
-      high = Math.max(high, positions[at] as number);
+      low = Math.min(low, positions[at]);
+      high = Math.max(high, positions[at]);
     }
     box.min.push(low);
     box.max.push(high);
@@ -34,8 +34,8 @@ type Vector = [number, number, number];
 /** The area that faces each way along Y and Z, and the median length of an edge. */
 function survey({ positions, indices }: Triangles): { y: number; z: number; edge: number } {
   const edgeOf = (from: number, to: number): Vector => {
-    const [a, b] = [(indices[from] as number) * 3, (indices[to] as number) * 3];
-    const along = (axis: number): number => (positions[b + axis] as number) - (positions[a + axis] as number);
+    const [a, b] = [indices[from] * 3, indices[to] * 3];
+    const along = (axis: number): number => positions[b + axis] - positions[a + axis];
     return [along(0), along(1), along(2)];
   };
   const count = indices.length / 3;
@@ -51,7 +51,7 @@ function survey({ positions, indices }: Triangles): { y: number; z: number; edge
     if (Math.abs(z) > FACING * area) facing.z += area;
     edges[sample] = Math.hypot(ax, ay, az);
   }
-  return { ...facing, edge: edges.sort()[edges.length >> 1] as number };
+  return { ...facing, edge: edges.sort()[edges.length >> 1] };
 }
 
 /** Levels are tens or hundreds of metres across, and made of pieces of a few metres at most. */
@@ -64,7 +64,7 @@ function guessScale(width: number, height: number, edge: number): number {
 
 /** A level is wider than it is tall, and has more floor than walls that face any one way. */
 export function suggest(triangles: Triangles, box: Box): Level["suggested"] {
-  const [x, y, z] = box.max.map((high, axis) => high - (box.min[axis] as number)) as Vector;
+  const [x, y, z] = box.max.map((high, axis) => high - box.min[axis]) as Vector;
   const facing = survey(triangles);
   const zUp = z < y && facing.z > facing.y && facing.z * y > Z_UP_MARGIN * facing.y * z;
   const scale = guessScale(Math.max(x, y, z), zUp ? z : y, facing.edge);

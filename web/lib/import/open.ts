@@ -55,42 +55,55 @@ export function resolveAmong(entries: Entry[], model: Entry): (path: string) => 
   };
 }
 
+/** Runs a step, and makes whatever it throws an error that names the file. */
+export async function naming<T>(name: string, step: () => Promise<T>): Promise<T> {
+  try {
+    return await step();
+  } catch (cause) {
+    const detail = (cause instanceof Error ? cause.message : String(cause)).replace(/\.$/, "");
+    // A DOMException is the browser failing to hand the file over, which is no fault of its content.
+    const named = cause instanceof SurefootError || cause instanceof DOMException;
+    throw new SurefootError(`Cannot read ${name}: ${named ? detail : `it is damaged (${detail})`}.`, { cause });
+  }
+}
+
+function companions(resolve: FileOptions["resolve"]): Source["companion"] {
+  return async (path) => {
+    if (!resolve) throw new Error("no resolve option was given");
+    const found = await resolve(path);
+    if (!found) throw new Error("resolve gave nothing");
+    return viewOf(found, "what resolve gives");
+  };
+}
+
 export async function open<T>(input: FileBytes, options: FileOptions, read: Reader<T>): Promise<T> {
-  let bytes = viewOf(input, "bytes");
+  const bytes = viewOf(input, "bytes");
   checkOptions(options);
-  let { name = "the file", resolve } = options;
+  const { name = "the file", onProgress } = options;
   const warnings: string[] = [];
   const warn = (message: string): void => {
     if (!warnings.includes(message)) warnings.push(message);
   };
-
-  try {
-    checkBytes("it", bytes.length);
-    let format = identify(bytes, name);
-    if (format === "zip") {
-      const entries = await listZip(bytes);
-      const [model, ...others] = findModels(entries);
-      if (!model) throw new SurefootError("the zip holds no .glb, .gltf or .obj file");
-      if (others.length > 0) warn(`The zip holds several models. Read ${quote(model.path)}.`);
-      bytes = await model.read();
-      name = `${model.path} in ${name}`;
-      resolve = resolveAmong(entries, model);
-      format = identify(bytes, model.path);
-      if (format === "zip") throw new SurefootError("it is a zip inside a zip. Unpack it first");
-    }
-    const companion = async (path: string): Promise<Uint8Array> => {
-      if (!resolve) throw new Error("no resolve option was given");
-      const found = await resolve(path);
-      if (!found) throw new Error("resolve gave nothing");
-      return viewOf(found, "what resolve gives");
-    };
-    const progress = pacing(options.onProgress);
-    const result = await read({ bytes, companion, warn, progress }, format, warnings);
-    options.onProgress?.(1);
+  const run = async (content: Uint8Array, format: Format, resolve: FileOptions["resolve"]): Promise<T> => {
+    if (format === "zip") throw new SurefootError("it is a zip inside a zip. Unpack it first");
+    const source = { bytes: content, companion: companions(resolve), warn, progress: pacing(onProgress) };
+    const result = await read(source, format, warnings);
+    onProgress?.(1);
     return result;
-  } catch (cause) {
-    const detail = cause instanceof Error ? cause.message : String(cause);
-    const reason = cause instanceof SurefootError ? detail : `it is damaged (${detail})`;
-    throw new SurefootError(`Cannot read ${name}: ${reason}.`, { cause });
-  }
+  };
+
+  const format = await naming(name, async () => {
+    checkBytes("it", bytes.length);
+    return identify(bytes, name);
+  });
+  if (format !== "zip") return naming(name, () => run(bytes, format, options.resolve));
+
+  const entries = await naming(name, () => listZip(bytes));
+  const [model, ...others] = findModels(entries);
+  if (!model) throw new SurefootError(`Cannot read ${name}: the zip holds no .glb, .gltf or .obj file.`);
+  if (others.length > 0) warn(`The zip holds several models. Read ${quote(model.path)}.`);
+  return naming(`${model.path} in ${name}`, async () => {
+    const content = await model.read();
+    return run(content, identify(content, model.path), resolveAmong(entries, model));
+  });
 }

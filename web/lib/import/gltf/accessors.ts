@@ -50,7 +50,7 @@ function toNumbers(accessor: Accessor, componentType: number): Numbers {
   const full = FULL_SCALE[componentType];
   if (!accessor.getNormalized() || !full) return stored;
   const values = new Float32Array(stored.length);
-  for (let at = 0; at < values.length; at++) values[at] = Math.max((stored[at] as number) / full, -1);
+  for (let at = 0; at < values.length; at++) values[at] = Math.max(stored[at] / full, -1);
   return values;
 }
 
@@ -139,12 +139,12 @@ export class AccessorReader {
       meshes: [{ primitives: this.#compressed }],
     };
     const decoded = await decode({ json, resources });
-    this.#results = this.#accessors.map(({ componentType }, at) => toNumbers(decoded[at] as Accessor, componentType));
+    this.#results = this.#accessors.map(({ componentType }, at) => toNumbers(decoded[at], componentType));
     await this.#gltf.source.progress(0.6);
   }
 
   #pending(place: number): Pending {
-    return () => this.#results[place] as Numbers;
+    return () => this.#results[place];
   }
 
   #check(index: number | undefined, types: GLTF.AccessorType[]): GLTF.IAccessor {

@@ -25,7 +25,7 @@ function strongest(sets: Influences[], anchors: Anchor[], vertices: number): Pic
     const kept = pulls.sort((a, b) => b.weight - a.weight).slice(0, 4);
     const total = kept.reduce((sum, { weight }) => sum + weight, 0);
     for (const [slot, { place, weight }] of kept.entries()) {
-      joints[vertex * 4 + slot] = (anchors[place] as Anchor).joint;
+      joints[vertex * 4 + slot] = anchors[place].joint;
       weights[vertex * 4 + slot] = weight / total;
     }
   }
@@ -53,7 +53,7 @@ export class Binding {
     if (!positions.every(Number.isFinite)) throw new SurefootError("its skin has vertices that are not finite numbers");
     const { joints, weights } = strongest(influences, anchors, surface.vertexCount);
     for (const vertex of new Set(surface.triangles())) {
-      const joint = joints[vertex * 4] as number;
+      const joint = joints[vertex * 4];
       const inverseBind = this.#inverseBinds[joint] as Matrix;
       this.#points[joint]?.push(...[0, 1, 2].map((axis) => transformAxis(inverseBind, positions, vertex * 3, axis)));
     }

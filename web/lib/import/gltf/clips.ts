@@ -18,13 +18,13 @@ function sampleSpline(keyTimes: Numbers, stored: Numbers, width: number): Keys {
   const values: number[] = [];
   for (let key = 0; key < keyTimes.length; key++) {
     const next = Math.min(key + 1, keyTimes.length - 1);
-    const span = (keyTimes[next] as number) - (keyTimes[key] as number);
+    const span = keyTimes[next] - keyTimes[key];
     const samples = Math.max(Math.round(Math.min(span, 1) * SPLINE_SAMPLES), 1);
     for (let sample = 0; sample < samples; sample++) {
       const t = sample / samples;
-      times.push((keyTimes[key] as number) + t * span);
+      times.push(keyTimes[key] + t * span);
       for (let part = 0; part < width; part++) {
-        const at = (which: number, slot: number): number => stored[(which * 3 + slot) * width + part] as number;
+        const at = (which: number, slot: number): number => stored[(which * 3 + slot) * width + part];
         const leaving = (1 - t) ** 2 * ((1 + 2 * t) * at(key, 1) + t * span * at(key, 2));
         values.push(leaving + t ** 2 * ((3 - 2 * t) * at(next, 1) + (t - 1) * span * at(next, 0)));
       }

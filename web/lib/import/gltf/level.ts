@@ -122,9 +122,9 @@ export async function readGltfLevel(source: Source): Promise<Triangles> {
         // Mirroring turns a triangle over, and swapping two corners turns it back.
         const [second, third] = determinant(matrix) < 0 ? [2, 1] : [1, 2];
         for (let at = 0; at < triangles.length; at += 3) {
-          indices[corners++] = vertices + (triangles[at] as number);
-          indices[corners++] = vertices + (triangles[at + second] as number);
-          indices[corners++] = vertices + (triangles[at + third] as number);
+          indices[corners++] = vertices + triangles[at];
+          indices[corners++] = vertices + triangles[at + second];
+          indices[corners++] = vertices + triangles[at + third];
         }
         vertices += length / 3;
       }

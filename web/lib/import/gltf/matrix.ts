@@ -5,7 +5,7 @@ export type Matrix = ArrayLike<number>;
 export const IDENTITY: Matrix = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1];
 
 function cell(matrix: Matrix, row: number, column: number): number {
-  return matrix[column * 4 + row] as number;
+  return matrix[column * 4 + row];
 }
 
 export function multiply(a: Matrix, b: Matrix): Matrix {
@@ -50,9 +50,9 @@ export function invert(matrix: Matrix): Matrix {
 /** One coordinate of the transformed point that starts at `points[at]`. */
 export function transformAxis(matrix: Matrix, points: ArrayLike<number>, at: number, axis: number): number {
   return (
-    cell(matrix, axis, 0) * (points[at] as number) +
-    cell(matrix, axis, 1) * (points[at + 1] as number) +
-    cell(matrix, axis, 2) * (points[at + 2] as number) +
+    cell(matrix, axis, 0) * points[at] +
+    cell(matrix, axis, 1) * points[at + 1] +
+    cell(matrix, axis, 2) * points[at + 2] +
     cell(matrix, axis, 3)
   );
 }

@@ -74,7 +74,7 @@ export class Surface {
     const mode = this.primitive.extensions?.[DRACO] ? TRIANGLES : (this.primitive.mode ?? TRIANGLES);
     const list = mode === TRIANGLES ? wholeTriangles(order) : unroll(order, mode, vertices);
     for (let at = 0; at < list.length; at++) {
-      const vertex = list[at] as number;
+      const vertex = list[at];
       if (vertex >= 0 && vertex < vertices && Number.isInteger(vertex)) continue;
       throw new SurefootError(`${this.#path} has the index ${spell(vertex)}, but only ${spell(vertices)} vertices`);
     }
@@ -97,7 +97,7 @@ function unroll(order: Numbers, mode: number, vertices: number): Numbers {
     if (at < first + 2) continue;
     const odd = (at - first) % 2;
     const corners = mode === FAN ? [at - 1, at, first] : [at - 2, at - 1 + odd, at - odd];
-    for (const corner of corners) list[length++] = order[corner] as number;
+    for (const corner of corners) list[length++] = order[corner];
   }
   return list.subarray(0, length);
 }

@@ -38,7 +38,7 @@ export function forEachInfluence(
 ): void {
   for (const { joints, weights } of sets) {
     for (let at = vertex * 4; at < vertex * 4 + 4; at++) {
-      if ((weights[at] as number) > 0) visit(joints[at] as number, weights[at] as number);
+      if (weights[at] > 0) visit(joints[at], weights[at]);
     }
   }
 }
@@ -52,13 +52,13 @@ export function skinVertices(positions: Numbers, sets: Influences[], matrices: M
       const matrix = matrices[place];
       if (!matrix) throw new SurefootError(`a vertex follows joint ${place}, but its skin has ${matrices.length}`);
       for (let axis = 0; axis < 3; axis++) {
-        (skinned[at + axis] as number) += weight * transformAxis(matrix, positions, at, axis);
+        skinned[at + axis] += weight * transformAxis(matrix, positions, at, axis);
       }
       total += weight;
     };
     forEachInfluence(sets, at / 3, add);
     if (total === 0) add(0, 1);
-    for (let axis = 0; axis < 3; axis++) (skinned[at + axis] as number) /= total;
+    for (let axis = 0; axis < 3; axis++) skinned[at + axis] /= total;
   }
   return skinned;
 }

@@ -9,10 +9,9 @@ const STRAIGHT = 1e-5;
 
 /** The polygon seen along its main axis, from the side where it runs anticlockwise: x, y, x, y… */
 function flatten(positions: Float32Array, corners: Uint32Array): number[] {
-  const origin = (corners[0] as number) * 3;
+  const origin = corners[0] * 3;
   const at = (corner: number, axis: number): number =>
-    (positions[(corners[corner % corners.length] as number) * 3 + (axis % 3)] as number) -
-    (positions[origin + (axis % 3)] as number);
+    positions[corners[corner % corners.length] * 3 + (axis % 3)] - positions[origin + (axis % 3)];
 
   let main = 0;
   let mainArea = 0;
@@ -35,10 +34,10 @@ function flatten(positions: Float32Array, corners: Uint32Array): number[] {
 /** Whether every triangle of the fan from the first corner (the origin) runs anticlockwise. */
 function fanFits(flat: number[]): boolean {
   for (let at = 2; at < flat.length - 2; at += 2) {
-    const ax = flat[at] as number;
-    const ay = flat[at + 1] as number;
-    const bx = flat[at + 2] as number;
-    const by = flat[at + 3] as number;
+    const ax = flat[at];
+    const ay = flat[at + 1];
+    const bx = flat[at + 2];
+    const by = flat[at + 3];
     const turn = ax * by - ay * bx;
     if (turn < 0 && turn < -STRAIGHT * Math.hypot(ax, ay) * Math.hypot(bx, by)) return false;
   }
@@ -49,12 +48,12 @@ export function triangulate(positions: Float32Array, corners: Uint32Array, out: 
   const flat = flatten(positions, corners);
   if (flat.every(Number.isFinite) && !fanFits(flat)) {
     checkCount("corners in one concave polygon", corners.length);
-    for (const corner of earcut(flat)) out.push(corners[corner] as number);
+    for (const corner of earcut(flat)) out.push(corners[corner]);
     return;
   }
   for (let corner = 2; corner < corners.length; corner++) {
-    out.push(corners[0] as number);
-    out.push(corners[corner - 1] as number);
-    out.push(corners[corner] as number);
+    out.push(corners[0]);
+    out.push(corners[corner - 1]);
+    out.push(corners[corner]);
   }
 }

@@ -131,7 +131,7 @@ function cutFaces({ positions, corners, faceSizes, groups }: ObjReader): Triangl
     for (const size of faceSizes.view().subarray(face, groups[group + 1]?.face)) {
       const end = corner + size;
       if (size > 3) triangulate(positions.items, corners.items.subarray(corner, end), indices);
-      else for (let at = corner; at < end; at++) indices.push(corners.items[at] as number);
+      else for (let at = corner; at < end; at++) indices.push(corners.items[at]);
       corner = end;
     }
     meshes.push({ name, start, count: indices.length - start });

@@ -86,7 +86,7 @@ export class Scanner {
       else return this.#unusualNumber();
     }
     if (digits === 0 || digits > EXACT_DIGITS) return this.#unusualNumber();
-    const value = whole / (POWERS_OF_TEN[point < 0 ? 0 : digits - point] as number);
+    const value = whole / POWERS_OF_TEN[point < 0 ? 0 : digits - point];
     return sign === MINUS ? -value : value;
   }
 
@@ -125,7 +125,7 @@ export class Scanner {
 
   /** The end of the file reads as a line end. */
   #byte(at: number): number {
-    return at < this.#bytes.length ? (this.#bytes[at] as number) : LF;
+    return at < this.#bytes.length ? this.#bytes[at] : LF;
   }
 
   #endsLine(at: number): boolean {

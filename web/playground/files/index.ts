@@ -1,0 +1,136 @@
+/** Dropped and picked files: reads them, opens what they hold, and keeps the panel that goes with it. */
+
+import type { FilesFeature, Host } from "../host.ts";
+import { button } from "../ui/button.ts";
+import { adopt, fill, h, messageOf } from "../ui/dom.ts";
+import { choiceField } from "../ui/fields.ts";
+import css from "./files.css?inline";
+import type { FoundLevel, Job, Outcome } from "./job.ts";
+import { DroppedLevel } from "./level.ts";
+import { LevelPanel, type Perform } from "./level-panel.ts";
+import { read } from "./reader.ts";
+
+const INTRODUCTION =
+  "Drop or choose a .glb, an .obj, a .gltf with its companion files, a folder or a zip. " +
+  "A skinned glTF becomes the character. Nothing leaves this browser.";
+
+/** Lets a progress label be painted before the main thread is held. A hidden tab paints nothing. */
+function painted(): Promise<void> {
+  return new Promise((resolve) => {
+    requestAnimationFrame(() => setTimeout(resolve));
+    setTimeout(resolve, 100);
+  });
+}
+
+class Files implements FilesFeature {
+  readonly panel: FilesFeature["panel"];
+  readonly #host: Host;
+  readonly #source = h("div", { class: "source", hidden: true });
+  #level: { dropped: DroppedLevel; panel: LevelPanel } | undefined;
+  /** Aborted by the next drop. */
+  #reading = new AbortController();
+  /** The end of the last change to the scene. Each is several steps, which must not interleave. */
+  #settled: Promise<unknown> = Promise.resolve();
+  #changing = false;
+
+  constructor(host: Host) {
+    this.#host = host;
+    adopt(host.root, css);
+    const choose = button("Choose files", () => host.pickFiles(), { icon: "open", primary: true });
+    const element = h(
+      "div",
+      { class: "files" },
+      h("p", { class: "note" }, INTRODUCTION),
+      h("div", { class: "row" }, choose),
+      this.#source,
+    );
+    this.panel = { element, hide: () => this.#level?.panel.disarm() };
+    host.signal.addEventListener("abort", () => this.#reading.abort());
+    host.on("open", () => this.#forgetHiddenLevel());
+  }
+
+  load(files: File[]): Promise<void> {
+    return this.#load({ files: files.map((file) => ({ path: file.webkitRelativePath || file.name, file })) });
+  }
+
+  async applyRig(): Promise<void> {}
+
+  async #load(job: Job): Promise<void> {
+    this.#reading.abort();
+    this.#reading = new AbortController();
+    const { signal } = this.#reading;
+    const label = `Reading ${job.files.length === 1 ? job.files[0].path : `${job.files.length} files`}`;
+    const progress = this.#host.progress(label);
+    let outcome: Outcome;
+    try {
+      outcome = await read(job, (share) => progress.update(label, share), signal);
+    } catch (error) {
+      if (signal.aborted) return;
+      throw error;
+    } finally {
+      progress.done();
+    }
+    await this.#change(`Opening ${outcome.name}`, async () => {
+      if (signal.aborted) return;
+      if ("level" in outcome) await this.#openLevel(outcome);
+      this.#showSource(job, outcome);
+    });
+  }
+
+  #change(label: string, change: () => Promise<void>): Promise<void> {
+    const done = this.#settled.then(async () => {
+      const progress = this.#host.progress(label);
+      await painted();
+      this.#changing = true;
+      try {
+        await change();
+      } finally {
+        this.#changing = false;
+        progress.done();
+        this.#forgetHiddenLevel();
+      }
+    });
+    this.#settled = done.catch(() => {});
+    return done;
+  }
+
+  readonly #complain = (error: unknown): void => this.#host.notify(messageOf(error), "error");
+
+  readonly #perform: Perform = (label, change) => this.#change(label, change).catch(this.#complain);
+
+  async #openLevel({ name, level }: FoundLevel): Promise<void> {
+    const dropped = new DroppedLevel(this.#host, level);
+    await dropped.open(name).catch((cause: unknown) => {
+      throw new Error(`Cannot open ${name}: ${messageOf(cause)}`, { cause });
+    });
+    this.#level?.panel.dispose();
+    this.#level = { dropped, panel: new LevelPanel(this.#host, dropped, this.#perform) };
+    this.panel.element.append(this.#level.panel.element);
+    if (level.warnings.length > 0) this.#host.notify(level.warnings.join(" "));
+  }
+
+  #forgetHiddenLevel(): void {
+    if (this.#changing || !this.#level || this.#level.dropped.showing) return;
+    this.#level.panel.dispose();
+    this.#level = undefined;
+    this.#source.hidden = true;
+  }
+
+  /** Names the file, and offers the other ways to read what was dropped. */
+  #showSource(job: Job, { name, model, models }: Outcome): void {
+    const again = (change: Partial<Job>): void => void this.#load({ ...job, ...change }).catch(this.#complain);
+    const choices = models.map((path) => ({ value: path, label: path }));
+    const other = choiceField({
+      label: "Model",
+      value: model,
+      choices,
+      onChange: (path) => again({ model: path, as: undefined }),
+    });
+    fill(this.#source, h("h3", {}, name), models.length > 1 && other.element);
+    this.#source.hidden = false;
+  }
+}
+
+export function create(host: Host): FilesFeature {
+  return new Files(host);
+}

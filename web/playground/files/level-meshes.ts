@@ -1,0 +1,82 @@
+/** A parsed level as the meshes of a scene, under the choices made in the panel. */
+
+import { keepUsed, orient } from "../../lib/import/tidy.ts";
+import type { Level, UpAxis } from "../../lib/import.ts";
+import type { Piece } from "../../scenarios/index.ts";
+import type { SceneMesh } from "../host.ts";
+
+export interface Fit {
+  scale: number;
+  up: UpAxis;
+  /** Indices into the level's `meshes`. */
+  aligning: ReadonlySet<number>;
+}
+
+const PLAIN = "level";
+const ALIGNING = "level-aligning";
+
+function gather(level: Level, wanted: (mesh: number) => boolean): Uint32Array {
+  const runs = level.meshes.filter((_, mesh) => wanted(mesh));
+  const indices = new Uint32Array(runs.reduce((sum, { count }) => sum + count, 0));
+  let end = 0;
+  for (const { start, count } of runs) {
+    indices.set(level.indices.subarray(start, start + count), end);
+    end += count;
+  }
+  return indices;
+}
+
+/** At most two meshes, however many the file has: one tree is faster to query than many. */
+export function meshesOf(level: Level, { scale, up, aligning }: Fit): Map<string, SceneMesh> {
+  if (scale === 1 && up === "y" && aligning.size === 0) return new Map([[PLAIN, level]]);
+  const meshes = new Map<string, SceneMesh>();
+  for (const name of [PLAIN, ALIGNING]) {
+    const indices = gather(level, (mesh) => aligning.has(mesh) === (name === ALIGNING));
+    if (indices.length === 0) continue;
+    const mesh = keepUsed(level.positions, indices);
+    orient(mesh.positions, scale, up);
+    meshes.set(name, mesh);
+  }
+  return meshes;
+}
+
+export function piecesOf(meshes: ReadonlyMap<string, SceneMesh>): Piece[] {
+  return [...meshes.keys()].map((mesh) => ({ name: mesh, shape: { mesh }, ...(mesh === ALIGNING && { align: true }) }));
+}
+
+export function isLevelPiece({ shape }: Piece): boolean {
+  return "mesh" in shape && (shape.mesh === PLAIN || shape.mesh === ALIGNING);
+}
+
+type Vector = [number, number, number];
+
+function dot(a: Vector, b: Vector): number {
+  return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+}
+
+function cross(a: Vector, b: Vector): Vector {
+  return [a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]];
+}
+
+/** The first of the level's own meshes along a ray (origin, then direction), which the simulation cannot tell apart. */
+export function meshAlong(level: Level, { scale, up }: Fit, ray: ArrayLike<number>): number | undefined {
+  const positions = level.positions.slice();
+  orient(positions, scale, up);
+  const direction: Vector = [ray[3], ray[4], ray[5]];
+  const fromOrigin = (corner: number): Vector => {
+    const at = level.indices[corner] * 3;
+    return [positions[at] - ray[0], positions[at + 1] - ray[1], positions[at + 2] - ray[2]];
+  };
+  let nearest: { mesh?: number; distance: number } = { distance: Number.POSITIVE_INFINITY };
+  for (const [mesh, { start, count }] of level.meshes.entries()) {
+    for (let at = start; at < start + count; at += 3) {
+      const [a, b, c] = [fromOrigin(at), fromOrigin(at + 1), fromOrigin(at + 2)];
+      // The ray is inside a triangle when it passes all three edges on the same side.
+      const [ab, bc, ca] = [dot(cross(a, b), direction), dot(cross(b, c), direction), dot(cross(c, a), direction)];
+      if (Math.min(ab, bc, ca) < 0 && Math.max(ab, bc, ca) > 0) continue;
+      const distance = dot(cross(a, b), c) / (ab + bc + ca);
+      if (distance > 0 && distance < nearest.distance) nearest = { mesh, distance };
+    }
+  }
+  return nearest.mesh;
+}

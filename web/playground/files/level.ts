@@ -1,0 +1,106 @@
+/** A dropped level in the playground: opens it, and opens it again for each change made to it. */
+
+import type { Level } from "../../lib/import.ts";
+import type { Character, Pick as Picked, Scenario, State } from "../../scenarios/index.ts";
+import type { Host, SceneMesh, StagePoint } from "../host.ts";
+import { type Fit, isLevelPiece, meshAlong, meshesOf, piecesOf } from "./level-meshes.ts";
+
+type Spawn = Pick<Character, "position" | "yawDegrees">;
+
+const CAPTION = "Your own level, read in this browser. Scale, up axis, start and aligning surfaces are under Open.";
+/** Metres left under a placed character, so that it drops into place and does not start in an overlap. */
+const CLEARANCE = 0.05;
+const MAX_TITLE = 80;
+
+export class DroppedLevel {
+  readonly level: Level;
+  readonly #host: Host;
+  #fit: Fit = { scale: 1, up: "y", aligning: new Set() };
+  #meshes: ReadonlyMap<string, SceneMesh>;
+
+  constructor(host: Host, level: Level) {
+    this.#host = host;
+    this.level = level;
+    this.#meshes = meshesOf(level, this.#fit);
+  }
+
+  get fit(): Fit {
+    return this.#fit;
+  }
+
+  /** Whether the scene is this level, edited or not. */
+  get showing(): boolean {
+    return [...this.#meshes].some(([name, mesh]) => this.#host.scene.meshes?.get(name) === mesh);
+  }
+
+  /** Replaces the scene. A dropped character stays. */
+  async open(name: string): Promise<void> {
+    const { rig } = this.#host.scene.scenario;
+    const title = Array.from(name).slice(0, MAX_TITLE).join("");
+    const pieces = piecesOf(this.#meshes);
+    const scenario: Scenario = { version: 1, title, caption: CAPTION, pieces, ...(rig && { rig }) };
+    await this.#host.open({ name, scenario, meshes: this.#meshes });
+    await this.#findStart();
+  }
+
+  /** Keeps whatever else was added to the scene. The character stays where it is unless the level moves. */
+  async refit(change: Partial<Fit>): Promise<void> {
+    const { scene, simulation } = this.#host;
+    const fit = { ...this.#fit, ...change };
+    const moved = fit.scale !== this.#fit.scale || fit.up !== this.#fit.up;
+    const { character }: State = JSON.parse(simulation.state());
+    const own = meshesOf(this.level, fit);
+    const others = [...(scene.meshes ?? [])].filter(([name]) => !this.#meshes.has(name));
+    const pieces = [...piecesOf(own), ...(scene.scenario.pieces ?? []).filter((piece) => !isLevelPiece(piece))];
+    const scenario = { ...scene.scenario, pieces };
+    await this.#host.open({ ...scene, scenario, meshes: new Map([...others, ...own]) }, { keepCamera: !moved });
+    this.#fit = fit;
+    this.#meshes = own;
+    if (moved) await this.#findStart();
+    else if (character.grounded && character.up[1] > 1 - 1e-3)
+      await this.#startAt({ position: character.position }, true);
+  }
+
+  /** Makes the surface under a click the start. False if there is none. */
+  async placeAt({ x, y }: StagePoint): Promise<boolean> {
+    const { simulation } = this.#host;
+    const picked: Picked | null = JSON.parse(simulation.pick(x, y));
+    if (!picked) return false;
+    const { radius, height }: { radius: number; height: number } = JSON.parse(simulation.settings());
+    // The capsule's nearer sphere comes to rest against the surface: under a ceiling, that is the upper one.
+    const position = picked.point.map((value, axis) => value + picked.normal[axis] * (radius + CLEARANCE));
+    position[1] -= picked.normal[1] < -Math.SQRT1_2 ? height - radius : radius;
+    await this.#startAt({ position: position as Spawn["position"] }, true);
+    return true;
+  }
+
+  /** Switches aligning on or off for the mesh under a click. False if there is none. */
+  async toggleAt({ x, y }: StagePoint): Promise<boolean> {
+    const mesh = meshAlong(this.level, this.#fit, this.#host.simulation.ray(x, y));
+    if (mesh !== undefined) await this.setAligning(mesh, !this.#fit.aligning.has(mesh));
+    return mesh !== undefined;
+  }
+
+  setAligning(mesh: number, on: boolean): Promise<void> {
+    const aligning = new Set(this.#fit.aligning);
+    if (on) aligning.add(mesh);
+    else aligning.delete(mesh);
+    return this.refit({ aligning });
+  }
+
+  async #findStart(): Promise<void> {
+    const { simulation } = this.#host;
+    const found = simulation.findSpawn();
+    if (found) return this.#startAt({ position: [found[0], found[1], found[2]], yawDegrees: found[3] }, false);
+    const [minX, , minZ, maxX, maxY, maxZ] = simulation.bounds();
+    await this.#startAt({ position: [(minX + maxX) / 2, maxY + CLEARANCE, (minZ + maxZ) / 2] }, false);
+    this.#host.notify("This level has no walkable ground with room to stand. Check its scale and up axis under Open.");
+  }
+
+  #startAt(spawn: Spawn, keepCamera: boolean): Promise<void> {
+    const { scene } = this.#host;
+    const [hero, ...others] = scene.scenario.characters ?? [];
+    const scenario = { ...scene.scenario, characters: [{ ...hero, ...spawn }, ...others] };
+    return this.#host.open({ ...scene, scenario }, { keepCamera });
+  }
+}

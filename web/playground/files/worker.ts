@@ -1,0 +1,19 @@
+/** Runs one job off the main thread. */
+
+import { type Job, type Outcome, runJob } from "./job.ts";
+
+export type Report = { share: number } | { outcome: Outcome } | { failure: string };
+
+function report(message: Report, transfer: Transferable[] = []): void {
+  postMessage(message, { transfer });
+}
+
+addEventListener("message", async ({ data }: MessageEvent<Job>) => {
+  report({ share: 0 });
+  try {
+    const outcome = await runJob(data, (share) => report({ share }));
+    report({ outcome }, "level" in outcome ? [outcome.level.positions.buffer, outcome.level.indices.buffer] : []);
+  } catch (error) {
+    report({ failure: error instanceof Error ? error.message : String(error) });
+  }
+});
