@@ -93,6 +93,7 @@ export class Drawer {
     this.#shown = undefined;
     this.current = name;
     this.element.hidden = !name;
+    this.element.dataset.panel = name;
     this.#frame.classList.toggle("with-drawer", Boolean(name));
     for (const [each, button] of this.#buttons) button.setAttribute("aria-expanded", String(each === name));
     const label = name ? PANELS[name].label : "";

@@ -50,7 +50,7 @@ export class Hud {
         readouts.element,
         this.drawer.element,
       ),
-      h("div", { class: "bottom" }, invitation, hints.element, touchControls(game.controls), timeline(game)),
+      h("div", { class: "bottom" }, invitation, touchControls(game.controls), hints.element, timeline(game)),
     );
   }
 

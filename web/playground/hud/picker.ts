@@ -24,7 +24,8 @@ export class Picker {
       this.open();
     });
     const brand = h("span", { class: "brand" }, icon("logo"), h("span", {}, "surefoot"));
-    this.element = h("div", { class: "card picker", "data-part": "picker" }, brand, this.#select);
+    const manual = game.ownsPage && h("a", { href: "docs/index.html", target: "_blank" }, "Manual");
+    this.element = h("div", { class: "card picker", "data-part": "picker" }, brand, this.#select, manual);
   }
 
   open(): void {

@@ -1,6 +1,6 @@
 /** Live figures in a corner of the picture. */
 
-import type { Readouts as Figures } from "../../scenarios/index.ts";
+import type { Readouts as Figures, Scenario } from "../../scenarios/index.ts";
 import type { Game } from "../game.ts";
 import { fill, h, setText } from "../ui/dom.ts";
 import { fixed, formatMilliseconds, wordsOf } from "../ui/text.ts";
@@ -17,11 +17,6 @@ const shows = (name: string) => (game: Game) => game.session.info.show.some((sho
 const READOUTS: readonly Readout[] = [
   { label: "Speed", shown: () => true, text: ({ speed }) => `${fixed(speed, 1)} m/s` },
   {
-    label: "Mode",
-    shown: ({ scene }) => JSON.stringify(scene.scenario.actions ?? []).includes('"locomotion"'),
-    text: ({ locomotion }) => wordsOf(locomotion),
-  },
-  {
     label: "Ground",
     shown: shows("groundAngle"),
     text: ({ groundDegrees }) => (groundDegrees === null ? "in the air" : `${fixed(groundDegrees, 1)}°`),
@@ -35,6 +30,19 @@ const READOUTS: readonly Readout[] = [
   },
   { label: "Step", shown: shows("stepTime"), text: (_, { player }) => formatMilliseconds(player.stepTime) },
 ];
+
+/** A read-out for each setting that one of the scenario's keys cycles, so that a press shows what it chose. */
+function cycledSettings({ actions = [] }: Scenario): Readout[] {
+  const steps = actions.flatMap(({ effect }) => (typeof effect === "object" && "cycle" in effect ? effect.cycle : []));
+  return [...new Set(steps.flatMap(Object.keys))].map((name) => ({
+    label: name === "locomotion" ? "Mode" : wordsOf(name),
+    shown: () => true,
+    text(_, { session }) {
+      const value = session.settings()[name];
+      return typeof value === "number" ? fixed(value, 2) : wordsOf(String(value));
+    },
+  }));
+}
 
 export class Readouts {
   readonly element = h("dl", { class: "card readouts", "data-part": "readouts" });
@@ -54,7 +62,8 @@ export class Readouts {
   }
 
   open(): void {
-    this.#rows = READOUTS.filter(({ shown }) => shown(this.#game)).map((readout) => ({ readout, value: h("dd") }));
+    const readouts = [...READOUTS, ...cycledSettings(this.#game.scene.scenario)];
+    this.#rows = readouts.filter(({ shown }) => shown(this.#game)).map((readout) => ({ readout, value: h("dd") }));
     fill(this.element, ...this.#rows.map(({ readout, value }) => h("div", {}, h("dt", {}, readout.label), value)));
   }
 }
