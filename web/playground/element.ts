@@ -110,16 +110,13 @@ export class SurefootPlayground extends HTMLElement {
   disconnectedCallback(): void {
     // Moving an element removes it and inserts it again in one go, and its run should survive that.
     queueMicrotask(() => {
-      if (this.isConnected || !this.#stay.connected) return;
-      this.#stay.abort.abort(new SurefootError("The playground was removed from its page."));
-      this.#stay = new Stay();
-      this.#root.replaceChildren();
+      if (!this.isConnected && this.#stay.connected) this.#stop();
     });
   }
 
   attributeChangedCallback(name: string, before: string | null, after: string | null): void {
     if (before === after) return;
-    if (name === "scenario" || name === "src") this.#follow();
+    if (name === "scenario" || name === "src") this.#follow(this.#attributeSource());
     else this.#stay.playground?.configure(this.#options());
   }
 
@@ -133,7 +130,10 @@ export class SurefootPlayground extends HTMLElement {
   }
 
   #source(): string {
-    if (this.#ownsPage && location.hash) return location.hash;
+    return (this.#ownsPage && location.hash) || this.#attributeSource();
+  }
+
+  #attributeSource(): string {
     return this.getAttribute("src") || this.getAttribute("scenario") || DEFAULT_SCENARIO;
   }
 
@@ -152,7 +152,8 @@ export class SurefootPlayground extends HTMLElement {
     try {
       if (!this.#ownsPage) await Promise.race([whenNear(this, signal), stay.hurried]);
       signal.throwIfAborted();
-      const playground = await createPlayground({ shell, signal, site: this.#site(), options: this.#options() });
+      const options = this.#options();
+      const playground = await createPlayground({ shell, signal, site: this.#site(), options });
       let opened: string | undefined;
       while (opened !== this.#source()) {
         opened = this.#source();
@@ -165,7 +166,7 @@ export class SurefootPlayground extends HTMLElement {
       playground.configure(this.#options());
       playground.start();
       stay.playground = playground;
-      if (this.#ownsPage) window.addEventListener("hashchange", () => this.#follow(), { signal });
+      if (this.#ownsPage) window.addEventListener("hashchange", () => this.#followAddress(options), { signal });
       return playground;
     } catch (error) {
       shell.fail(messageOf(error));
@@ -173,14 +174,28 @@ export class SurefootPlayground extends HTMLElement {
     }
   }
 
-  /** Opens what the address or the attributes now name. */
-  #follow(): void {
+  #stop(): void {
+    this.#stay.abort.abort(new SurefootError("The playground was removed from its page."));
+    this.#stay = new Stay();
+    this.#root.replaceChildren();
+  }
+
+  /** Another back end needs another canvas, so the playground then starts afresh. */
+  #followAddress(startedWith: ViewOptions): void {
+    if (this.#options().backend === startedWith.backend) {
+      this.#follow(this.#source());
+    } else {
+      this.#stop();
+      this.connectedCallback();
+    }
+  }
+
+  #follow(source: string): void {
     const { playground } = this.#stay;
     if (!playground) return;
-    const options = this.#options();
-    playground.configure(options);
+    playground.configure(this.#options());
     if (!this.#startPaused) playground.play();
-    this.#stay.ready = playground.attempt(() => playground.router.open(this.#source()));
+    this.#stay.ready = playground.attempt(() => playground.router.open(source));
   }
 
   #running(member: string): Playground {

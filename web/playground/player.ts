@@ -13,6 +13,8 @@ const STEP_TIME_WEIGHT = 0.05;
 
 export class Player {
   paused = false;
+  /** Whether the pause ends when a visitor clicks the embed. */
+  awaitsVisitor = false;
   /** Simulated seconds for each real one. */
   speed = 1;
   /** Whether a replay starts again at its end. */
@@ -47,7 +49,13 @@ export class Player {
 
   pause(): void {
     this.paused = true;
+    this.awaitsVisitor = false;
     this.#clock.rest();
+  }
+
+  play(): void {
+    this.paused = false;
+    this.awaitsVisitor = false;
   }
 
   /** Forgets what belonged to the last run. */

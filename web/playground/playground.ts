@@ -66,6 +66,7 @@ export class Playground implements Game {
   #events = new EventTarget();
   #picker = filePicker((files) => this.attempt(() => this.router.openFiles(files)));
   #loop = false;
+  #hasTimeline = false;
   #wearsRig = false;
   #needsFrame = true;
   #settling = 0;
@@ -108,6 +109,7 @@ export class Playground implements Game {
 
   configure({ parts, loop }: ViewOptions): void {
     this.#hud.showOnly(parts);
+    this.#hasTimeline = parts.has("timeline");
     if (loop !== this.#loop) this.player.looping = loop;
     this.#loop = loop;
     this.redraw();
@@ -143,7 +145,7 @@ export class Playground implements Game {
     // A loop has no use for the moment at which its link would open.
     const tick = this.#loop ? undefined : options.tick;
     if (!(await this.session.open(scene, { ...options, tick }))) return;
-    if (tick !== undefined) this.pause();
+    if (tick !== undefined) this.#holdMoment();
     await this.#dress();
   }
 
@@ -153,7 +155,7 @@ export class Playground implements Game {
   }
 
   play(): void {
-    this.player.paused = false;
+    this.player.play();
     this.redraw();
   }
 
@@ -266,6 +268,14 @@ export class Playground implements Game {
     this.#hud.open(fresh);
     this.#emit("open");
     this.redraw();
+  }
+
+  /** Pauses where a link opens, and sees that the visitor has a way on. */
+  #holdMoment(): void {
+    this.pause();
+    if (this.input.engagement.engaged || this.#hasTimeline)
+      this.notify("The run is paused at this moment. P plays on.");
+    else this.player.awaitsVisitor = true;
   }
 
   /** Puts the scene's rig on the character, or takes the last scene's off. */

@@ -21,6 +21,23 @@ interface ScenePiece {
   open(fresh: boolean): void;
 }
 
+/** What an embed shows until it has the controls. */
+function invitation(stage: HTMLElement): HTMLElement {
+  const words = [
+    h("span", { class: "without-touch" }, "Click to play"),
+    h("span", { class: "with-touch" }, "Tap to play"),
+  ];
+  const button = h("button", { type: "button", class: "card invitation" }, ...words);
+  // The button goes as soon as it is pressed, and would take the focus with it.
+  for (const type of ["mousedown", "click"]) {
+    button.addEventListener(type, (event) => {
+      event.preventDefault();
+      stage.focus({ preventScroll: true });
+    });
+  }
+  return button;
+}
+
 export class Hud {
   readonly element: HTMLElement;
   readonly drawer: Drawer;
@@ -37,8 +54,6 @@ export class Hud {
     this.#pieces = [picker, caption, extras, readouts, hints];
     showLabels(game, () => game.session.info.labels);
 
-    const invitation = h("button", { type: "button", class: "card invitation" }, "Click to play");
-    invitation.addEventListener("click", () => shell.stage.focus({ preventScroll: true }));
     this.element = h(
       "div",
       { class: "hud" },
@@ -50,7 +65,14 @@ export class Hud {
         readouts.element,
         this.drawer.element,
       ),
-      h("div", { class: "bottom" }, invitation, touchControls(game.controls), hints.element, timeline(game)),
+      h(
+        "div",
+        { class: "bottom" },
+        invitation(shell.stage),
+        touchControls(game.controls),
+        hints.element,
+        timeline(game),
+      ),
     );
   }
 

@@ -35,7 +35,7 @@ export class Picker {
       this.#select.value = scene.name;
     } else {
       const title = session.info.title || scene.name;
-      this.#other.textContent = scene.base ? `${title} (your own)` : title;
+      this.#other.textContent = scene.base ? `${title} (custom)` : title;
       this.#select.prepend(this.#other);
       this.#select.value = "";
     }

@@ -65,6 +65,7 @@ export function timeline(game: Game): HTMLElement {
   game.onRefresh(() => {
     const { simulation, player, paused } = game;
     relabel(toggle, paused ? "play" : "pause", paused ? "Play" : "Pause");
+    toggle.classList.toggle("waiting", paused);
     setText(time, formatTime(simulation.now / game.session.info.stepRate));
     setText(mode, paused ? `Tick ${simulation.now}` : player.replaying ? "Replay: move to take over" : "Recording");
   });

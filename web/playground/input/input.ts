@@ -35,8 +35,6 @@ export class Input {
 
   #game: Game;
   #shell: Shell;
-  /** Whether the run is paused only because the visitor prefers no motion that they did not ask for. */
-  #awaitingVisitor = false;
 
   constructor(game: Game, shell: Shell, onClick: (point: StagePoint) => void) {
     const { signal } = game;
@@ -61,8 +59,8 @@ export class Input {
     if (this.engagement.engaged) {
       this.engagement.take();
     } else if (!this.#game.paused && matchMedia("(prefers-reduced-motion: reduce)").matches) {
-      this.#awaitingVisitor = true;
       this.#game.pause();
+      this.#game.player.awaitsVisitor = true;
     }
   }
 
@@ -100,8 +98,7 @@ export class Input {
       return;
     }
     this.#game.player.looping = false;
-    if (this.#awaitingVisitor) this.#game.play();
-    this.#awaitingVisitor = false;
+    if (this.#game.player.awaitsVisitor) this.#game.play();
   }
 
   #isAction(code: string): boolean {
