@@ -20,7 +20,7 @@ const MALFORMED: &str = "the draw list is malformed";
 struct Quality {
     /// The side of one cascade, in texels.
     shadow_size: u32,
-    /// The side of the square of filtered samples.
+    /// The side of the square of filtered samples: 2 or 4.
     shadow_taps: u32,
 }
 

@@ -58,7 +58,11 @@ fn skinning(instance: Instance, skin: Skin) -> mat3x4f {
     let at = skin.joints + instance.first_joint;
     // Weights in bytes need not sum to one.
     let share = skin.weights / max(dot(skin.weights, vec4f(1.0)), 1e-3);
-    return joint(at.x) * share.x + joint(at.y) * share.y + joint(at.z) * share.z + joint(at.w) * share.w;
+    var blend = joint(at.x) * share.x;
+    if share.y + share.z + share.w > 0.0 {
+        blend += joint(at.y) * share.y + joint(at.z) * share.z + joint(at.w) * share.w;
+    }
+    return blend;
 }
 
 @vertex

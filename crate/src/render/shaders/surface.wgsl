@@ -36,7 +36,16 @@ fn grid(map: vec3f) -> vec2f {
 
     let wave = clamp((abs(fract(0.5 * cell + 0.25) - 0.5) - 0.25) * 4.0 / footprint, vec2f(-1.0), vec2f(1.0));
     let chequer = wave.x * wave.y * saturate(1.5 - 2.0 * max(footprint.x, footprint.y));
-    return vec2f(line_cover(cell, footprint, 0.02), chequer);
+    return vec2f(line_cover(cell, footprint, 0.016), chequer);
+}
+
+// Two by two filtered samples, a texel apart. As a loop they cost a software rasteriser far more.
+fn four_taps(uv: vec2f, texel: vec2f, depth: f32) -> f32 {
+    let reach = vec4f(-texel, texel) * 0.5;
+    return 0.25 * (textureSampleCompareLevel(shadow_map, shadow_sampler, uv + reach.xy, depth)
+        + textureSampleCompareLevel(shadow_map, shadow_sampler, uv + reach.zy, depth)
+        + textureSampleCompareLevel(shadow_map, shadow_sampler, uv + reach.xw, depth)
+        + textureSampleCompareLevel(shadow_map, shadow_sampler, uv + reach.zw, depth));
 }
 
 // The share of the sun that reaches a point, from the nearest cascade that holds it.
@@ -51,14 +60,17 @@ fn sunlight(position: vec3f, normal: vec3f) -> f32 {
     let uv = at.xy * vec2f(0.25, -0.5) + vec2f(select(0.75, 0.25, is_near), 0.5);
 
     let texel = vec2f(0.5, 1.0) / size;
-    let corner = uv - texel * 0.5 * f32(SHADOW_TAPS - 1);
-    var lit = 0.0;
-    for (var tap = 0; tap < SHADOW_TAPS * SHADOW_TAPS; tap++) {
-        let offset = vec2f(f32(tap % SHADOW_TAPS), f32(tap / SHADOW_TAPS));
-        lit += textureSampleCompareLevel(shadow_map, shadow_sampler, corner + offset * texel, at.z - 2e-5);
+    let depth = at.z - 2e-5;
+    var lit: f32;
+    if SHADOW_TAPS == 2 {
+        lit = four_taps(uv, texel, depth);
+    } else {
+        let across = vec2f(texel.x, -texel.y);
+        lit = 0.25 * (four_taps(uv - texel, texel, depth) + four_taps(uv + texel, texel, depth)
+            + four_taps(uv - across, texel, depth) + four_taps(uv + across, texel, depth));
     }
     let beyond = max(saturate(max(abs(far.x), abs(far.y)) * 6.0 - 4.9), step(1.0, at.z));
-    return mix(lit / f32(SHADOW_TAPS * SHADOW_TAPS), 1.0, beyond);
+    return mix(lit, 1.0, beyond);
 }
 
 // Light from all round. No two faces of a room get the same, so corners show where the sun does not reach.
