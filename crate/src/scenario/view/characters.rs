@@ -1,0 +1,56 @@
+//! Characters: a posed body where there is footing, and otherwise a capsule with a visor.
+
+use super::Moment;
+use super::painter::{Paint, Painter};
+use super::palette::{self, Rgb};
+use super::solids::Solid;
+use crate::draw::Batch;
+use crate::{Character, Pose};
+use glam::Vec3;
+
+/// Body heights from the eye, and the sides of a capsule within that distance. Further off it has five, and no shadow.
+const DETAIL: [(f32, u8); 3] = [(4.0, 16), (10.0, 12), (24.0, 8)];
+/// Metres between the eye and a capsule, within which the body would fill the picture and only its shadow is drawn.
+const TOO_CLOSE: f32 = 0.2;
+
+pub(super) fn draw(painter: &mut Painter, moment: Moment) {
+    let tints = std::iter::once(palette::HERO).chain(palette::CROWD.into_iter().cycle());
+    let players = moment.run.players().iter().zip(tints);
+    let players = players.map(|(player, tint)| (player.id, player.color.map_or(tint, palette::rgb)));
+    let crowd = moment.run.crowd().iter().copied().zip(palette::CROWD.into_iter().cycle());
+    for (id, colour) in players.chain(crowd) {
+        if let Ok(character) = moment.run.world().character(id) {
+            draw_one(painter, character, colour, moment);
+        }
+    }
+}
+
+fn draw_one(painter: &mut Painter, character: &Character, colour: Rgb, moment: Moment) {
+    let feet = character.pose(moment.alpha);
+    let (radius, height) = (character.settings().radius, character.height());
+    let eye = feet.to_local(painter.lens.eye).as_vec3();
+    let is_too_close = eye.distance(Vec3::Y * eye.y.max(radius).min(height - radius)) < radius + TOO_CLOSE;
+    let paint = Paint::glossy(colour).only_in(if is_too_close { !Batch::PICTURE } else { u16::MAX });
+    capsule(painter, feet, [radius, height], eye.length() / height, paint);
+}
+
+fn at(frame: Pose, offset: Vec3) -> Pose {
+    Pose::new(frame.to_world(offset.as_dvec3()), frame.rotation)
+}
+
+fn capsule(painter: &mut Painter, feet: Pose, [radius, height]: [f32; 2], remoteness: f32, paint: Paint) {
+    let detail = DETAIL.iter().position(|(within, _)| remoteness < *within);
+    let mut body = |sides, passes| {
+        let (solid, scale) = Solid::capsule(radius, height, sides);
+        painter.solid(solid, at(feet, Vec3::Y * 0.5 * height), scale, paint.only_in(passes));
+    };
+    body(detail.map_or(5, |level| DETAIL[level].1), Batch::PICTURE);
+    if let Some(level) = detail {
+        body(if level == 0 { 8 } else { 5 }, !Batch::PICTURE);
+    }
+    if let Some(level @ 0..2) = detail {
+        let visor = at(feet, Vec3::new(0.0, height - 1.15 * radius, -0.52 * radius));
+        let paint = Paint { colour: palette::INK, ..paint.only_in(Batch::PICTURE) };
+        painter.solid(Solid::Sphere { cells: 4 >> level }, visor, Vec3::new(0.76, 0.42, 0.62) * radius, paint);
+    }
+}

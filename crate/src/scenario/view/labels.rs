@@ -1,0 +1,28 @@
+//! Where the page puts each label's text.
+
+use super::Moment;
+use super::lens::Lens;
+use crate::Ray;
+use glam::DVec3;
+
+/// Metres beyond the character at which a label begins to fade, and at which it is gone.
+const FADE: [f32; 2] = [14.0, 20.0];
+/// Metres. A label this close behind a surface counts as lying on it.
+const ON_SURFACE: f32 = 0.4;
+
+/// Fills `places` with x, y and opacity for each label.
+pub(super) fn place(places: &mut Vec<f32>, lens: &Lens, Moment { run, hero, alpha }: Moment) {
+    let to_hero = lens.relative(hero.position()).length();
+    let is_hidden = |label: DVec3, distance: f32| {
+        let ray = Ray::new(lens.eye, lens.relative(label) / distance, (distance - ON_SURFACE).max(0.0));
+        let hit = run.world().scene().cast_ray(&ray);
+        hit.is_some_and(|hit| !run.stage().parts.iter().any(|part| part.glass && part.collider == Some(hit.collider)))
+    };
+    places.clear();
+    for label in run.labels(alpha) {
+        let [x, y, distance] = lens.project(label).unwrap_or([0.0, 0.0, f32::INFINITY]);
+        let opacity = ((FADE[1] + to_hero - distance) / (FADE[1] - FADE[0])).min(1.0);
+        let shown = opacity > 0.0 && (x - 0.5).abs().max((y - 0.5).abs()) < 0.6 && !is_hidden(label, distance);
+        places.extend([x, y, if shown { opacity } else { 0.0 }]);
+    }
+}
