@@ -38,3 +38,14 @@ export function decodeBase64(text: string): Uint8Array<ArrayBuffer> {
 export function quote(text: string): string {
   return JSON.stringify(text.length > 80 ? `${text.slice(0, 80)}…` : text);
 }
+
+/** A multiple of three, so that the pieces' encodings join, and few enough to pass as arguments. */
+const BASE64_PIECE = 3 * 8192;
+
+export function encodeBase64(bytes: Uint8Array): string {
+  let text = "";
+  for (let at = 0; at < bytes.length; at += BASE64_PIECE) {
+    text += btoa(String.fromCharCode(...bytes.subarray(at, at + BASE64_PIECE)));
+  }
+  return text;
+}
