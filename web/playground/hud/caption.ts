@@ -6,6 +6,9 @@ import { icon } from "../ui/icons.ts";
 import { formatTime } from "../ui/text.ts";
 import { isCramped } from "./shell.ts";
 
+/** Pixels. In a lower frame the open card would be all that there is to see. */
+const LEAST_HEIGHT = 400;
+
 export class Caption {
   readonly element: HTMLElement;
 
@@ -35,7 +38,7 @@ export class Caption {
     this.#card.hidden = !caption && goals.length === 0;
     this.#reached = this.#game.session.readouts().goals;
     if (fresh) {
-      this.#card.open = true;
+      this.#card.open = this.#frame.clientHeight >= LEAST_HEIGHT;
       this.#foldOnPlay = true;
     }
   }

@@ -84,6 +84,7 @@ export class Hud {
     for (const element of this.element.querySelectorAll<HTMLElement>("[data-part]")) {
       element.hidden = !parts.has(element.dataset.part as Part);
     }
+    this.element.classList.toggle("bare", !this.element.querySelector(":is(.picker, .tool):not([hidden])"));
     if (this.drawer.current && !parts.has(this.drawer.current)) this.drawer.close();
   }
 }

@@ -51,7 +51,6 @@ function reportParting(game: Game): void {
     reported = partedAt;
     if (partedAt === undefined) return;
     const time = formatTime(partedAt / game.session.info.stepRate);
-    game.setOverlay("path", true);
     game.notify(`This run parts from its recording at ${time} (tick ${partedAt}). The ghost shows the recorded path.`);
   });
 }

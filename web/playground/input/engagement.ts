@@ -79,7 +79,7 @@ export class Engagement {
     document.addEventListener("pointerlockchange", onLockChange, { signal });
   }
 
-  /** After a click on a button, Space must jump and not press that button again. Keyboard users keep their place. */
+  /** After a click on a button, Space must jump and not press it again. One who came by Tab keeps their place. */
   #returnFocusAfterPointing(): void {
     const { frame, stage, signal } = this.#options;
     const root = frame.getRootNode() as ShadowRoot;
@@ -90,7 +90,9 @@ export class Engagement {
       if (!focused || focused.matches(selector)) stage.focus({ preventScroll: true });
     };
     frame.addEventListener("pointerdown", () => (pointing = true), { signal, capture: true });
-    frame.addEventListener("keydown", () => (pointing = false), { signal, capture: true });
+    frame.addEventListener("keydown", (event) => event.key === "Tab" && (pointing = false), { signal, capture: true });
+    const returnFromNumber = returnFrom(".number");
+    frame.addEventListener("keyup", (event) => event.key === "Enter" && returnFromNumber(), { signal });
     frame.addEventListener("click", returnFrom("button, summary, [type=checkbox], [type=range]"), { signal });
     frame.addEventListener("change", returnFrom("select"), { signal });
   }

@@ -12,13 +12,20 @@ const LARGEST_CROWD = 10_000;
 export function card(game: Game): Panel {
   const bindings = new Bindings();
   const size = (): number => game.session.readouts().crowd;
+  const resize = (count: number): void => {
+    // The simulation takes an unsigned integer, to which any other number would wrap round.
+    if (!Number.isInteger(count) || count < 0 || count > LARGEST_CROWD) {
+      throw new Error(`The crowd must be a whole number from 0 to ${LARGEST_CROWD}.`);
+    }
+    game.simulation.setCrowd(count);
+  };
   const slider = numberField({
     label: "Characters",
     value: size(),
     range: [0, LARGEST_CROWD],
     step: 100,
     async onChange(count) {
-      await game.attempt(() => game.simulation.setCrowd(count));
+      await game.attempt(() => resize(count));
       game.player.restartTiming();
       bindings.update(true);
     },

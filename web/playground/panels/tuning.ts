@@ -75,18 +75,19 @@ class Tuning {
       return section(title, extras[title], ...members.map((setting) => this.#row(setting, sliders[setting.name])));
     });
     const others = SETTINGS.filter((setting) => !this.#rows.has(setting)).map((setting) => this.#row(setting));
+    const share = (): unknown => game.attempt(async () => (await game.feature("share")).showDialog());
     this.element = h(
       "div",
       {},
       ...sections,
       section("Other", ...others),
-      h("div", { class: "section" }, overlaySwitch(game, this.#bindings, "path", "Old and new path")),
+      h("div", { class: "section" }, overlaySwitch(game, this.#bindings, "path", "Draw the path")),
       h(
         "p",
         { class: "note" },
-        "Scrub back, change a setting and play: the same input runs again under the new value.",
+        "Scrub back, change a setting and play: the same input runs again, and the old path is drawn beside the new.",
       ),
-      h("div", { class: "row" }, this.#restore),
+      h("div", { class: "row" }, this.#restore, button("Copy as code", share, { icon: "copy" })),
     );
   }
 
@@ -131,7 +132,6 @@ class Tuning {
     await this.#game.attempt(async () => {
       await apply();
       this.#game.clearError();
-      this.#game.setOverlay("path", true);
     });
     if (!this.#game.signal.aborted) this.refresh(true);
   }
