@@ -90,7 +90,7 @@ export class Engagement {
       if (!focused || focused.matches(selector)) stage.focus({ preventScroll: true });
     };
     frame.addEventListener("pointerdown", () => (pointing = true), { signal, capture: true });
-    frame.addEventListener("keydown", (event) => event.key === "Tab" && (pointing = false), { signal, capture: true });
+    frame.addEventListener("keydown", (event) => (pointing &&= event.key !== "Tab"), { signal, capture: true });
     const returnFromNumber = returnFrom(".number");
     frame.addEventListener("keyup", (event) => event.key === "Enter" && returnFromNumber(), { signal });
     frame.addEventListener("click", returnFrom("button, summary, [type=checkbox], [type=range]"), { signal });
