@@ -4,10 +4,11 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { SurefootError } from "../../lib/error.ts";
-import { parseLevel } from "../../lib/import.ts";
+import { parseLevel, parseRig } from "../../lib/import.ts";
 import { areasOf, encode, trianglesOf } from "./files/geometry.ts";
+import { floorFile } from "./files/gltf.ts";
 
-const PROPERTIES = 3;
+const PROPERTIES = 4;
 const share = (Number(process.env.FUZZ_SECONDS ?? 0) * 1000) / PROPERTIES;
 const seed = Number(process.env.FUZZ_SEED ?? 1);
 const budget = share > 0 ? { numRuns: Number.POSITIVE_INFINITY, interruptAfterTimeLimit: share } : { numRuns: 500 };
@@ -18,6 +19,15 @@ function fuzz(name, arbitrary, check) {
     if (result.failed) throw new Error(fc.defaultReportMessage(result), { cause: result.errorInstance });
     if (share > 0) console.log(`${name}: ${result.numRuns} cases`);
   });
+}
+
+function expectSound(level) {
+  expect(level.positions.every(Number.isFinite)).toBe(true);
+  expect(level.indices.every((index) => index < level.positions.length / 3)).toBe(true);
+  expect(level.meshes.reduce((end, { start, count }) => (start === end ? end + count : -1), 0)).toBe(
+    level.indices.length,
+  );
+  expect(level.indices.length % 3).toBe(0);
 }
 
 const VALID = `# every kind of statement
@@ -60,12 +70,7 @@ fuzz(
       expect(level.message.length).toBeLessThan(1000);
       return;
     }
-    expect(level.positions.every(Number.isFinite)).toBe(true);
-    expect(level.indices.every((index) => index < level.positions.length / 3)).toBe(true);
-    expect(level.meshes.reduce((end, { start, count }) => (start === end ? end + count : -1), 0)).toBe(
-      level.indices.length,
-    );
-    expect(level.indices.length % 3).toBe(0);
+    expectSound(level);
   },
 );
 
@@ -120,3 +125,71 @@ fuzz("a star-shaped polygon is covered exactly, and keeps its winding", star, as
   expect(Math.min(...areas)).toBeGreaterThan(-1e-2);
   expect(areas.reduce((sum, area) => sum + area)).toBeCloseTo(expected, 2);
 });
+
+const RICH = floorFile((json, file) => {
+  const [primitive] = json.meshes[0].primitives;
+  primitive.attributes.JOINTS_0 = file.accessor(new Uint8Array(12), "VEC4");
+  primitive.attributes.WEIGHTS_0 = file.accessor(Array(12).fill(0.25), "VEC4");
+  Object.assign(primitive, {
+    mode: 5,
+    indices: file.accessor(Uint8Array.of(0, 1, 2), "SCALAR"),
+    targets: [{ POSITION: 0 }],
+  });
+  json.accessors[0].sparse = { count: 1, indices: { bufferView: 3, componentType: 5121 }, values: { bufferView: 0 } };
+  json.bufferViews[0].byteStride = 12;
+  json.nodes = [
+    { mesh: 0, skin: 0, children: [1], weights: [0.5] },
+    { mesh: 0, scale: [1, -1, 1], extensions: { EXT_mesh_gpu_instancing: { attributes: { TRANSLATION: 0 } } } },
+  ];
+  json.skins = [{ joints: [1], inverseBindMatrices: file.accessor(Array(16).fill(1), "MAT4") }];
+  const samplers = [{ input: file.accessor([0], "SCALAR"), output: 0, interpolation: "CUBICSPLINE" }];
+  json.animations = [{ samplers, channels: [{ sampler: 0, target: { node: 1, path: "scale" } }] }];
+}).gltf();
+
+/** Every place in a JSON value that holds another, as its holder and key. */
+function slotsOf(holder) {
+  if (typeof holder !== "object" || holder === null) return [];
+  return Object.keys(holder).flatMap((key) => [[holder, key], ...slotsOf(holder[key])]);
+}
+
+const junk = fc.constantFrom(
+  undefined,
+  null,
+  -1,
+  0,
+  1,
+  2,
+  3,
+  4,
+  0.5,
+  5122,
+  5126,
+  1e9,
+  1e40,
+  "",
+  "VEC3",
+  "constructor",
+  true,
+);
+const change = fc.tuple(fc.nat(), fc.oneof(junk, fc.array(junk, { maxLength: 3 })));
+
+fuzz(
+  "a glTF with wrong fields gives a sound result or an error",
+  fc.array(change, { maxLength: 3 }),
+  async (changes) => {
+    const json = JSON.parse(new TextDecoder().decode(RICH));
+    const slots = slotsOf(json);
+    for (const [at, value] of changes) slots[at % slots.length][0][slots[at % slots.length][1]] = value;
+    const bytes = encode(JSON.stringify(json));
+    const refused = (error) => expect(error).toBeInstanceOf(SurefootError);
+    await parseLevel(bytes).then(expectSound, refused);
+    await parseRig(bytes).then(({ joints, meshes }) => {
+      expect(joints.every(({ parent }, joint) => parent < joint)).toBe(true);
+      for (const mesh of meshes) {
+        expect(mesh.joints.every((joint) => joint < joints.length)).toBe(true);
+        expect(mesh.indices.every((index) => index < mesh.positions.length / 3)).toBe(true);
+        expect([...mesh.positions, ...mesh.weights].every(Number.isFinite)).toBe(true);
+      }
+    }, refused);
+  },
+);
