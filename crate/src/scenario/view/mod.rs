@@ -14,6 +14,7 @@ mod pieces;
 mod shading;
 mod skin;
 mod solids;
+mod solver;
 mod strokes;
 #[cfg(test)]
 mod tests;

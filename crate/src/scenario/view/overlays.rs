@@ -1,7 +1,7 @@
 //! Lines over the picture that show what the controller does.
 
 use super::painter::{Painter, Pen};
-use super::{Moment, Overlays, palette};
+use super::{Moment, Overlays, palette, solver};
 use crate::Pose;
 use glam::DVec3;
 
@@ -10,10 +10,14 @@ const PATHS: [Pen; 2] = [Pen::new(palette::HERO, 3.0), Pen::new(palette::GRAVITY
 /// Metres. A longer stretch of a path is a teleport, and is left open.
 const LONGEST_STRIDE: f64 = 5.0;
 
-pub(super) fn draw(painter: &mut Painter, Moment { hero, .. }: Moment, overlays: Overlays) {
+pub(super) fn draw(painter: &mut Painter, moment: Moment, overlays: Overlays) {
+    let hero = moment.hero;
     if overlays.capsule || overlays.solver {
         let body = Pose::new(hero.position(), hero.rotation());
         painter.wire_capsule(body, hero.settings().radius, hero.height(), CAPSULE);
+    }
+    if overlays.solver {
+        solver::draw(painter, moment);
     }
 }
 
