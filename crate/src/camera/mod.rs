@@ -1,1 +1,208 @@
-//! Orbit and first-person views.
+//! A camera that orbits a character's head, about whatever is up for that character.
+//!
+//! The view is the character's eased frame times a plain yaw and pitch. No step looks at a fixed up or takes a
+//! "look at" rotation, so the orbit's rate is the same all round, on a wall as on a floor.
+
+mod settings;
+
+use crate::math::{ease, turn};
+use crate::scene::Scene;
+use crate::{Character, Error, Pose, Ray};
+use glam::{DVec3, Quat, Vec3};
+pub use settings::CameraSettings;
+use std::f32::consts::{PI, TAU};
+
+/// Radians: a little above the character, looking down.
+const FIRST_PITCH: f32 = -0.3;
+/// Metres. Zooming in past this gives first person, since a nearer camera would see only the back of a head.
+const NEAREST_ORBIT: f32 = 0.5;
+/// Seconds: the time constant with which the pivot follows a crouch.
+const CROUCH_TIME: f32 = 0.08;
+/// Metres that the camera stops short of a wall, so that the next cast does not begin inside it.
+const WALL_GAP: f32 = 0.005;
+
+/// A third- or first-person view of one character, which is never inside or behind a wall.
+///
+/// It reaches the simulation only through the yaw that you put in the character's input.
+///
+/// ```
+/// use surefoot::{CameraSettings, Input, OrbitCamera, Settings, World};
+///
+/// let mut world = World::default();
+/// let hero = world.add_character([0.0, 0.0, 0.0], Settings::default())?;
+/// let mut camera = OrbitCamera::new(CameraSettings::default())?;
+///
+/// // Each frame:
+/// camera.turn(0.02, 0.0)?;
+/// let mut input = Input::default();
+/// input.yaw = camera.yaw();
+/// world.character_mut(hero)?.set_input(input)?;
+/// let alpha = world.advance(1.0 / 144.0, |_, _| {})?;
+/// world.update_camera(&mut camera, hero, 1.0 / 144.0, alpha)?;
+/// assert!(camera.position().z > 4.0);
+/// # Ok::<(), surefoot::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct OrbitCamera {
+    settings: CameraSettings,
+    yaw: f32,
+    pitch: f32,
+    /// The body's height, eased. `None` before the first update.
+    height: Option<f32>,
+    /// Metres from the pivot while a wall holds the camera in, and as it returns.
+    held_at: Option<f32>,
+    /// The character's eased frame at the last update.
+    frame: Quat,
+    pose: Pose,
+}
+
+impl OrbitCamera {
+    /// Starts at a yaw of 0, looking slightly down. It has no place until its first update.
+    pub fn new(settings: CameraSettings) -> Result<Self, Error> {
+        let mut camera = Self {
+            settings,
+            yaw: 0.0,
+            pitch: FIRST_PITCH,
+            height: None,
+            held_at: None,
+            frame: Quat::IDENTITY,
+            pose: Pose::IDENTITY,
+        };
+        camera.configure(settings)?;
+        Ok(camera)
+    }
+
+    /// The settings, with the distance as zooming has left it.
+    pub fn settings(&self) -> &CameraSettings {
+        &self.settings
+    }
+
+    /// Replaces the settings, and brings the pitch within their limits.
+    pub fn configure(&mut self, settings: CameraSettings) -> Result<(), Error> {
+        settings.validate()?;
+        self.settings = settings;
+        self.turn(0.0, 0.0)
+    }
+
+    /// Adds to the angles, in radians. A positive yaw turns the view left, and a positive pitch tilts it up.
+    pub fn turn(&mut self, yaw: f32, pitch: f32) -> Result<(), Error> {
+        self.set_angles(self.yaw + yaw, self.pitch + pitch)
+    }
+
+    /// Sets the angles, in radians. The yaw wraps, and the pitch stops at its limits.
+    pub fn set_angles(&mut self, yaw: f32, pitch: f32) -> Result<(), Error> {
+        for (field, angle) in [("yaw", yaw), ("pitch", pitch)] {
+            if !angle.is_finite() {
+                return Err(Error::invalid(field, "a finite number"));
+            }
+        }
+        let yaw = yaw % TAU;
+        self.yaw = yaw - TAU * (f32::from(yaw > PI) - f32::from(yaw <= -PI));
+        self.pitch =
+            pitch.max(self.settings.min_pitch_degrees.to_radians()).min(self.settings.max_pitch_degrees.to_radians());
+        Ok(())
+    }
+
+    /// Multiplies the distance. Going in past half a metre gives first person, and going out leaves it.
+    pub fn zoom(&mut self, factor: f32) -> Result<(), Error> {
+        if !(factor.is_finite() && factor > 0.0) {
+            return Err(Error::invalid("factor", "a finite number above 0"));
+        }
+        let distance = self.settings.distance * factor;
+        if factor > 1.0 {
+            self.settings.distance = distance.clamp(NEAREST_ORBIT, settings::FARTHEST);
+        } else if factor < 1.0 {
+            self.settings.distance = if distance < NEAREST_ORBIT { 0.0 } else { distance };
+        }
+        Ok(())
+    }
+
+    /// Where the last update put the camera.
+    pub fn position(&self) -> DVec3 {
+        self.pose.position
+    }
+
+    /// How the last update turned the camera. It looks along its own -z, with +y up.
+    pub fn rotation(&self) -> Quat {
+        self.pose.rotation
+    }
+
+    /// Radians about the character's up, above -π and up to π. This is the yaw for the character's input.
+    pub fn yaw(&self) -> f32 {
+        self.yaw
+    }
+
+    /// Radians above the character's horizon.
+    pub fn pitch(&self) -> f32 {
+        self.pitch
+    }
+
+    pub(crate) fn update(&mut self, scene: &Scene, character: &Character, elapsed: f32, alpha: f32) {
+        let frame = character.view_frame(alpha);
+        self.frame = frame.rotation;
+        let rotation = self.view();
+        let probe = Probe {
+            scene,
+            radius: self.settings.radius.min(character.settings().radius),
+            mask: self.settings.mask & character.settings().mask,
+        };
+
+        // The eased frame can swing the head through a wall or a low ceiling. The capsule's centre is always clear.
+        let centre = character.position() + (character.up() * 0.5 * character.height()).as_dvec3();
+        let height = self.ease_height(character.height(), elapsed) * self.settings.pivot_height;
+        let pivot = probe.towards(centre, frame.to_world(DVec3::Y * f64::from(height)));
+
+        let back = rotation * Vec3::Z;
+        let distance = self.ease_distance(probe.room(pivot, back, self.settings.distance), elapsed);
+        self.pose = Pose::new(pivot + (back * distance).as_dvec3(), rotation);
+    }
+
+    /// Orbits a fixed point through any wall, in the frame of the last update, as an editor's view does.
+    #[cfg(feature = "scenario")]
+    pub(crate) fn orbit(&mut self, pivot: DVec3) {
+        let rotation = self.view();
+        self.pose = Pose::new(pivot + (rotation * Vec3::Z * self.settings.distance).as_dvec3(), rotation);
+    }
+
+    fn view(&self) -> Quat {
+        (self.frame * turn(Vec3::Y, self.yaw) * turn(Vec3::X, self.pitch)).normalize()
+    }
+
+    fn ease_height(&mut self, wanted: f32, elapsed: f32) -> f32 {
+        let height = self.height.unwrap_or(wanted);
+        *self.height.insert(height + (wanted - height) * ease(elapsed, CROUCH_TIME))
+    }
+
+    /// In at once, since any delay would show the back of a wall, and out gently.
+    fn ease_distance(&mut self, room: f32, elapsed: f32) -> f32 {
+        let last = self.held_at.unwrap_or(room);
+        let distance = room.min(last + (room - last) * ease(elapsed, self.settings.return_time));
+        self.held_at = (distance < self.settings.distance - 0.1 * WALL_GAP).then_some(distance);
+        distance
+    }
+}
+
+/// The ball that the camera keeps clear.
+struct Probe<'a> {
+    scene: &'a Scene,
+    radius: f32,
+    mask: u32,
+}
+
+impl Probe<'_> {
+    /// How far it can go, up to `wanted`.
+    fn room(&self, from: DVec3, direction: Vec3, wanted: f32) -> f32 {
+        if wanted == 0.0 {
+            return 0.0;
+        }
+        let mut ray = Ray::new(from, direction, wanted + WALL_GAP);
+        ray.mask = self.mask;
+        let hit = self.scene.cast_capsule(&ray, Vec3::ZERO, self.radius);
+        hit.map_or(wanted, |hit| (hit.distance - WALL_GAP).max(0.0).min(wanted))
+    }
+
+    fn towards(&self, from: DVec3, to: DVec3) -> DVec3 {
+        let (direction, distance) = (to - from).as_vec3().normalize_and_length();
+        from + (direction * self.room(from, direction, distance)).as_dvec3()
+    }
+}

@@ -1,0 +1,239 @@
+//! Which way is up: following gravity, turning the body to it or to an aligning surface, and turning the model.
+
+use glam::{Quat, Vec3};
+
+use super::state::{FROM_ITSELF, FROM_WORLD, State};
+use super::step::{Step, Surroundings};
+use crate::gravity::field::pull_at;
+use crate::gravity::frame::Gravity;
+use crate::math::{angle_of, arc, ease, flatten, part_of, turn};
+use crate::mover::trace::Decision;
+use crate::scene::query::Ray;
+
+/// An ease ends when this little is left, in radians.
+const SETTLED: f32 = 1e-3;
+/// The body's up is on its target within this angle, in radians: a little over rounding.
+const UPRIGHT: f32 = 2e-6;
+/// A falling character looks this far ahead, in seconds, for an aligning surface.
+const FORESIGHT: f32 = 0.15;
+
+/// The next part of an eased turn, or all of it when little is left.
+fn eased(rest: Quat, dt: f32, time: f32) -> Quat {
+    if angle_of(rest) < SETTLED { rest } else { part_of(rest, ease(dt, time)) }
+}
+
+impl State {
+    fn heading(&self, yaw: f32) -> Vec3 {
+        self.stance.rotation * (turn(Vec3::Y, yaw) * Vec3::NEG_Z)
+    }
+
+    /// Reads the gravity that now acts. Gives the delta, and whether that is just the curve of one field.
+    #[inline]
+    pub(super) fn read_gravity(&mut self, world: &Surroundings, yaw: f32) -> Option<(Quat, bool)> {
+        let centre = self.stance.position + (self.axis * (self.height / 2.0)).as_dvec3();
+        let pull =
+            if self.own_gravity.is_none() && world.fields.span() > 0 { pull_at(world.fields, centre) } else { None };
+        let given = self.own_gravity.unwrap_or(world.gravity);
+        let source =
+            pull.as_ref().map_or(if self.own_gravity.is_some() { FROM_ITSELF } else { FROM_WORLD }, |pull| pull.field);
+        self.gravity.strength = pull.as_ref().and_then(|pull| pull.strength).unwrap_or(given.strength);
+        if pull.is_none() && source == self.source && given.rotation == self.source_rotation {
+            return None;
+        }
+
+        let (last_source, last_rotation) = (self.source, self.source_rotation);
+        (self.source, self.source_rotation) = (source, given.rotation);
+        let (old, heading) = (self.gravity, self.heading(yaw));
+        let turned = match pull {
+            Some(pull) => {
+                let down = pull.down.filter(|down| down.distance(-self.up) > UPRIGHT)?;
+                old.turned(arc(-self.up, down, heading))
+            }
+            None if source == FROM_ITSELF || last_source == FROM_ITSELF => Gravity { rotation: given.rotation, ..old },
+            None if source != last_source || world.directed => old.turned(arc(-self.up, given.down(), heading)),
+            None if old.rotation == last_rotation => Gravity { rotation: given.rotation, ..old },
+            None => {
+                let composed = old.turned(given.rotation * last_rotation.conjugate());
+                composed.turned(arc(composed.down(), given.down(), heading))
+            }
+        };
+        (self.gravity, self.up) = (turned, turned.up());
+        Some(((turned.rotation * old.rotation.conjugate()).normalize(), source == last_source && source < FROM_ITSELF))
+    }
+
+    /// Stands the body up at once, about its feet.
+    pub(super) fn stand_upright(&mut self, delta: Quat) {
+        let pending = delta * std::mem::replace(&mut self.pending, Quat::IDENTITY);
+        if pending != Quat::IDENTITY {
+            self.turn_body(pending);
+        }
+        if self.axis.distance(self.up) > UPRIGHT {
+            self.turn_body(arc(self.axis, self.up, self.stance.facing));
+        }
+    }
+}
+
+impl Step<'_> {
+    /// The new pull acts at once. Gives the part of the turn that the body should make at once too.
+    #[inline]
+    pub fn follow_gravity(&mut self) -> Quat {
+        let change = self.state.read_gravity(self.world, self.input.yaw);
+        if self.state.arrived {
+            self.arrive(change.map_or(Quat::IDENTITY, |change| change.0));
+            return Quat::IDENTITY;
+        }
+        let Some((delta, gradual)) = change.filter(|_| !self.state.aligned) else { return Quat::IDENTITY };
+        let state = &mut *self.state;
+        self.sweep.up = state.up;
+        state.pending = (delta * state.pending).normalize();
+        state.unsettled = true;
+        if let Some(ground) = state.ground.filter(|ground| self.sweep.walkable(ground.normal)) {
+            // A walker keeps its speed, and its floor still bears it.
+            state.steered = flatten(if gradual { delta * state.steered } else { state.steered }, state.up);
+            state.carried = flatten(flatten(state.carried, ground.normal), state.up);
+        } else {
+            self.leave_ground(false);
+        }
+        if gradual { delta } else { Quat::IDENTITY }
+    }
+
+    fn arrive(&mut self, delta: Quat) {
+        let state = &mut *self.state;
+        state.arrived = false;
+        state.stand_upright(delta);
+        self.sweep.origin = state.stance.position + (state.axis * self.settings.radius).as_dvec3();
+        self.sweep.axis = state.axis * (state.height - 2.0 * self.settings.radius);
+        self.sweep.up = state.up;
+    }
+
+    #[inline]
+    pub fn turn_body(&mut self, at_once: Quat) {
+        if self.state.stance.lag != Quat::IDENTITY {
+            let lag = self.state.stance.lag;
+            let part = eased(lag, self.dt, self.settings.gravity_turn_time);
+            self.state.stance.lag = if part == lag { Quat::IDENTITY } else { (part.conjugate() * lag).normalize() };
+        }
+        if self.state.aligned {
+            self.state.pending = Quat::IDENTITY;
+        } else if self.state.pending != Quat::IDENTITY {
+            self.turn_to_gravity(at_once);
+        }
+        if self.state.leaning || self.state.aligned || self.world.scene.has_aligning() {
+            self.turn_to_surface();
+        }
+    }
+
+    fn turn_to_gravity(&mut self, at_once: Quat) {
+        let pending = self.state.pending;
+        let rest = at_once.conjugate() * pending;
+        let part = eased(rest, self.dt, self.settings.gravity_turn_time);
+        let (wanted, all) = ((at_once * part).normalize(), part == rest);
+        let pivot = match self.state.ground {
+            None if !self.state.leaning => 0.5,
+            _ if self.sweep.axis.dot(self.state.up) < 0.0 => 1.0,
+            _ => 0.0,
+        };
+        let made = self.turn_capsule(wanted, pivot);
+        self.state.pending =
+            if all && made == wanted { Quat::IDENTITY } else { (pending * made.conjugate()).normalize() };
+        if made != wanted && self.state.axis.dot(self.state.up) < -0.1 {
+            self.swap_ends();
+        } else if self.state.pending == Quat::IDENTITY && self.state.axis.distance(self.state.up) > UPRIGHT {
+            self.state.leaning = true;
+        }
+    }
+
+    /// A half turn needs no room: the capsule is the same either way up. The model and the view ease round.
+    fn swap_ends(&mut self) {
+        let state = &mut *self.state;
+        let half = arc(
+            state.axis,
+            -state.axis,
+            if state.pending.w < 0.0 { -state.pending.xyz() } else { state.pending.xyz() },
+        );
+        self.place += self.sweep.axis;
+        state.stance.position += (state.axis * (2.0 * self.settings.radius)).as_dvec3();
+        state.ground.iter_mut().for_each(|ground| ground.point -= self.sweep.axis);
+        self.sweep.axis = -self.sweep.axis;
+        self.sweep.forget();
+        state.turn_body(half);
+        state.pending = (state.pending * half.conjugate()).normalize();
+        state.stance.lag = (state.stance.lag * half.conjugate()).normalize();
+    }
+
+    fn turn_to_surface(&mut self) {
+        let surface = match self.state.ground {
+            Some(ground) => self.state.aligned.then_some(ground.normal),
+            None => self.surface_ahead(),
+        };
+        if surface.is_none() && !self.state.leaning {
+            return;
+        }
+        let target = surface.unwrap_or(self.state.pending.conjugate() * self.state.up);
+        self.state.leaning = true;
+        if self.state.axis.distance(target) <= UPRIGHT {
+            self.state.leaning = surface.is_some();
+            return;
+        }
+        let rest = arc(self.state.axis, target, self.state.heading(self.input.yaw).cross(self.state.axis));
+        self.turn_capsule(eased(rest, self.dt, self.settings.align_time), 0.0);
+    }
+
+    /// The normal of an aligning surface that a falling character is about to land on.
+    fn surface_ahead(&mut self) -> Option<Vec3> {
+        let scene = Some(self.world.scene).filter(|scene| scene.has_aligning())?;
+        let run = (self.state.steered + self.state.carried
+            - self.state.up * (self.state.gravity.strength * FORESIGHT / 2.0))
+            * FORESIGHT;
+        let ray = Ray { mask: self.settings.mask, ..Ray::new(self.centre(), run.try_normalize()?, run.length() + 0.1) };
+        self.sweep.trace.queries += 1;
+        let hit = scene.cast_capsule(&ray, Vec3::ZERO, self.settings.radius)?;
+        scene.get(hit.collider).is_ok_and(|placed| placed.options.align).then_some(hit.normal)
+    }
+
+    /// Gives the part of the turn that there was room for.
+    fn turn_capsule(&mut self, delta: Quat, pivot: f32) -> Quat {
+        let (before, axis) = (self.place, self.state.axis);
+        let made;
+        (self.place, made) = self.sweep.turn(before, delta, pivot);
+        if made != delta {
+            self.sweep.trace.note(Decision::NoRoomToTurn);
+        }
+        self.state.turn_body(made);
+        self.state.stance.position += ((axis - self.state.axis) * self.settings.radius).as_dvec3();
+        self.state.unsettled |= self.place != before;
+        made
+    }
+
+    /// Yaws the model towards where the character is going, and lets it catch up after a step.
+    #[inline]
+    pub fn turn_model(&mut self, wanted: Vec3) {
+        /// Slower than this, in m/s, is no direction to face.
+        const CREEPING: f32 = 0.02;
+        let state = &mut *self.state;
+        if state.stance.rise != 0.0 {
+            let rise = state.stance.rise * (1.0 - self.derived.step_smoothing);
+            state.stance.rise = if rise.abs() < 1e-4 { 0.0 } else { rise };
+        }
+        let coasting = self.settings.locomotion == super::settings::Locomotion::Skate;
+        let way = if coasting {
+            state.steered + state.carried
+        } else if state.steered != Vec3::ZERO {
+            state.steered
+        } else {
+            wanted
+        };
+        let way = flatten(if coasting && state.ground.is_none() { flatten(way, state.up) } else { way }, state.axis);
+        let (facing, speed_squared) = (state.stance.facing, way.length_squared());
+        if speed_squared < CREEPING * CREEPING {
+            return;
+        }
+        let mut way = way / speed_squared.sqrt();
+        if way.dot(facing) < 0.0 && self.derived.model_turn < 1.0 {
+            // Blending towards the opposite way would stall, so the first part of such a turn aims sideways.
+            let side = state.axis.cross(facing);
+            way = side * if side.dot(way) < 0.0 { -2.0 } else { 2.0 };
+        }
+        state.stance.facing = (facing + (way - facing) * self.derived.model_turn).normalize_or(facing);
+    }
+}

@@ -1,0 +1,96 @@
+//! What a player or a program asks of a character.
+
+use glam::Vec3;
+
+use crate::codec::{Codec, Reader, Writer, fields};
+use crate::error::{self, Result, require};
+
+/// Where a character should go.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Movement {
+    /// A stick, turned by the input's yaw and the body's frame. Length 1 asks for the `speed` setting, and a longer
+    /// one runs faster, up to length 4.
+    Stick {
+        /// To the right of the view.
+        right: f32,
+        /// Away from the camera.
+        forward: f32,
+    },
+    /// A velocity in world space. Its part along up is dropped.
+    Velocity(Vec3),
+}
+
+/// A character's input, which is kept until it is set again.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Input {
+    /// Where to go.
+    pub movement: Movement,
+    /// The view's turn about the body's up, in radians. At 0, forward is the body's -z.
+    pub yaw: f32,
+    /// True asks for one jump, which waits until it is made or the jump buffer runs out. False does not cancel it.
+    pub jump: bool,
+    /// False cuts a rising jump short.
+    pub jump_held: bool,
+    /// Crouches. The character stands up again where there is headroom.
+    pub crouch: bool,
+}
+
+fields!(Input { movement, yaw, jump, jump_held, crouch });
+
+impl Default for Input {
+    fn default() -> Self {
+        Self {
+            movement: Movement::Stick { right: 0.0, forward: 0.0 },
+            yaw: 0.0,
+            jump: false,
+            jump_held: true,
+            crouch: false,
+        }
+    }
+}
+
+impl Input {
+    /// Asks for a velocity in world space, and nothing else.
+    pub fn velocity(velocity: impl Into<Vec3>) -> Self {
+        Self { movement: Movement::Velocity(velocity.into()), ..Self::default() }
+    }
+
+    /// Asks for a stick's move under a view's yaw, and nothing else.
+    pub fn stick(right: f32, forward: f32, yaw: f32) -> Self {
+        Self { movement: Movement::Stick { right, forward }, yaw, ..Self::default() }
+    }
+
+    /// The same input with a jump.
+    #[must_use]
+    pub fn jumping(self) -> Self {
+        Self { jump: true, ..self }
+    }
+
+    pub(crate) fn validate(&self) -> Result<()> {
+        require(self.yaw.is_finite(), "yaw", "a finite number")?;
+        match self.movement {
+            Movement::Stick { right, forward } => {
+                require(right.is_finite() && forward.is_finite(), "move", "two finite numbers")
+            }
+            Movement::Velocity(velocity) => error::velocity("velocity", velocity).map(drop),
+        }
+    }
+}
+
+impl Codec for Movement {
+    fn write(&self, writer: &mut Writer) {
+        let (is_stick, value) = match *self {
+            Self::Stick { right, forward } => (true, Vec3::new(right, forward, 0.0)),
+            Self::Velocity(velocity) => (false, velocity),
+        };
+        writer.put(&is_stick);
+        writer.put(&value);
+    }
+
+    fn read(reader: &mut Reader) -> Result<Self> {
+        let (is_stick, value): (bool, Vec3) = (reader.get()?, reader.get()?);
+        Ok(if is_stick { Self::Stick { right: value.x, forward: value.y } } else { Self::Velocity(value) })
+    }
+}

@@ -1,0 +1,26 @@
+//! What a character wants, and the stages of its step. Movers do the moving.
+
+mod body;
+mod crowd;
+mod events;
+mod falling;
+mod frame;
+mod input;
+mod intent;
+mod ledges;
+mod room;
+mod settings;
+mod skating;
+mod state;
+mod step;
+mod table;
+mod walking;
+
+pub use body::Character;
+pub(crate) use crowd::Crowd;
+pub use events::{Contact, Event, EventKind};
+pub use input::{Input, Movement};
+pub use settings::{Ledge, Locomotion, Mover, Settings};
+pub(crate) use step::{Surroundings, Workspace};
+#[cfg(any(feature = "scenario", all(feature = "bindings", target_arch = "wasm32", not(feature = "render"))))]
+pub(crate) use table::SettingValue;

@@ -1,0 +1,249 @@
+//! The order of one character's step.
+
+use glam::{DVec3, Vec3};
+
+use super::body::{Character, MAX_CONTACTS};
+use super::crowd::Crowd;
+use super::events::{Contact, Event, EventKind};
+use super::input::Input;
+use super::settings::{Locomotion, Settings};
+use super::state::{Derived, State};
+use crate::gravity::field::Field;
+use crate::gravity::frame::Gravity;
+use crate::mover::sweep::{SKIN, Scratch, Sweep};
+use crate::mover::trace::Decision;
+use crate::scene::nearby::{Among, Buffers, Nearby};
+use crate::scene::touch::CHARACTER;
+use crate::scene::{Group, Scene};
+use crate::slots::{CharacterId, Slots};
+
+/// What every character reads during a step.
+#[derive(Clone, Copy)]
+pub(crate) struct Surroundings<'a> {
+    pub scene: &'a Scene,
+    pub crowd: &'a Crowd,
+    pub fields: &'a Slots<Field>,
+    pub gravity: Gravity,
+    /// Whether the world's gravity was last set by its direction alone, which leaves the turn to each character.
+    pub directed: bool,
+    pub dt: f32,
+}
+
+/// What the characters on one thread write to.
+#[derive(Clone, Default)]
+pub(crate) struct Workspace {
+    scratch: Scratch,
+    buffers: Buffers,
+    pub events: Vec<Event>,
+}
+
+/// A character in the middle of a step. Each stage is a method in a file of its own.
+pub(super) struct Step<'a> {
+    pub id: CharacterId,
+    pub settings: &'a Settings,
+    pub derived: &'a Derived,
+    pub input: &'a Input,
+    pub state: &'a mut State,
+    pub contacts: &'a mut Vec<Contact>,
+    pub sweep: Sweep<'a>,
+    pub events: &'a mut Vec<Event>,
+    pub world: &'a Surroundings<'a>,
+    /// Where the foot sphere's centre is, measured from where it began.
+    pub place: Vec3,
+    pub dt: f32,
+}
+
+impl Character {
+    /// Stands a new character up in the gravity where it is.
+    pub(crate) fn settle_in(&mut self, world: &Surroundings) {
+        if let Some((delta, _)) = self.state.read_gravity(world, 0.0) {
+            self.state.stand_upright(delta);
+            self.before = self.state.stance;
+        }
+    }
+
+    #[inline]
+    pub(crate) fn begin_step(&mut self) {
+        self.before = self.state.stance;
+        self.trace.clear();
+    }
+
+    /// The first half of a step, which every character makes before any makes the second: platforms move it.
+    pub(crate) fn meet_platforms(&mut self, world: &Surroundings, workspace: &mut Workspace) {
+        workspace.scratch.fences.clear();
+        let mut step = self.begin(world, workspace);
+        step.ride_platforms();
+        step.end();
+    }
+
+    /// The second half: it moves by itself.
+    #[inline]
+    pub(crate) fn step(&mut self, world: &Surroundings, workspace: &mut Workspace) {
+        workspace.scratch.fences.clear();
+        if !world.scene.has(Group::Moving) || self.state.ground.is_none() {
+            self.state.platform = Vec3::ZERO;
+        }
+        let parting = world.crowd.fence(self, world.dt, &mut workspace.scratch.fences);
+        let mut step = self.begin(world, workspace);
+        let field_turn = step.follow_gravity();
+        step.find_room();
+        step.turn_body(field_turn);
+        step.crouch();
+        let wanted = step.wanted_velocity();
+        step.travel(wanted, parting);
+        step.turn_model(wanted);
+        step.end();
+        if world.scene.has(Group::Sensors) || !self.sensors.is_empty() {
+            self.sense(world.scene, workspace);
+        }
+    }
+
+    #[inline(always)]
+    fn begin<'a>(&'a mut self, world: &'a Surroundings<'a>, workspace: &'a mut Workspace) -> Step<'a> {
+        if self.derived.dt != world.dt {
+            self.derived = Derived::new(&self.settings, world.dt);
+        }
+        let Self { id, settings, derived, input, state, contacts, list, trace, .. } = self;
+        let near = Nearby {
+            scene: world.scene,
+            list,
+            buffers: &mut workspace.buffers,
+            mask: settings.mask,
+            among: Among::All,
+            heading: state.steered + state.carried,
+        };
+        let sweep = Sweep {
+            near,
+            scratch: &mut workspace.scratch,
+            trace,
+            origin: state.stance.position + (state.axis * settings.radius).as_dvec3(),
+            axis: state.axis * (state.height - 2.0 * settings.radius),
+            radius: settings.radius + SKIN - state.squeeze,
+            up: state.footing_up(),
+            limits: derived.limits,
+            seen: (Vec3::ZERO, -1.0),
+        };
+        let events = &mut workspace.events;
+        Step {
+            id: *id,
+            settings,
+            derived,
+            input,
+            state,
+            contacts,
+            sweep,
+            events,
+            world,
+            place: Vec3::ZERO,
+            dt: world.dt,
+        }
+    }
+
+    fn sense(&mut self, scene: &Scene, workspace: &mut Workspace) {
+        let (radius, state) = (self.settings.radius, &self.state);
+        let (start, axis) =
+            (state.stance.position + (state.axis * radius).as_dvec3(), state.axis * (state.height - 2.0 * radius));
+        let slots = &mut workspace.buffers.slots;
+        scene.slots_in(Group::Sensors, start + (axis / 2.0).as_dvec3(), axis.abs() / 2.0 + radius, slots);
+        slots.retain(|&slot| {
+            scene.at(slot).is_some_and(|sensor| {
+                sensor.options.layers & self.settings.mask != 0 && sensor.overlaps(start, axis, radius)
+            })
+        });
+        let inside = || slots.iter().filter_map(|&slot| scene.at(slot)).map(|sensor| sensor.id);
+        let left = self
+            .sensors
+            .iter()
+            .filter(|&&sensor| inside().all(|id| id != sensor))
+            .map(|&sensor| EventKind::LeftSensor { sensor });
+        let entered =
+            inside().filter(|sensor| !self.sensors.contains(sensor)).map(|sensor| EventKind::EnteredSensor { sensor });
+        workspace.events.extend(left.chain(entered).map(|kind| Event { character: self.id, kind }));
+        self.sensors.clear();
+        self.sensors.extend(inside());
+    }
+}
+
+impl Step<'_> {
+    /// Moves on the ground or through the air. `parting` takes overlapping characters apart.
+    #[inline]
+    fn travel(&mut self, wanted: Vec3, parting: Vec3) {
+        let skating = self.settings.locomotion == Locomotion::Skate;
+        if skating {
+            self.push_and_steer(wanted);
+        } else {
+            self.accelerate(wanted);
+        }
+        if self.state.crushed {
+            self.place = self.sweep.drift(self.place, self.state.steered * self.dt).0;
+            return self.age_jump_request();
+        }
+        let inherited = self.state.platform;
+        self.state.platform += self.belt().unwrap_or_default();
+        self.take_off();
+        self.sweep.trace.wanted += (self.state.steered + self.state.carried) * self.dt;
+        match self.state.ground {
+            None => self.fall(parting, inherited),
+            Some(ground) if skating => self.skate(&ground, parting),
+            Some(ground) => {
+                if !self.walk(&ground, parting) {
+                    return self.sweep.trace.note(Decision::Rested);
+                }
+            }
+        }
+        self.record_contacts();
+    }
+
+    /// The velocity of the conveyor underfoot.
+    #[inline]
+    pub fn belt(&self) -> Option<Vec3> {
+        let placed = self.world.scene.at(self.state.ground?.owner)?;
+        (placed.options.conveyor != Vec3::ZERO).then(|| placed.direction_to_world(placed.options.conveyor))
+    }
+
+    pub fn emit(&mut self, kind: EventKind) {
+        self.events.push(Event { character: self.id, kind });
+    }
+
+    pub fn centre(&self) -> DVec3 {
+        self.sweep.origin + self.place.as_dvec3()
+    }
+
+    #[inline]
+    fn record_contacts(&mut self) {
+        /// The cosine within which two normals are one contact.
+        const SAME: f32 = 0.9999;
+        let (sweep, place) = (&mut self.sweep, self.place);
+        if self.state.wary || self.state.ground.is_none() {
+            sweep.feel(place);
+        }
+        self.contacts.clear();
+        for touch in sweep.touching(place) {
+            let known = self.contacts.iter().any(|contact| contact.normal.dot(touch.normal) > SAME);
+            if known || self.contacts.len() == MAX_CONTACTS || sweep.covered(touch) {
+                continue;
+            }
+            let slid =
+                if touch.on_edge() { Vec3::ZERO } else { crate::math::flatten(place - sweep.seen.0, touch.normal) };
+            self.contacts.push(Contact {
+                point: sweep.origin + (touch.point + slid).as_dvec3(),
+                normal: touch.normal,
+                collider: sweep.collider(touch).map(|placed| placed.id),
+                character: (touch.owner & CHARACTER != 0).then(|| self.world.crowd.id(touch.owner & !CHARACTER)),
+            });
+        }
+        if sweep.trace.on {
+            sweep.trace.planes.clear();
+            sweep.trace.planes.extend(
+                sweep.scratch.touches.iter().map(|touch| (sweep.origin + touch.point.as_dvec3(), touch.normal)),
+            );
+        }
+    }
+
+    /// Turning has already moved the feet about the foot sphere, so only the sphere's own move is left to add.
+    #[inline]
+    fn end(&mut self) {
+        self.state.stance.position += self.place.as_dvec3();
+        self.sweep.trace.resolved += self.place;
+    }
+}

@@ -1,0 +1,176 @@
+//! The distance from a segment to four triangles at once, in closed form.
+//!
+//! The nearest point of a triangle is on its face or on an edge. `faces` is cheap and settles most lanes; `edges`
+//! serves the rest.
+
+use glam::Vec3;
+use wide::f32x4;
+
+use super::lanes::{Segment, Vec3x4};
+
+/// A triangle thinner than this share of its length has no reliable normal, and counts as its edges alone.
+const SLIVER: f64 = 1e-6;
+/// Keeps quotients finite for parallel or zero-length segments, where any point is as near as another.
+const TINY: f32 = 1e-20;
+
+/// Four triangles.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Packet {
+    pub corners: [Vec3x4; 3],
+    /// Unit, or zero for a triangle without area.
+    pub normal: Vec3x4,
+    /// One over the length of the edge that leaves each corner.
+    inverse_lengths: [f32x4; 3],
+}
+
+pub(crate) struct Faces {
+    /// The lanes whose plane is within reach.
+    pub near: u32,
+    /// Those of them whose nearest point is on the face.
+    pub inside: u32,
+    /// From the plane to the segment's nearer end, along `normal`. Negative where the segment passes through.
+    pub distance: f32x4,
+    /// The face's normal on the side where most of the segment is.
+    pub normal: Vec3x4,
+    /// The nearest point, measured from the segment's start.
+    pub point: Vec3x4,
+    /// How far that point is from the nearest edge.
+    pub margin: f32x4,
+}
+
+pub(crate) struct Edges {
+    pub distance: f32x4,
+    /// From the nearest point of the edges to that of the segment.
+    pub offset: Vec3x4,
+    /// The nearest point of the edges, measured from the segment's start.
+    pub point: Vec3x4,
+}
+
+#[inline(always)]
+fn unit_range(t: f32x4) -> f32x4 {
+    t.fast_max(f32x4::ZERO).fast_min(f32x4::ONE)
+}
+
+impl Packet {
+    pub fn new(triangles: [[Vec3; 3]; 4]) -> Self {
+        let corners = [0, 1, 2].map(|corner| Vec3x4::new(triangles.map(|triangle| triangle[corner])));
+        let normal = Vec3x4::new(triangles.map(|triangle| {
+            let [a, b, c] = triangle.map(|corner| corner.as_dvec3());
+            let area = (b - a).cross(c - a);
+            let length = area.length();
+            let thin = length <= SLIVER * ((b - a).length_squared() + (c - a).length_squared());
+            if thin { Vec3::ZERO } else { (area / length).as_vec3() }
+        }));
+        let inverse_lengths = [0, 1, 2].map(|from| {
+            let edge = corners[(from + 1) % 3] - corners[from];
+            f32x4::ONE / edge.dot(edge).fast_max(f32x4::splat(TINY)).sqrt()
+        });
+        Self { corners, normal, inverse_lengths }
+    }
+
+    pub fn triangle(&self, lane: usize) -> [Vec3; 3] {
+        self.corners.map(|corners| corners.lane(lane))
+    }
+
+    /// The lanes whose box is within the segment's reach.
+    #[inline(always)]
+    pub fn near(&self, segment: &Segment) -> u32 {
+        let [a, b, c] = self.corners;
+        segment.reaches(a.min(b).min(c), a.max(b).max(c))
+    }
+
+    /// The lanes that do not rise more than `tolerance` over a plane, whose `offset` is from the segment's start.
+    #[inline(always)]
+    pub fn behind(&self, segment: &Segment, normal: Vec3, offset: f32) -> u32 {
+        let normal = Vec3x4::splat(normal);
+        let [a, b, c] = &self.corners;
+        let height = |corner: &Vec3x4| segment.relative(*corner).dot(normal);
+        height(a).fast_max(height(b)).fast_max(height(c)).simd_le(f32x4::splat(offset)).to_bitmask()
+    }
+
+    /// `None` if no plane among `lanes` is within reach.
+    #[inline(always)]
+    pub fn faces(&self, segment: &Segment, lanes: u32) -> Option<Faces> {
+        let [a, b, c] = self.corners;
+        let from_start = segment.relative(a);
+        let start = -from_start.dot(self.normal);
+        let end = start + segment.axis.dot(self.normal);
+        let side = (start + end).simd_lt(f32x4::ZERO).bitselect(-f32x4::ONE, f32x4::ONE);
+        let (start, end) = (start * side, end * side);
+        let distance = start.fast_min(end);
+        let near = distance.simd_le(segment.reach).to_bitmask() & lanes;
+        if near == 0 {
+            return None;
+        }
+
+        // Where the segment meets the plane, which clamps to its nearer end if it does not.
+        let fall = start - end;
+        let along = unit_range(start / fall.simd_eq(f32x4::ZERO).bitselect(f32x4::splat(TINY), fall));
+        let nearest = segment.axis * along;
+        let inward = |from: Vec3x4, to: Vec3x4, edge: usize| {
+            (to - from).cross(nearest - segment.relative(from)).dot(self.normal) * self.inverse_lengths[edge]
+        };
+        let margin = inward(a, b, 0).fast_min(inward(b, c, 1)).fast_min(inward(c, a, 2));
+        let has_area = self.normal.dot(self.normal).simd_gt(f32x4::ZERO);
+        let normal = self.normal * side;
+        Some(Faces {
+            near,
+            inside: (margin.simd_ge(f32x4::ZERO) & has_area).to_bitmask() & near,
+            distance,
+            normal,
+            point: nearest - normal * distance.fast_max(f32x4::ZERO),
+            margin,
+        })
+    }
+
+    #[inline(always)]
+    pub fn edges(&self, segment: &Segment) -> Edges {
+        let axis = segment.axis;
+        let axis_squared = axis.dot(axis);
+        let inverse_axis = f32x4::ONE / axis_squared.fast_max(f32x4::splat(TINY));
+        let to_edge = |from: usize, to: usize| {
+            let start = segment.relative(self.corners[from]);
+            let inverse = self.inverse_lengths[from];
+            let edge = (self.corners[to] - self.corners[from]) * inverse;
+            let (skew, on_axis, on_edge) = (axis.dot(edge), axis.dot(start), edge.dot(start));
+            let apart = (axis_squared - skew * skew).fast_max(f32x4::splat(TINY));
+            let along_axis = unit_range((on_axis - skew * on_edge) / apart);
+            let along_edge = (skew * along_axis - on_edge).fast_max(f32x4::ZERO).fast_min(f32x4::ONE / inverse);
+            let along_axis = unit_range((on_axis + skew * along_edge) * inverse_axis);
+            let point = start + edge * along_edge;
+            let offset = axis * along_axis - point;
+            Edges { distance: offset.dot(offset), offset, point }
+        };
+        let nearer = |a: Edges, b: Edges| {
+            let first = a.distance.simd_le(b.distance);
+            Edges {
+                distance: a.distance.fast_min(b.distance),
+                offset: Vec3x4::select(first, a.offset, b.offset),
+                point: Vec3x4::select(first, a.point, b.point),
+            }
+        };
+        let squared = nearer(nearer(to_edge(0, 1), to_edge(1, 2)), to_edge(2, 0));
+        Edges { distance: squared.distance.sqrt(), ..squared }
+    }
+
+    /// The lanes that the segment passes through, and at what share of its length.
+    #[inline(always)]
+    pub fn pierced(&self, segment: &Segment) -> (u32, f32x4) {
+        /// A ray this near an edge, in metres, hits, so that none slips between two triangles.
+        const SEAM: f32 = 2e-5;
+        let [a, b, c] = self.corners;
+        let along = segment.relative(a).dot(self.normal) / segment.axis.dot(self.normal);
+        let within = (along.simd_ge(f32x4::ZERO) & along.simd_le(f32x4::ONE)).to_bitmask();
+        if within == 0 {
+            return (0, along);
+        }
+        let point = segment.axis * along;
+        let inward = |from: Vec3x4, to: Vec3x4, edge: usize| {
+            let offset = point - segment.relative(from);
+            let rounding = (offset.x.abs() + offset.y.abs() + offset.z.abs()) * f32x4::splat(2.0 * f32::EPSILON);
+            (to - from).cross(offset).dot(self.normal) * self.inverse_lengths[edge] + rounding
+        };
+        let margin = inward(a, b, 0).fast_min(inward(b, c, 1)).fast_min(inward(c, a, 2));
+        (margin.simd_ge(f32x4::splat(-SEAM)).to_bitmask() & within, along)
+    }
+}

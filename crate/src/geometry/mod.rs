@@ -1,0 +1,9 @@
+//! Shapes, their trees, and the distance from a capsule to them. Nothing here knows of colliders or characters.
+
+pub(crate) mod kernel;
+pub(crate) mod lanes;
+pub(crate) mod mesh;
+pub(crate) mod round;
+pub(crate) mod shape;
+mod solids;
+pub(crate) mod tree;

@@ -1,0 +1,74 @@
+//! The nearest point to a target that lies before every one of a set of planes.
+
+use glam::Vec3;
+
+use crate::math::{max, min};
+
+/// A plane that is passed by less than this, in metres, holds. It keeps rounding from waking a plane's twin.
+const ROUNDING: f32 = 4e-6;
+/// Below this squared sine two planes are parallel, and have no line in common.
+const PARALLEL: f32 = 1e-9;
+
+/// The half-space where `normal · point + offset` is not negative.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Plane {
+    pub normal: Vec3,
+    pub offset: f32,
+}
+
+impl Plane {
+    #[inline(always)]
+    pub fn room(&self, point: Vec3) -> f32 {
+        self.normal.dot(point) + self.offset
+    }
+}
+
+/// Exact for any number of planes, and `None` if they leave no room.
+///
+/// When a plane rejects the best point so far, the new best point lies on that plane. That takes the problem down
+/// a dimension, to a plane and then to a line, among the planes that came before.
+pub(crate) fn nearest(target: Vec3, planes: &[Plane]) -> Option<Vec3> {
+    let mut best = target;
+    for (count, plane) in planes.iter().enumerate() {
+        if plane.room(best) < -ROUNDING {
+            best = on_plane(target, plane, &planes[..count])?;
+        }
+    }
+    Some(best)
+}
+
+fn on_plane(target: Vec3, plane: &Plane, others: &[Plane]) -> Option<Vec3> {
+    let start = target - plane.normal * plane.room(target);
+    let mut best = start;
+    for (count, other) in others.iter().enumerate() {
+        if other.room(best) >= -ROUNDING {
+            continue;
+        }
+        let line = plane.normal.cross(other.normal);
+        let sine_squared = line.length_squared();
+        if sine_squared >= PARALLEL {
+            let point = start - line.cross(plane.normal) * (other.room(start) / sine_squared);
+            best = on_line(point, line / sine_squared.sqrt(), &others[..count])?;
+        } else if plane.normal.dot(other.normal) < 0.0 {
+            return None;
+        }
+    }
+    Some(best)
+}
+
+fn on_line(point: Vec3, direction: Vec3, planes: &[Plane]) -> Option<Vec3> {
+    let (mut low, mut high) = (f32::NEG_INFINITY, f32::INFINITY);
+    for plane in planes {
+        let (room, rate) = (plane.room(point) + ROUNDING, plane.normal.dot(direction));
+        if rate * rate < PARALLEL {
+            if room < -ROUNDING {
+                return None;
+            }
+        } else if rate > 0.0 {
+            low = max(low, -room / rate);
+        } else {
+            high = min(high, -room / rate);
+        }
+    }
+    (low <= high).then(|| point + direction * min(max(0.0, low), high))
+}

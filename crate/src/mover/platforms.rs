@@ -1,0 +1,85 @@
+//! What moving colliders do to a capsule before it moves by itself: they carry it, and they push it.
+
+use glam::{DVec3, Vec3};
+use parry3d::bounding_volume::BoundingVolume;
+
+use super::sweep::Sweep;
+use crate::scene::Group;
+use crate::scene::collider::{Placed, bounds};
+use crate::scene::nearby::Among;
+
+/// A shorter move relative to a platform, in metres, is the rounding of a ride on it.
+const RIDING: f32 = 1e-5;
+
+#[derive(Default)]
+pub(crate) struct Shoved {
+    pub place: Vec3,
+    /// Whether anything moved near by.
+    pub stirred: bool,
+    /// Whether a push met something that left it no room.
+    pub pinned: bool,
+    /// The greatest rise of a platform that pushed from below.
+    pub lifted: Option<f32>,
+}
+
+impl Placed {
+    /// How far its last move took a point that it holds.
+    pub fn carry(&self, point: DVec3) -> Vec3 {
+        if self.moved() { (self.pose.to_world(self.previous.to_local(point)) - point).as_vec3() } else { Vec3::ZERO }
+    }
+}
+
+impl Sweep<'_> {
+    /// Carries the capsule by `carried`, and then sweeps each moving collider against it, in that collider's frame.
+    pub fn meet_platforms(&mut self, carried: Vec3, pushable: bool) -> Shoved {
+        let mut shoved = Shoved { stirred: carried != Vec3::ZERO, ..Shoved::default() };
+        if shoved.stirred {
+            self.consider(Among::SettledBefore(0));
+            shoved.place = self.glide(Vec3::ZERO, carried);
+        }
+
+        let scene = self.near.scene;
+        let centre = self.origin + ((self.axis + shoved.place) / 2.0).as_dvec3();
+        let half_extents = (self.axis.abs() + shoved.place.abs()) / 2.0 + 2.0 * self.radius;
+        let mut movers = std::mem::take(&mut self.scratch.movers);
+        scene.slots_in(Group::Moving, centre, half_extents, &mut movers);
+        for placed in movers.iter().filter_map(|&slot| scene.at(slot)) {
+            if placed.moved()
+                && placed.blocks(self.near.mask)
+                && placed.swept().intersects(&bounds(centre, half_extents))
+            {
+                shoved.stirred = true;
+                if pushable {
+                    self.take_push(placed, &mut shoved);
+                }
+            }
+        }
+        self.scratch.movers = movers;
+        self.consider(Among::All);
+        shoved
+    }
+
+    fn take_push(&mut self, placed: &Placed, shoved: &mut Shoved) {
+        // Had the collider held the capsule, the two would be as clear of each other as they were.
+        let held = placed.carry(self.origin);
+        if held.distance(shoved.place) < RIDING {
+            return;
+        }
+        self.consider(Among::Only(placed.slot()));
+        let origin = self.origin;
+        self.origin += held.as_dvec3();
+        let push = held + self.glide(Vec3::ZERO, shoved.place - held) - shoved.place;
+        self.origin = origin;
+        let length = push.length();
+        if length < 10.0 * RIDING {
+            return;
+        }
+        self.consider(Among::SettledBefore(placed.slot()));
+        let place = self.glide(shoved.place, push);
+        shoved.pinned |= (shoved.place + push - place).dot(push / length) > 0.9 * self.radius;
+        shoved.place = place;
+        if self.walkable(push / length) {
+            shoved.lifted = Some(held.dot(self.up));
+        }
+    }
+}

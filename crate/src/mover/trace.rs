@@ -1,0 +1,76 @@
+//! What a step saw and decided, as data for the solver view.
+
+use std::fmt;
+
+use glam::{DVec3, Vec3};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Decision {
+    Rested,
+    Blocked,
+    Stepped,
+    NoTread,
+    NoRoomOnStep,
+    Snapped,
+    NothingToSnapTo,
+    TooSteep,
+    LeftLedge,
+    HeldByCrease,
+    HeldByNosing,
+    PushedOut,
+    Crushed,
+    NoRoomToTurn,
+}
+
+impl fmt::Display for Decision {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(match self {
+            Self::Rested => "Stayed put: on the ground with no wish to move",
+            Self::Blocked => "Slid: a wall took the part of the move that pointed into it",
+            Self::Stepped => "Stepped up: a tread is within the step height",
+            Self::NoTread => "No step: no walkable tread within the step height",
+            Self::NoRoomOnStep => "No step: no room or no footing on the tread",
+            Self::Snapped => "Snapped down: walkable ground is within the snap distance",
+            Self::NothingToSnapTo => "No snap: nothing within the snap distance",
+            Self::TooSteep => "No snap: the ground below is over the slope limit",
+            Self::LeftLedge => "No snap: it would drag the capsule round a ledge",
+            Self::HeldByCrease => "Grounded: a steep V holds the capsule",
+            Self::HeldByNosing => "Grounded: on a nosing, with a floor within reach below",
+            Self::PushedOut => "Pushed out of an overlap, with no change of velocity",
+            Self::Crushed => "Crushed: there is no free place nearby",
+            Self::NoRoomToTurn => "Waited to turn: no room for the capsule",
+        })
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Trace {
+    /// Whether the lists are filled. The vectors and the count always are.
+    pub on: bool,
+    pub wanted: Vec3,
+    pub resolved: Vec3,
+    /// Looks at the world and rays.
+    pub queries: u32,
+    /// The point and normal of each plane of the last look.
+    pub planes: Vec<(DVec3, Vec3)>,
+    /// The start and end of each ray, and whether it hit.
+    pub probes: Vec<(DVec3, DVec3, bool)>,
+    pub decisions: Vec<Decision>,
+}
+
+impl Trace {
+    #[inline]
+    pub fn clear(&mut self) {
+        (self.wanted, self.resolved, self.queries) = (Vec3::ZERO, Vec3::ZERO, 0);
+        self.planes.clear();
+        self.probes.clear();
+        self.decisions.clear();
+    }
+
+    #[inline]
+    pub fn note(&mut self, decision: Decision) {
+        if self.on && !self.decisions.contains(&decision) {
+            self.decisions.push(decision);
+        }
+    }
+}

@@ -1,0 +1,332 @@
+//! Rays, cast shapes and overlaps, for the game, the camera and the feet. None of them allocates.
+
+use glam::{DVec3, Quat, Vec3};
+use parry3d::bounding_volume::{Aabb, BoundingVolume};
+use parry3d::query::ShapeCastOptions;
+use parry3d::query::details::cast_shapes_support_map_support_map;
+use parry3d::shape::{Capsule, SupportMap, Triangle};
+use wide::f32x4;
+
+use super::collider::{Placed, bounds};
+use super::query::{Hit, Ray};
+use super::store::{Group, Scene};
+use super::touch::Look;
+use crate::geometry::kernel::Packet;
+use crate::geometry::lanes::{Segment, Vec3x4, each_lane};
+use crate::geometry::mesh::Mesh;
+use crate::geometry::round;
+use crate::geometry::shape::Form;
+use crate::geometry::tree::Node;
+use crate::slots::ColliderId;
+
+/// A cast has arrived when it is this near, in metres.
+const ARRIVED: f32 = 2e-5;
+/// Conservative advancement converges in a few rounds; only a grazing cast uses all of these.
+const ROUNDS: usize = 24;
+/// A slower approach than this, in metres a metre, is a cast that runs along a surface.
+const PARALLEL: f32 = 1e-5;
+
+/// The first of some packets, or the round shape, that a segment passes through: the share of its run, and the normal.
+pub(super) fn pierce(
+    placed: &Placed,
+    start: DVec3,
+    run: Vec3,
+    segment: &Segment,
+    packets: impl Iterator<Item = usize>,
+) -> Option<(f32, Vec3)> {
+    let (share, normal) = match *placed.shape.form {
+        Form::Mesh(ref mesh) => {
+            let mut first = None;
+            for packet in packets.map(|index| &mesh.packets[index]) {
+                let (lanes, shares) = packet.pierced(segment);
+                for lane in each_lane(lanes) {
+                    let share = shares.as_array()[lane];
+                    if first.is_none_or(|(best, _)| share < best) {
+                        first = Some((share, packet.normal.lane(lane)));
+                    }
+                }
+            }
+            first?
+        }
+        Form::Round { half_height, radius } => {
+            let (origin, run) = (placed.point_to_shape(start).as_vec3(), placed.vector_to_shape(run));
+            let share = round::cast_ray(origin, run, half_height, radius).filter(|&share| share <= 1.0)?;
+            let point = origin + run * share;
+            (share, (point - Vec3::Y * point.y.clamp(-half_height, half_height)).normalize_or(Vec3::Y))
+        }
+    };
+    let normal = placed.direction_to_world(normal);
+    Some((share, if normal.dot(run) > 0.0 { -normal } else { normal }))
+}
+
+/// A box moving along a line, for testing against other boxes.
+struct Sweep {
+    origin: Vec3x4,
+    inverse: Vec3x4,
+    half_extents: Vec3x4,
+}
+
+impl Sweep {
+    fn new(origin: DVec3, direction: Vec3, half_extents: Vec3) -> Self {
+        let inverse = direction.map(|part| 1.0 / if part.abs() < 1e-12 { 1e-12 } else { part });
+        let half_extents = half_extents + (origin.abs().max_element() as f32 * 4.0 * f32::EPSILON + 1e-3);
+        Self {
+            origin: Vec3x4::splat(origin.as_vec3()),
+            inverse: Vec3x4::splat(inverse),
+            half_extents: Vec3x4::splat(half_extents),
+        }
+    }
+
+    #[inline]
+    fn meets(&self, node: &Node, distance: f32) -> u32 {
+        let times =
+            |to: Vec3x4| Vec3x4 { x: to.x * self.inverse.x, y: to.y * self.inverse.y, z: to.z * self.inverse.z };
+        let (low, high) =
+            (times(node.min - self.half_extents - self.origin), times(node.max + self.half_extents - self.origin));
+        let (near, far) = (low.min(high), low.max(high));
+        let enter = near.x.fast_max(near.y).fast_max(near.z).fast_max(f32x4::ZERO);
+        let leave = far.x.fast_min(far.y).fast_min(far.z).fast_min(f32x4::splat(distance));
+        (enter.simd_le(leave * f32x4::splat(1.0 + 8.0 * f32::EPSILON)) & node.min.x.simd_le(node.max.x)).to_bitmask()
+    }
+}
+
+/// The distance, point (from the ray's origin), normal and face normal of a hit.
+type Found = (f32, Vec3, Vec3, Vec3);
+
+/// Advances a capsule to a convex primitive, given the gap, point, normal and face at any distance along the way.
+fn advance(direction: Vec3, limit: f32, measure: impl Fn(f32) -> Found) -> Option<Found> {
+    let mut distance = 0.0;
+    for round in 0..=ROUNDS {
+        let (gap, point, normal, face) = measure(distance);
+        let approach = -normal.dot(direction);
+        if approach < PARALLEL {
+            return None;
+        }
+        if gap <= ARRIVED + distance * f32::EPSILON || round == ROUNDS {
+            return Some((distance, point, normal, face));
+        }
+        distance += gap / approach;
+        if distance > limit {
+            return None;
+        }
+    }
+    None
+}
+
+/// The distance, point, normal and face normal between a segment and one triangle of a packet.
+fn measure(packet: &Packet, lane: usize, segment: &Segment) -> Found {
+    let faces = packet.faces(segment, 15);
+    let face = faces.as_ref().map_or(Vec3::ZERO, |faces| faces.normal.lane(lane));
+    if let Some(faces) = faces.filter(|faces| faces.inside >> lane & 1 == 1) {
+        return (faces.distance.as_array()[lane], faces.point.lane(lane), face, face);
+    }
+    let edges = packet.edges(segment);
+    let normal = edges.offset.lane(lane).normalize_or(face);
+    let face = if face == Vec3::ZERO {
+        normal
+    } else if face.dot(normal) < 0.0 {
+        -face
+    } else {
+        face
+    };
+    (edges.distance.as_array()[lane], edges.point.lane(lane), normal, face)
+}
+
+/// A convex mesh, turned, as parry3d sees it.
+struct Hull<'a>(&'a Mesh, Quat);
+
+impl SupportMap for Hull<'_> {
+    fn local_support_point(&self, direction: Vec3) -> Vec3 {
+        let direction = self.1.conjugate() * direction;
+        let farthest =
+            self.0.triangles().flatten().reduce(|a, b| if b.dot(direction) > a.dot(direction) { b } else { a });
+        self.1 * farthest.unwrap_or_default()
+    }
+}
+
+impl Scene {
+    /// Offers `test` each packet (or round shape) near the path of a ball, with the distance to beat.
+    fn cast(&self, ray: &Ray, radius: f32, test: &dyn Fn(&Placed, usize, f32) -> Option<Found>) -> Option<Hit> {
+        let mut best: Option<Hit> = None;
+        let limit = std::cell::Cell::new(ray.max_distance);
+        let path = Sweep::new(ray.origin, ray.direction, Vec3::splat(radius));
+        let near = |other: &Aabb| {
+            path.meets(&Node { min: Vec3x4::splat(other.mins), max: Vec3x4::splat(other.maxs) }, limit.get()) != 0
+        };
+        let mut visit = |placed: &Placed| {
+            let mut offer = |packet: usize| {
+                let Some((distance, point, normal, surface_normal)) = test(placed, packet, ray.max_distance) else {
+                    return;
+                };
+                // The lower slot wins a tie, since the order of visits depends on the scene's history.
+                if best.is_none_or(|best| (distance, placed.id.0.index()) < (best.distance, best.collider.0.index())) {
+                    best = Some(Hit {
+                        distance,
+                        point: ray.origin + point.as_dvec3(),
+                        normal,
+                        surface_normal,
+                        collider: placed.id,
+                    });
+                    limit.set(distance);
+                }
+            };
+            match &*placed.shape.form {
+                _ if !placed.blocks(ray.mask) => {}
+                Form::Round { .. } => offer(0),
+                Form::Mesh(mesh) => {
+                    let path = Sweep::new(
+                        placed.point_to_shape(ray.origin),
+                        placed.vector_to_shape(ray.direction),
+                        Vec3::splat(radius / placed.scale),
+                    );
+                    mesh.tree.packets(|node| path.meets(node, limit.get()), offer);
+                }
+            }
+        };
+        self.search(Group::Fixed, near, &mut visit);
+        self.search(Group::Moving, near, &mut visit);
+        best
+    }
+
+    pub fn cast_ray(&self, ray: &Ray) -> Option<Hit> {
+        self.cast(ray, 0.0, &|placed, packet, limit| {
+            let run = ray.direction * limit;
+            let (share, normal) =
+                pierce(placed, ray.origin, run, &placed.segment(ray.origin, run, 0.0), [packet].into_iter())?;
+            Some((share * limit, run * share, normal, normal))
+        })
+    }
+
+    /// Casts a capsule that is centred on the ray. One that starts in an overlap hits at once, unless it is leaving.
+    pub fn cast_capsule(&self, ray: &Ray, half_axis: Vec3, radius: f32) -> Option<Hit> {
+        let look = |distance: f32| Look {
+            origin: ray.origin,
+            place: ray.direction * distance - half_axis,
+            axis: half_axis * 2.0,
+            radius,
+            reach: f32::INFINITY,
+        };
+        self.cast(ray, radius + half_axis.length(), &|placed, packet, limit| {
+            let Form::Mesh(mesh) = &*placed.shape.form else {
+                return advance(ray.direction, limit, |distance| {
+                    let look = look(distance);
+                    look.round_touch(placed).map_or(Found::default(), |touch| {
+                        (touch.gap(look.place), touch.point, touch.normal, touch.face)
+                    })
+                });
+            };
+            let to_lane = |lane: usize| {
+                advance(ray.direction, limit, |distance| {
+                    let look = look(distance);
+                    let (apart, point, normal, face) = measure(&mesh.packets[packet], lane, &look.segment(placed));
+                    let [point, normal, face] = [point, normal, face].map(|vector| placed.direction_to_world(vector));
+                    (apart * placed.scale - radius, look.place + point * placed.scale, normal, face)
+                })
+            };
+            each_lane(mesh.lanes(packet)).filter_map(to_lane).reduce(|a, b| if b.0 < a.0 { b } else { a })
+        })
+    }
+
+    /// Casts the convex hull of a mesh, by parry3d's GJK.
+    pub fn cast_hull(&self, ray: &Ray, hull: &Mesh, rotation: Quat) -> Option<Hit> {
+        let size = hull.tree.bounds.0.abs().max(hull.tree.bounds.1.abs()).length();
+        self.cast(ray, size, &|placed, packet, limit| {
+            let to = |other: &dyn SupportMap, face: Option<Vec3>| {
+                let options =
+                    ShapeCastOptions { stop_at_penetration: false, ..ShapeCastOptions::with_max_time_of_impact(limit) };
+                let hit = cast_shapes_support_map_support_map(
+                    &parry3d::math::Pose::IDENTITY,
+                    ray.direction,
+                    other,
+                    &Hull(hull, rotation),
+                    options,
+                )?;
+                let face = face.map_or(hit.normal1, |face| if face.dot(hit.normal1) < 0.0 { -face } else { face });
+                Some((hit.time_of_impact, hit.witness1, hit.normal1, face))
+            };
+            let Form::Mesh(mesh) = &*placed.shape.form else {
+                let (start, run, radius) = placed.round(ray.origin)?;
+                return to(&Capsule::new(start, start + run, radius), None);
+            };
+            let to_lane = |lane: usize| {
+                let [a, b, c] =
+                    corners(placed, &mesh.packets[packet], lane, &placed.segment(ray.origin, Vec3::ZERO, 0.0));
+                to(&Triangle::new(a, b, c), (b - a).cross(c - a).try_normalize())
+            };
+            each_lane(mesh.lanes(packet)).filter_map(to_lane).reduce(|a, b| if b.0 < a.0 { b } else { a })
+        })
+    }
+
+    /// Visits the solid colliders whose boxes meet a box. The order depends on the scene's history.
+    pub fn solids_in(&self, centre: DVec3, half_extents: Vec3, mask: u32, found: &mut dyn FnMut(&Placed)) {
+        let bounds = bounds(centre, half_extents);
+        for group in [Group::Fixed, Group::Moving] {
+            self.search(group, |other| other.intersects(&bounds), &mut |placed| {
+                if placed.blocks(mask) {
+                    found(placed);
+                }
+            });
+        }
+    }
+
+    /// Visits the triangles near a box, measured from its centre.
+    pub fn triangles_in(
+        &self,
+        centre: DVec3,
+        half_extents: Vec3,
+        mask: u32,
+        mut each: impl FnMut(ColliderId, [Vec3; 3]),
+    ) {
+        self.solids_in(centre, half_extents, mask, &mut |placed| {
+            let Form::Mesh(mesh) = &*placed.shape.form else { return };
+            let (region, from_centre) = (placed.region(centre, half_extents), placed.segment(centre, Vec3::ZERO, 0.0));
+            mesh.tree.packets(
+                |node| region.reaches(node.min, node.max),
+                |index| {
+                    for lane in each_lane(mesh.packets[index].near(&region) & mesh.lanes(index)) {
+                        each(placed.id, corners(placed, &mesh.packets[index], lane, &from_centre));
+                    }
+                },
+            );
+        });
+    }
+
+    /// Visits the spheres and capsules near a box: their segments, measured from its centre, and their radii.
+    pub fn rounds_in(
+        &self,
+        centre: DVec3,
+        half_extents: Vec3,
+        mask: u32,
+        mut each: impl FnMut(ColliderId, [Vec3; 2], f32),
+    ) {
+        self.solids_in(centre, half_extents, mask, &mut |placed| {
+            if let Some((start, run, radius)) = placed.round(centre) {
+                each(placed.id, [start, start + run], radius);
+            }
+        });
+    }
+}
+
+/// A triangle's corners along the world's axes, measured from a segment's start.
+fn corners(placed: &Placed, packet: &Packet, lane: usize, from: &Segment) -> [Vec3; 3] {
+    packet.corners.map(|corner| placed.direction_to_world(from.relative(corner).lane(lane)) * placed.scale)
+}
+
+impl Placed {
+    /// Whether a capsule meets it, or is inside it.
+    pub fn overlaps(&self, start: DVec3, axis: Vec3, radius: f32) -> bool {
+        let look = Look { origin: start, place: Vec3::ZERO, axis, radius, reach: 0.0 };
+        let Form::Mesh(mesh) = &*self.shape.form else { return look.round_touch(self).is_some() };
+        let segment = look.segment(self);
+        let mut meets = self.encloses(start, axis);
+        mesh.tree.packets(
+            |node| segment.reaches(node.min, node.max),
+            |index| {
+                let packet = &mesh.packets[index];
+                let Some(faces) = packet.faces(&segment, 15) else { return };
+                meets |= faces.inside != 0 || packet.edges(&segment).distance.simd_le(segment.reach).any();
+            },
+        );
+        meets
+    }
+}

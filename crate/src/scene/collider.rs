@@ -1,0 +1,232 @@
+//! A shape placed in the world.
+
+use glam::{DMat3, DVec3, Mat3, Quat, Vec3};
+use parry3d::bounding_volume::{Aabb, BoundingVolume};
+
+use crate::codec::{Writer, digest, fields};
+use crate::error::{self, Result};
+use crate::geometry::lanes::Segment;
+use crate::geometry::round;
+use crate::geometry::shape::{Form, Shape};
+use crate::math::Pose;
+use crate::slots::ColliderId;
+
+/// What to add to a world. Start from [`Collider::new`] and set the fields that differ.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Collider {
+    /// The shape.
+    pub shape: Shape,
+    /// Where the shape's origin is.
+    pub position: DVec3,
+    /// How the shape is turned.
+    pub rotation: Quat,
+    /// An even, positive scale shares the shape's memory; any other makes a copy. Round shapes scale evenly only.
+    pub scale: Vec3,
+    /// Whether it can be moved, carrying and pushing characters.
+    pub kinematic: bool,
+    /// Turns the up of a character on it to its normal.
+    pub align: bool,
+    /// Blocks nothing, and reports characters that enter and leave.
+    pub sensor: bool,
+    /// Solid only to what lands on it from its own +y side.
+    pub one_way: bool,
+    /// The velocity of its surface in its own frame, in m/s.
+    pub conveyor: Vec3,
+    /// The layers that it is on, a bit each.
+    pub layers: u32,
+}
+
+impl Collider {
+    /// A fixed, solid collider at the origin, on layer 1.
+    pub fn new(shape: Shape) -> Self {
+        Self {
+            shape,
+            position: DVec3::ZERO,
+            rotation: Quat::IDENTITY,
+            scale: Vec3::ONE,
+            kinematic: false,
+            align: false,
+            sensor: false,
+            one_way: false,
+            conveyor: Vec3::ZERO,
+            layers: 1,
+        }
+    }
+
+    /// The same collider somewhere else.
+    #[must_use]
+    pub fn at(self, position: impl Into<DVec3>) -> Self {
+        Self { position: position.into(), ..self }
+    }
+}
+
+/// What can be changed about a collider once it is added. The fields are those of [`Collider`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct ColliderOptions {
+    /// See [`Collider::align`].
+    pub align: bool,
+    /// See [`Collider::one_way`].
+    pub one_way: bool,
+    /// See [`Collider::conveyor`].
+    pub conveyor: Vec3,
+    /// See [`Collider::layers`].
+    pub layers: u32,
+}
+
+fields!(ColliderOptions { align, one_way, conveyor, layers });
+
+/// A collider in a scene.
+#[derive(Clone, Debug)]
+pub(crate) struct Placed {
+    pub id: ColliderId,
+    pub shape: Shape,
+    pub scale: f32,
+    pub kinematic: bool,
+    pub sensor: bool,
+    pub options: ColliderOptions,
+    /// The options that it was added with. A snapshot holds those of a fixed collider only where they differ.
+    pub first_options: ColliderOptions,
+    pub pose: Pose,
+    /// Where it was before it last moved within a step.
+    pub previous: Pose,
+    /// Where it was when the last step began.
+    pub shown: Pose,
+    /// Where it has been asked to go.
+    pub target: Option<Pose>,
+    /// Whether that was asked before an `advance` began, and so is spread over all of its steps.
+    pub spread: bool,
+    /// Whether directions need turning between the world and the shape.
+    turned: bool,
+    inverse: DMat3,
+    matrix: Mat3,
+}
+
+impl Placed {
+    pub fn new(collider: &Collider) -> Result<Self> {
+        let pose = Pose::new(collider.position, collider.rotation).checked()?;
+        let (shape, scale) = collider.shape.scaled(collider.scale)?;
+        let &Collider { kinematic, sensor, align, one_way, layers, .. } = collider;
+        let options =
+            ColliderOptions { align, one_way, conveyor: error::velocity("conveyor", collider.conveyor)?, layers };
+        let mut placed = Self {
+            id: ColliderId::from_bits(0),
+            shape,
+            scale,
+            kinematic,
+            sensor,
+            options,
+            first_options: options,
+            pose,
+            previous: pose,
+            shown: pose,
+            target: None,
+            spread: false,
+            turned: false,
+            inverse: DMat3::IDENTITY,
+            matrix: Mat3::IDENTITY,
+        };
+        placed.set_pose(pose);
+        Ok(placed)
+    }
+
+    pub fn with_id(self, id: ColliderId) -> Self {
+        Self { id, ..self }
+    }
+
+    pub fn set_pose(&mut self, pose: Pose) {
+        let matrix = DMat3::from_quat(pose.exact_rotation());
+        self.pose = pose;
+        self.turned = pose.rotation != Quat::IDENTITY || self.scale != 1.0;
+        self.inverse = matrix.transpose() / f64::from(self.scale);
+        self.matrix = matrix.as_mat3();
+    }
+
+    pub fn slot(&self) -> u32 {
+        self.id.0.index() as u32
+    }
+
+    pub fn moved(&self) -> bool {
+        self.pose != self.previous
+    }
+
+    pub fn blocks(&self, mask: u32) -> bool {
+        !self.sensor && self.options.layers & mask != 0
+    }
+
+    #[inline(always)]
+    pub fn point_to_shape(&self, point: DVec3) -> DVec3 {
+        let offset = point - self.pose.position;
+        if self.turned { self.inverse * offset } else { offset }
+    }
+
+    #[inline(always)]
+    pub fn vector_to_shape(&self, vector: Vec3) -> Vec3 {
+        if self.turned { self.matrix.transpose() * vector / self.scale } else { vector }
+    }
+
+    #[inline(always)]
+    pub fn direction_to_world(&self, direction: Vec3) -> Vec3 {
+        if self.turned { self.matrix * direction } else { direction }
+    }
+
+    #[inline(always)]
+    pub fn segment(&self, start: DVec3, axis: Vec3, reach: f32) -> Segment {
+        Segment::new(self.point_to_shape(start), self.vector_to_shape(axis), reach / self.scale)
+    }
+
+    /// A segment whose box, in the shape's space, holds a box of the world.
+    pub fn region(&self, centre: DVec3, half_extents: Vec3) -> Segment {
+        let half = self.matrix.transpose().abs() * half_extents / self.scale;
+        Segment::new(self.point_to_shape(centre) - half.as_dvec3(), half * 2.0, half.max_element() * 1e-4)
+    }
+
+    /// A round shape's segment, as its start measured from `origin` and its run, and its radius.
+    pub fn round(&self, origin: DVec3) -> Option<(Vec3, Vec3, f32)> {
+        let Form::Round { half_height, radius } = *self.shape.form else { return None };
+        let half = self.matrix.y_axis * (half_height * self.scale);
+        Some(((self.pose.position - origin).as_vec3() - half, half * 2.0, radius * self.scale))
+    }
+
+    /// Whether any of a segment is inside it. Only convex shapes have an inside.
+    pub fn encloses(&self, start: DVec3, axis: Vec3) -> bool {
+        if let Form::Mesh(mesh) = &*self.shape.form {
+            return mesh.solid && mesh.encloses(self.point_to_shape(start).as_vec3(), self.vector_to_shape(axis));
+        }
+        self.round(start).is_some_and(|(from, run, radius)| {
+            let (mine, its) = round::nearest(axis, from, run);
+            mine.distance(its) < radius
+        })
+    }
+
+    /// The box round its last move.
+    pub fn swept(&self) -> Aabb {
+        self.bounds_at(&self.pose).merged(&self.bounds_at(&self.previous))
+    }
+
+    fn bounds_at(&self, pose: &Pose) -> Aabb {
+        let (low, high) = self.shape.bounds();
+        let centre = pose.to_world(((low + high) * (self.scale / 2.0)).as_dvec3());
+        bounds(centre, Mat3::from_quat(pose.rotation).abs() * (high - low) * (self.scale / 2.0))
+    }
+
+    /// Equal for the same fixed geometry in the same slot.
+    pub fn fingerprint(&self) -> u64 {
+        let mut writer = Writer::new(true);
+        writer.put(&self.id);
+        self.shape.write(&mut writer);
+        writer.put(&self.scale);
+        writer.put(&self.pose);
+        writer.put(&self.sensor);
+        digest(&writer.bytes)
+    }
+}
+
+/// An f32 box that holds the true one, however far from the origin that is.
+#[inline]
+pub(crate) fn bounds(centre: DVec3, half_extents: Vec3) -> Aabb {
+    let centre = centre.as_vec3();
+    let half_extents = half_extents + (centre.abs() + half_extents) * (8.0 * f32::EPSILON);
+    Aabb::new(centre - half_extents, centre + half_extents)
+}

@@ -1,0 +1,10 @@
+//! The colliders, and the one interface through which movers, footing and the camera see them.
+
+mod casts;
+pub(crate) mod collider;
+pub(crate) mod nearby;
+pub(crate) mod query;
+mod store;
+pub(crate) mod touch;
+
+pub(crate) use store::{Group, Scene};

@@ -1,0 +1,276 @@
+//! Adding, moving and finding colliders.
+
+use glam::{DVec3, Vec3};
+use parry3d::bounding_volume::{Aabb, BoundingVolume};
+use parry3d::partitioning::{Bvh, TraversalAction};
+
+use super::collider::{Collider, ColliderOptions, Placed};
+use crate::codec::{DAMAGED, Reader, Writer};
+use crate::error::{self, Error, Result, require};
+use crate::geometry::shape::Shape;
+use crate::math::Pose;
+use crate::slots::{ColliderId, Slots};
+
+const GONE: Error = Error::Removed("collider");
+/// Room, in metres, round a moving collider's box in the tree, which spares the tree a change at every step.
+const LEEWAY: f32 = 0.25;
+
+/// Each has a tree of its own.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Group {
+    Fixed,
+    Moving,
+    Sensors,
+}
+
+impl Group {
+    fn of(placed: &Placed) -> Self {
+        match (placed.sensor, placed.kinematic) {
+            (true, _) => Self::Sensors,
+            (false, true) => Self::Moving,
+            (false, false) => Self::Fixed,
+        }
+    }
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Scene {
+    colliders: Slots<Placed>,
+    trees: [Bvh; 3],
+    kinematic: Vec<ColliderId>,
+    aligning: usize,
+    /// The sum of the fixed colliders' fingerprints.
+    fingerprint: u64,
+    /// Counts changes to fixed geometry, which outdate every character's list of what is near.
+    pub revision: u64,
+    /// Whether something may have appeared in a character, or gone from under one, since the last step.
+    pub disturbed: bool,
+}
+
+/// The part of a scene that a snapshot holds, read and checked but not yet in force.
+pub(crate) struct SavedScene {
+    kinematic: Vec<Placed>,
+    options: Vec<(usize, ColliderOptions)>,
+    disturbed: bool,
+}
+
+impl Scene {
+    pub fn add(&mut self, collider: &Collider) -> Result<ColliderId> {
+        let placed = Placed::new(collider)?;
+        let id = ColliderId(self.colliders.insert(|key| placed.with_id(ColliderId(key)))?);
+        self.enter(id);
+        Ok(id)
+    }
+
+    pub fn remove(&mut self, id: ColliderId) -> Result<()> {
+        self.leave(id)?;
+        self.colliders.remove(id);
+        Ok(())
+    }
+
+    pub fn teleport(&mut self, id: ColliderId, pose: Pose) -> Result<()> {
+        let pose = pose.checked()?;
+        self.change(id, |placed| {
+            placed.set_pose(pose);
+            (placed.previous, placed.shown, placed.target) = (pose, pose, None);
+        })
+    }
+
+    pub fn configure(&mut self, id: ColliderId, options: ColliderOptions) -> Result<()> {
+        error::velocity("conveyor", options.conveyor)?;
+        self.change(id, |placed| placed.options = options)
+    }
+
+    pub fn set_target(&mut self, id: ColliderId, pose: Pose) -> Result<()> {
+        let placed = self.colliders.get_mut(id).ok_or(GONE)?;
+        require(placed.kinematic, "collider", "kinematic to be moved; teleport a fixed one")?;
+        (placed.target, placed.spread) = (Some(pose.checked()?), false);
+        Ok(())
+    }
+
+    pub fn spread_targets(&mut self) {
+        for &id in &self.kinematic {
+            self.colliders.get_mut(id).into_iter().for_each(|placed| placed.spread = true);
+        }
+    }
+
+    /// Moves every collider an equal part of the way to its target: one of the slices that are left in this step,
+    /// or, if the target is spread, in this step and `later` more.
+    pub fn advance(&mut self, in_step: u32, later: u32, starts_step: bool) {
+        for &id in &self.kinematic {
+            let Some(placed) = self.colliders.get_mut(id) else { continue };
+            placed.previous = placed.pose;
+            if starts_step {
+                placed.shown = placed.pose;
+            }
+            let Some(target) = placed.target else { continue };
+            let slices_left = if placed.spread { in_step + later } else { in_step };
+            if slices_left <= 1 {
+                placed.target = None;
+            }
+            placed.set_pose(if slices_left <= 1 { target } else { placed.pose.lerp(target, 1.0 / slices_left as f32) });
+            let swept = placed.swept();
+            let tree = &mut self.trees[Group::of(placed) as usize];
+            if !tree.leaf_node(placed.slot()).is_some_and(|leaf| leaf.contains_aabb(&swept)) {
+                tree.remove(placed.slot());
+                tree.insert(swept.loosened(LEEWAY), placed.slot());
+            }
+        }
+    }
+
+    fn change(&mut self, id: ColliderId, change: impl FnOnce(&mut Placed)) -> Result<()> {
+        self.leave(id)?;
+        self.colliders.get_mut(id).map(change);
+        self.enter(id);
+        Ok(())
+    }
+
+    fn enter(&mut self, id: ColliderId) {
+        let Some(placed) = self.colliders.get(id) else { return };
+        let swept = placed.swept();
+        self.trees[Group::of(placed) as usize].insert(swept, placed.slot());
+        self.aligning += usize::from(placed.options.align);
+        self.disturbed = true;
+        if placed.kinematic {
+            self.kinematic.insert(self.kinematic.partition_point(|other| other.0.index() < id.0.index()), id);
+        } else {
+            self.fingerprint = self.fingerprint.wrapping_add(placed.fingerprint());
+            self.revision += 1;
+        }
+    }
+
+    fn leave(&mut self, id: ColliderId) -> Result<()> {
+        let placed = self.colliders.get(id).ok_or(GONE)?;
+        self.trees[Group::of(placed) as usize].remove(placed.slot());
+        self.aligning -= usize::from(placed.options.align);
+        self.disturbed = true;
+        if placed.kinematic {
+            self.kinematic.retain(|&other| other != id);
+        } else {
+            self.fingerprint = self.fingerprint.wrapping_sub(placed.fingerprint());
+            self.revision += 1;
+        }
+        Ok(())
+    }
+
+    pub fn get(&self, id: ColliderId) -> Result<&Placed> {
+        self.colliders.get(id).ok_or(GONE)
+    }
+
+    #[inline]
+    pub fn at(&self, slot: u32) -> Option<&Placed> {
+        self.colliders.at(slot as usize)
+    }
+
+    pub fn pose(&self, id: ColliderId) -> Option<Pose> {
+        self.colliders.get(id).map(|placed| placed.pose)
+    }
+
+    /// Where a collider was when the last step began.
+    pub fn previous_pose(&self, id: ColliderId) -> Option<Pose> {
+        self.colliders.get(id).map(|placed| placed.shown)
+    }
+
+    /// The velocity of a conveyor's surface, in the world.
+    pub fn conveyor(&self, id: ColliderId) -> Vec3 {
+        self.colliders.get(id).map_or(Vec3::ZERO, |placed| placed.direction_to_world(placed.options.conveyor))
+    }
+
+    pub fn has_aligning(&self) -> bool {
+        self.aligning > 0
+    }
+
+    #[inline]
+    pub fn has(&self, group: Group) -> bool {
+        !self.trees[group as usize].is_empty()
+    }
+
+    /// Visits the colliders whose boxes pass a test. The order depends on the scene's history.
+    pub fn search(&self, group: Group, test: impl Fn(&Aabb) -> bool, found: &mut dyn FnMut(&Placed)) {
+        self.trees[group as usize].traverse(|node| {
+            if !test(&node.aabb()) {
+                return TraversalAction::Prune;
+            }
+            node.leaf_data().and_then(|slot| self.at(slot)).map(&mut *found);
+            TraversalAction::Continue
+        });
+    }
+
+    /// Lists the slots of the colliders near a box, in order, so that history does not show in a result.
+    pub fn slots_in(&self, group: Group, centre: DVec3, half_extents: Vec3, slots: &mut Vec<u32>) {
+        slots.clear();
+        let bounds = super::collider::bounds(centre, half_extents);
+        self.search(group, |other| other.intersects(&bounds), &mut |placed| {
+            slots.insert(slots.partition_point(|&slot| slot < placed.slot()), placed.slot());
+        });
+    }
+
+    pub fn write(&self, writer: &mut Writer) {
+        writer.put(&self.fingerprint);
+        writer.put(&self.disturbed);
+        for placed in
+            self.colliders.values().filter(|placed| placed.kinematic || placed.options != placed.first_options)
+        {
+            writer.put(&Some(placed.id));
+            writer.put(&placed.options);
+            writer.put(&placed.kinematic);
+            if placed.kinematic {
+                placed.shape.write(writer);
+                writer.put(&placed.scale);
+                writer.put(&placed.sensor);
+                [placed.pose, placed.previous, placed.shown].iter().for_each(|pose| writer.put(pose));
+                writer.put(&placed.target);
+            }
+        }
+        writer.put(&None::<ColliderId>);
+    }
+
+    pub fn read(&self, reader: &mut Reader) -> Result<SavedScene> {
+        if reader.get::<u64>()? != self.fingerprint {
+            return Err(Error::Snapshot("was made for other static geometry"));
+        }
+        let mut saved = SavedScene { kinematic: Vec::new(), options: Vec::new(), disturbed: reader.get()? };
+        while let Some(id) = reader.get::<Option<ColliderId>>()? {
+            let (options, kinematic): (_, bool) = (reader.get()?, reader.get()?);
+            let present = self.colliders.at(id.0.index());
+            if kinematic == present.is_some_and(|placed| !placed.kinematic) {
+                return Err(DAMAGED);
+            }
+            if !kinematic {
+                saved.options.push((id.0.index(), options));
+                continue;
+            }
+            let shape = Shape::read(reader, present.map(|placed| &placed.shape))?;
+            let (scale, sensor, pose): (f32, bool, Pose) = (reader.get()?, reader.get()?, reader.get()?);
+            let Pose { position, rotation } = pose;
+            let collider =
+                Collider { position, rotation, scale: Vec3::splat(scale), kinematic, sensor, ..Collider::new(shape) };
+            let mut placed = Placed::new(&collider).map_err(|_| DAMAGED)?.with_id(id);
+            (placed.options, placed.previous, placed.shown, placed.target) =
+                (options, reader.get()?, reader.get()?, reader.get()?);
+            saved.kinematic.push(placed);
+        }
+        Ok(saved)
+    }
+
+    pub fn restore(&mut self, saved: SavedScene) {
+        while let Some(&id) = self.kinematic.last() {
+            if self.remove(id).is_err() {
+                self.kinematic.pop();
+            }
+        }
+        let mut changed = saved.options.into_iter().peekable();
+        for placed in self.colliders.values_mut() {
+            let options =
+                changed.next_if(|entry| entry.0 == placed.id.0.index()).map_or(placed.first_options, |entry| entry.1);
+            self.aligning = self.aligning + usize::from(options.align) - usize::from(placed.options.align);
+            placed.options = options;
+        }
+        for placed in saved.kinematic {
+            let id = placed.id;
+            self.colliders.place(id.0, placed);
+            self.enter(id);
+        }
+        self.disturbed = saved.disturbed;
+    }
+}

@@ -1,0 +1,179 @@
+//! Storage whose indices stay put and are refilled, under ids that are never reused.
+
+use crate::codec::{Reader, Writer};
+use crate::error::{Error, Result};
+
+const INDEX_BITS: u32 = 22;
+
+/// An index, and a serial number that tells its tenants apart. It fits the 53 bits of a JavaScript number.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Key(pub u64);
+
+impl Key {
+    fn new(index: usize, serial: u64) -> Self {
+        Self(serial << INDEX_BITS | index as u64)
+    }
+
+    pub fn index(self) -> usize {
+        (self.0 & ((1 << INDEX_BITS) - 1)) as usize
+    }
+
+    fn serial(self) -> u64 {
+        self.0 >> INDEX_BITS
+    }
+}
+
+macro_rules! id {
+    ($(#[$doc:meta])* $name:ident) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub struct $name(pub(crate) Key);
+
+        impl $name {
+            /// The id as a number, under 2^53.
+            pub fn to_bits(self) -> u64 {
+                self.0.0
+            }
+
+            /// The id that gave this number.
+            pub fn from_bits(bits: u64) -> Self {
+                Self(Key(bits))
+            }
+        }
+
+        impl From<$name> for Key {
+            fn from(id: $name) -> Key {
+                id.0
+            }
+        }
+    };
+}
+
+id!(
+    /// Names a collider. Never reused.
+    ColliderId
+);
+id!(
+    /// Names a character. Never reused.
+    CharacterId
+);
+id!(
+    /// Names a gravity field. Never reused.
+    FieldId
+);
+
+impl CharacterId {
+    /// The character's place in bulk arrays. Indices count from 0 and stay put; freed ones are refilled.
+    pub fn index(self) -> usize {
+        self.0.index()
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Slots<T> {
+    entries: Vec<Option<(Key, T)>>,
+    /// The lowest is refilled first, so the next index follows from what is stored and not from history.
+    free: Vec<usize>,
+    serial: u64,
+}
+
+impl<T> Default for Slots<T> {
+    fn default() -> Self {
+        Self { entries: Vec::new(), free: Vec::new(), serial: 0 }
+    }
+}
+
+impl<T> Slots<T> {
+    pub fn insert(&mut self, make: impl FnOnce(Key) -> T) -> Result<Key> {
+        let index = self.free.last().copied().unwrap_or(self.entries.len());
+        if index >> INDEX_BITS != 0 {
+            return Err(Error::Unsupported("a world holds at most 4,194,304 things of one kind"));
+        }
+        let key = Key::new(index, self.serial + 1);
+        self.place(key, make(key));
+        Ok(key)
+    }
+
+    /// Stores a value under a key that was handed out before.
+    pub fn place(&mut self, key: Key, value: T) {
+        let (index, len) = (key.index(), self.entries.len());
+        if index >= len {
+            self.free.splice(0..0, (len..index).rev());
+            self.entries.resize_with(index + 1, || None);
+        } else if let Ok(at) = self.free.binary_search_by(|free| index.cmp(free)) {
+            self.free.remove(at);
+        }
+        self.entries[index] = Some((key, value));
+        self.serial = self.serial.max(key.serial());
+    }
+
+    pub fn remove(&mut self, key: impl Into<Key>) -> Option<T> {
+        let key = key.into();
+        let (_, value) = self.entries.get_mut(key.index())?.take_if(|entry| entry.0 == key)?;
+        self.free.insert(self.free.partition_point(|&free| free > key.index()), key.index());
+        let len = self.entries.iter().rposition(Option::is_some).map_or(0, |last| last + 1);
+        self.free.drain(..self.entries.len() - len);
+        self.entries.truncate(len);
+        Some(value)
+    }
+
+    /// No entries, and no memory of them but that their ids are spent.
+    pub fn emptied(&self) -> Self {
+        Self { entries: Vec::with_capacity(self.entries.len()), free: Vec::new(), serial: self.serial }
+    }
+
+    pub fn get(&self, key: impl Into<Key>) -> Option<&T> {
+        let key = key.into();
+        self.entries.get(key.index())?.as_ref().filter(|entry| entry.0 == key).map(|entry| &entry.1)
+    }
+
+    pub fn get_mut(&mut self, key: impl Into<Key>) -> Option<&mut T> {
+        let key = key.into();
+        self.entries.get_mut(key.index())?.as_mut().filter(|entry| entry.0 == key).map(|entry| &mut entry.1)
+    }
+
+    #[inline]
+    pub fn at(&self, index: usize) -> Option<&T> {
+        self.entries.get(index)?.as_ref().map(|entry| &entry.1)
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (Key, &T)> {
+        self.entries.iter().flatten().map(|(key, value)| (*key, value))
+    }
+
+    pub fn values(&self) -> impl Iterator<Item = &T> {
+        self.iter().map(|entry| entry.1)
+    }
+
+    pub fn values_mut(&mut self) -> impl Iterator<Item = &mut T> {
+        self.entries.iter_mut().flatten().map(|entry| &mut entry.1)
+    }
+
+    #[cfg(feature = "parallel")]
+    pub fn entries_mut(&mut self) -> &mut [Option<(Key, T)>] {
+        &mut self.entries
+    }
+
+    /// The highest index in use, plus one.
+    pub fn span(&self) -> usize {
+        self.entries.len()
+    }
+
+    pub fn write(&self, writer: &mut Writer, mut each: impl FnMut(&T, &mut Writer)) {
+        writer.put(&(self.iter().count() as u32));
+        for (key, value) in self.iter() {
+            writer.put(&key);
+            each(value, writer);
+        }
+    }
+
+    /// What `write` wrote, as a successor to `self`.
+    pub fn read(&self, reader: &mut Reader, mut each: impl FnMut(Key, &mut Reader) -> Result<T>) -> Result<Self> {
+        let mut slots = self.emptied();
+        for _ in 0..reader.get::<u32>()? {
+            let key = reader.get()?;
+            slots.place(key, each(key, reader)?);
+        }
+        Ok(slots)
+    }
+}

@@ -1,0 +1,186 @@
+//! Putting things in a world, changing them, and asking about them.
+
+use glam::{DVec3, Quat, Vec3};
+
+use super::World;
+use crate::camera::OrbitCamera;
+use crate::character::{Character, Event, Settings};
+use crate::error::{self, Error, MAX_SPEED, Result, require};
+use crate::geometry::shape::{Form, Shape};
+use crate::gravity::field::Field;
+use crate::gravity::frame::Gravity;
+use crate::math::Pose;
+use crate::scene::Scene;
+use crate::scene::collider::{Collider, ColliderOptions};
+use crate::scene::query::{Hit, Ray};
+use crate::slots::{CharacterId, ColliderId, FieldId};
+
+pub(super) const NO_CHARACTER: Error = Error::Removed("character");
+
+impl World {
+    /// An empty world.
+    pub fn new(gravity: Gravity) -> Result<Self> {
+        Ok(Self { gravity: gravity.checked()?, ..Self::default() })
+    }
+
+    /// The gravity outside every field.
+    pub fn gravity(&self) -> Gravity {
+        self.gravity
+    }
+
+    /// Sets it. The pull acts at once, and bodies and views ease round.
+    pub fn set_gravity(&mut self, gravity: Gravity) -> Result<()> {
+        let gravity = gravity.checked()?;
+        self.directed &= gravity.rotation == self.gravity.rotation;
+        self.gravity = gravity;
+        Ok(())
+    }
+
+    /// Makes `direction` down, by the shortest turn. In a half turn each character rolls about its own heading.
+    pub fn set_gravity_direction(&mut self, direction: impl Into<Vec3>) -> Result<()> {
+        self.gravity = self.gravity.towards(direction, self.gravity.rotation * Vec3::NEG_Z)?;
+        self.directed = true;
+        Ok(())
+    }
+
+    /// Turns gravity: its rotation becomes `delta × rotation`.
+    pub fn rotate_gravity(&mut self, delta: Quat) -> Result<()> {
+        self.set_gravity(self.gravity.turned(error::rotation("delta", delta)?))
+    }
+
+    /// Adds a region with a gravity of its own.
+    pub fn add_field(&mut self, field: Field) -> Result<FieldId> {
+        let field = field.checked()?;
+        self.fields.insert(|_| field).map(FieldId)
+    }
+
+    /// Removes a field.
+    pub fn remove_field(&mut self, id: FieldId) -> Result<()> {
+        self.fields.remove(id).map(drop).ok_or(Error::Removed("field"))
+    }
+
+    /// Adds a collider. A character that it lands on finds the way out in the next step.
+    pub fn add_collider(&mut self, collider: Collider) -> Result<ColliderId> {
+        self.scene.add(&collider)
+    }
+
+    /// Sends a kinematic collider to a pose, which it reaches by the end of the next step or advance. On the way it
+    /// carries its riders and pushes whoever is in its path.
+    pub fn move_collider(&mut self, id: ColliderId, pose: Pose) -> Result<()> {
+        self.scene.set_target(id, pose)
+    }
+
+    /// Puts any collider somewhere at once. It carries nobody.
+    pub fn teleport_collider(&mut self, id: ColliderId, pose: Pose) -> Result<()> {
+        self.scene.teleport(id, pose)
+    }
+
+    /// What can be changed about a collider, as it is now.
+    pub fn collider_options(&self, id: ColliderId) -> Result<ColliderOptions> {
+        self.scene.get(id).map(|placed| placed.options)
+    }
+
+    /// Changes a collider's options.
+    pub fn configure_collider(&mut self, id: ColliderId, options: ColliderOptions) -> Result<()> {
+        self.scene.configure(id, options)
+    }
+
+    /// Removes a collider.
+    pub fn remove_collider(&mut self, id: ColliderId) -> Result<()> {
+        self.scene.remove(id)
+    }
+
+    /// A collider's pose a share `alpha` through the last step.
+    pub fn collider_pose(&self, id: ColliderId, alpha: f32) -> Result<Pose> {
+        require((0.0..=1.0).contains(&alpha), "alpha", "a number from 0 to 1")?;
+        self.scene.get(id).map(|placed| if alpha == 1.0 { placed.pose } else { placed.shown.lerp(placed.pose, alpha) })
+    }
+
+    /// Adds a character with its feet at `position`. If that is inside something, its first step finds the way out.
+    pub fn add_character(&mut self, position: impl Into<DVec3>, settings: Settings) -> Result<CharacterId> {
+        let position = error::position("position", position.into())?;
+        settings.validate()?;
+        let mut character = Character::new(CharacterId::from_bits(0), position, settings, self.gravity);
+        character.settle_in(&self.surroundings(0.0));
+        self.characters.insert(|key| Character { id: CharacterId(key), ..character }).map(CharacterId)
+    }
+
+    /// Removes a character.
+    pub fn remove_character(&mut self, id: CharacterId) -> Result<()> {
+        self.characters.remove(id).map(drop).ok_or(NO_CHARACTER)
+    }
+
+    /// A character, to read.
+    pub fn character(&self, id: CharacterId) -> Result<&Character> {
+        self.characters.get(id).ok_or(NO_CHARACTER)
+    }
+
+    /// A character, to steer or change.
+    pub fn character_mut(&mut self, id: CharacterId) -> Result<&mut Character> {
+        self.characters.get_mut(id).ok_or(NO_CHARACTER)
+    }
+
+    /// Every character, by index.
+    pub fn characters(&self) -> impl Iterator<Item = &Character> {
+        self.characters.values()
+    }
+
+    /// The highest character index in use, plus one.
+    pub fn slots(&self) -> usize {
+        self.characters.span()
+    }
+
+    /// Sets every character's wanted velocity, from three numbers at three times its index.
+    pub fn set_velocities(&mut self, velocities: &[f32]) -> Result<()> {
+        require(velocities.len() >= 3 * self.slots(), "velocities", "three numbers for each character index")?;
+        let (triples, _) = velocities.as_chunks::<3>();
+        let sound = |values: &[f32]| values.iter().fold(true, |sound, value| sound & (value.abs() <= MAX_SPEED));
+        // Whatever stands at a free index is ignored.
+        let sound = sound(velocities) || self.characters().all(|character| sound(&triples[character.id.index()]));
+        require(sound, "velocities", "numbers from -1000 to 1000")?;
+        for character in self.characters.values_mut() {
+            character.set_velocity_input(triples[character.id.index()].into());
+        }
+        Ok(())
+    }
+
+    /// Writes every character's feet as three numbers at three times its index. Free indices get zeros.
+    pub fn positions(&self, out: &mut [f64]) -> Result<()> {
+        require(out.len() >= 3 * self.slots(), "out", "long enough for three numbers for each character index")?;
+        for (index, triple) in out.as_chunks_mut::<3>().0.iter_mut().take(self.slots()).enumerate() {
+            *triple = self.characters.at(index).map_or([0.0; 3], |character| character.position().to_array());
+        }
+        Ok(())
+    }
+
+    /// Takes the events since the last call, oldest first. Beyond 65,536 the oldest are dropped.
+    pub fn drain_events(&mut self) -> impl Iterator<Item = Event> {
+        self.events.drain(..)
+    }
+
+    /// The first collider on a ray. Triangles are hit from both sides; sensors and characters are passed.
+    pub fn cast_ray(&self, ray: &Ray) -> Result<Option<Hit>> {
+        Ok(self.scene.cast_ray(&ray.checked()?))
+    }
+
+    /// The first collider that a shape meets when its origin moves along a ray. A mesh is cast as its convex hull.
+    pub fn cast_shape(&self, shape: &Shape, rotation: Quat, ray: &Ray) -> Result<Option<Hit>> {
+        let (ray, rotation) = (ray.checked()?, error::rotation("rotation", rotation)?);
+        Ok(match *shape.form {
+            Form::Round { half_height, radius } => {
+                self.scene.cast_capsule(&ray, rotation * Vec3::Y * half_height, radius)
+            }
+            Form::Mesh(ref mesh) => self.scene.cast_hull(&ray, mesh, rotation),
+        })
+    }
+
+    /// Moves a camera after a character, once a frame, keeping it out of this world's colliders.
+    pub fn update_camera(&self, camera: &mut OrbitCamera, id: CharacterId, elapsed: f32, alpha: f32) -> Result<()> {
+        require(elapsed >= 0.0 && elapsed.is_finite(), "elapsed", "a finite number of seconds, from 0")?;
+        self.character(id).map(|character| camera.update(&self.scene, character, elapsed, alpha))
+    }
+
+    pub(crate) fn scene(&self) -> &Scene {
+        &self.scene
+    }
+}

@@ -1,0 +1,33 @@
+//! The world: its colliders, gravity and characters, the order of a step, and snapshots.
+
+mod contents;
+mod footing;
+mod snapshot;
+mod stepping;
+
+use std::collections::VecDeque;
+
+use crate::character::{Character, Crowd, Event, Workspace};
+use crate::gravity::field::Field;
+use crate::gravity::frame::Gravity;
+use crate::scene::Scene;
+use crate::slots::Slots;
+
+/// Colliders, gravity, and the characters that move among them.
+///
+/// A clone shares the shapes' memory, and steps on by itself.
+#[derive(Clone, Default)]
+pub struct World {
+    scene: Scene,
+    characters: Slots<Character>,
+    fields: Slots<Field>,
+    gravity: Gravity,
+    /// Whether gravity was last set by its direction alone.
+    directed: bool,
+    clock: stepping::Clock,
+    events: VecDeque<Event>,
+    footings: footing::Footings,
+    crowd: Crowd,
+    /// One for each part of the characters that is stepped on its own thread.
+    workspaces: Vec<Workspace>,
+}
