@@ -7,7 +7,7 @@ import { h } from "../ui/dom.ts";
 import { switchField } from "../ui/fields.ts";
 import { wordsOf } from "../ui/text.ts";
 import { Bindings, livePanel } from "./live.ts";
-import { overlaySwitch } from "./rows.ts";
+import { legend, overlaySwitch } from "./rows.ts";
 
 /** In the order in which they run. */
 const STAGES: Readonly<Record<string, string>> = {
@@ -26,6 +26,16 @@ const PRESETS: Readonly<Record<string, readonly string[]>> = {
   Off: [],
   Reactive: ["reaction", "pelvis", "legs", "soles", "blending"],
   Whole: Object.keys(STAGES),
+};
+
+const OVERLAY_COLORS = {
+  Cast: "blue",
+  Missed: "red",
+  "Wider cast": "magenta",
+  Planted: "green",
+  "Next plant": "yellow",
+  "Virtual plane": "cyan",
+  Hull: "purple",
 };
 
 const SLOW_MOTION = 0.25;
@@ -54,6 +64,7 @@ export function card(game: Game): Panel {
       game.player.speed = on ? SLOW_MOTION : 1;
     },
   });
+  const key = legend(OVERLAY_COLORS);
   const element = h(
     "div",
     {},
@@ -65,11 +76,13 @@ export function card(game: Game): Panel {
       overlaySwitch(game, bindings, "footing", "Overlay"),
       bindings.add(slowMotion, () => game.player.speed < 1),
     ),
+    key,
   );
   return livePanel(game, element, {
     refresh() {
       stages = { ...game.session.readouts().footing };
       bindings.update();
+      key.hidden = !game.overlays.has("footing");
       for (const { on, element } of presets) {
         const matches = Object.keys(STAGES).every((name) => stages[name] === on.includes(name));
         element.setAttribute("aria-pressed", String(matches));

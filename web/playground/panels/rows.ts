@@ -25,6 +25,9 @@ const PALETTE: Readonly<Record<string, string>> = {
   yellow: "#ffb000",
   magenta: "#e034c8",
   cyan: "#00b8d8",
+  purple: "#845cf6",
+  ink: "#22283c",
+  orange: "#ff7428",
 };
 
 /** A dot of a colour in the picture, given by its name or as `#rrggbb`. */
@@ -32,4 +35,10 @@ export function swatch(color: string | null): HTMLElement {
   const element = h("span", { class: "swatch" });
   if (color) element.style.background = PALETTE[color] ?? color;
   return element;
+}
+
+/** What each colour of line in the picture stands for. */
+export function legend(colors: Readonly<Record<string, string>>): HTMLElement {
+  const items = Object.entries(colors).map(([meaning, color]) => h("li", {}, swatch(color), meaning));
+  return h("ul", { class: "legend note" }, ...items);
 }

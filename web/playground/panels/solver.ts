@@ -8,7 +8,7 @@ import { section } from "../ui/fields.ts";
 import { fixed } from "../ui/text.ts";
 import { Bindings, livePanel } from "./live.ts";
 import { Plots } from "./plots.ts";
-import { overlaySwitch, swatch } from "./rows.ts";
+import { legend, overlaySwitch } from "./rows.ts";
 import css from "./solver.css?inline";
 
 const VECTORS: readonly { label: string; scale: number; digits: number; of(solver: Solver): number[] | null }[] = [
@@ -21,7 +21,13 @@ const VECTORS: readonly { label: string; scale: number; digits: number; of(solve
 const LEGEND: Readonly<Record<string, string>> = {
   "Wanted move": "yellow",
   "Resolved move": "green",
+  "Contacts and planes": "red",
+  "Ground normal": "blue",
+  Probes: "magenta",
 };
+
+/** The frames drawn over the head. */
+const FRAMES: Readonly<Record<string, string>> = { Gravity: "purple", Body: "ink", Model: "orange", Camera: "cyan" };
 
 function count(amount: number, one: string, many: string): string {
   return `${amount} ${amount === 1 ? one : many}`;
@@ -40,7 +46,6 @@ export function solverPanel(game: Game): Panel {
   );
   const counts = h("p", { class: "note" });
   const decisions = h("ul", { class: "decisions", tabindex: 0, "aria-label": "Decisions and events" });
-  const legend = Object.entries(LEGEND).map(([meaning, color]) => h("li", {}, swatch(color), meaning));
   const element = h(
     "div",
     {},
@@ -48,7 +53,9 @@ export function solverPanel(game: Game): Panel {
     section("Against time", plots.element),
     section(
       "In the picture",
-      h("ul", { class: "legend note" }, ...legend),
+      legend(LEGEND),
+      h("p", { class: "note" }, "Over the head, each frame's up is bold and its forward thin."),
+      legend(FRAMES),
       overlaySwitch(game, bindings, "capsule", "Capsule"),
       overlaySwitch(game, bindings, "path", "Path"),
       overlaySwitch(game, bindings, "footing", "Footing"),
