@@ -4,6 +4,7 @@ use super::models::Model;
 use super::shading::{BODY_CREASE, Shaded, smooth};
 use crate::Error;
 use crate::draw::SkinVertex;
+use crate::error::require;
 use glam::Mat4;
 
 /// One material's triangles, in the bind pose.
@@ -94,8 +95,4 @@ impl SkinMesh<'_> {
 
 fn is_finite(numbers: &[f32]) -> bool {
     numbers.iter().all(|number| number.is_finite())
-}
-
-fn require(holds: bool, field: &'static str, accepted: &'static str) -> Result<(), Error> {
-    if holds { Ok(()) } else { Err(Error::invalid(field, accepted)) }
 }
