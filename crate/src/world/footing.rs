@@ -1,12 +1,109 @@
-//! The footings of a world's characters.
+//! The footings of a world's characters. They only watch: none is in a snapshot or the hash.
 
-use crate::character::Character;
+use super::World;
+use crate::error::{Error, Result};
+use crate::footing::{Body, Footing, Playing, Rig, Transform};
 use crate::scene::Scene;
 use crate::slots::Slots;
+use crate::{Character, CharacterId, Locomotion};
 
-#[derive(Clone, Default)]
-pub(super) struct Footings;
+/// In the order of their characters' ids.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Footings(Vec<(CharacterId, Box<Footing>)>);
 
 impl Footings {
-    pub fn step(&mut self, _scene: &Scene, _characters: &Slots<Character>, _dt: f32) {}
+    /// Steps each footing, and drops those whose characters have gone.
+    pub fn step(&mut self, scene: &Scene, characters: &Slots<Character>, dt: f32) {
+        self.0.retain_mut(|(id, footing)| {
+            characters.get(*id).map(|character| footing.step(scene, &body(character, 1.0), dt)).is_some()
+        });
+    }
+
+    fn search(&self, id: CharacterId) -> std::result::Result<usize, usize> {
+        self.0.binary_search_by_key(&id, |entry| entry.0)
+    }
+}
+
+fn body(character: &Character, alpha: f32) -> Body {
+    let settings = character.settings();
+    Body {
+        root: character.pose(alpha),
+        velocity: character.velocity(),
+        ground_normal: character.ground_normal(),
+        ground_collider: character.ground_collider(),
+        full_height: settings.height,
+        height: character.height(),
+        radius: settings.radius,
+        step_height: settings.step_height,
+        mask: settings.mask,
+        crouching: character.crouching(),
+        skating: settings.locomotion == Locomotion::Skate,
+        stepping_off: character.stepping_off(),
+    }
+}
+
+impl World {
+    /// Gives a character a rig whose feet stand on its ground, in place of any that it had.
+    ///
+    /// # Errors
+    /// When the character is not in this world.
+    pub fn add_footing(&mut self, character: CharacterId, rig: Rig) -> Result<()> {
+        let footing = Box::new(Footing::new(rig, &self.scene, &body(self.character(character)?, 1.0)));
+        match self.footings.search(character) {
+            Ok(index) => self.footings.0[index].1 = footing,
+            Err(index) => self.footings.0.insert(index, (character, footing)),
+        }
+        Ok(())
+    }
+
+    /// Takes a character's footing away. Removing the character does so too.
+    ///
+    /// # Errors
+    /// When it has none.
+    pub fn remove_footing(&mut self, character: CharacterId) -> Result<()> {
+        self.footings.0.remove(self.footing_index(character)?);
+        Ok(())
+    }
+
+    /// A character's footing.
+    ///
+    /// # Errors
+    /// When it has none.
+    pub fn footing(&self, character: CharacterId) -> Result<&Footing> {
+        Ok(&self.footings.0[self.footing_index(character)?].1)
+    }
+
+    /// A character's footing, to switch its stages.
+    ///
+    /// # Errors
+    /// When it has none.
+    pub fn footing_mut(&mut self, character: CharacterId) -> Result<&mut Footing> {
+        let index = self.footing_index(character)?;
+        Ok(&mut self.footings.0[index].1)
+    }
+
+    /// Corrects, in place, a pose that another engine has animated: each joint against its parent.
+    ///
+    /// Call it once a frame, with the frame's seconds and the `alpha` that the character is drawn at. `playing` lets
+    /// footing predict the plants. From the first call on, stepping the world no longer animates this footing.
+    ///
+    /// # Errors
+    /// When the character has no footing, the pose is not the rig's, or a number is out of range.
+    pub fn correct_pose(
+        &mut self,
+        character: CharacterId,
+        pose: &mut [Transform],
+        playing: &[Playing],
+        elapsed: f32,
+        alpha: f32,
+    ) -> Result<()> {
+        let index = self.footing_index(character)?;
+        let body = body(self.character(character)?, alpha);
+        self.footings.0[index].1.correct(&self.scene, &body, pose, playing, elapsed, alpha)
+    }
+
+    fn footing_index(&self, character: CharacterId) -> Result<usize> {
+        self.character(character)?;
+        self.footings.search(character).map_err(|_| Error::Removed("footing"))
+    }
 }

@@ -1,0 +1,208 @@
+//! A rig as plain data: what a file holds, and the corrections that a user may add.
+
+use super::Transform;
+use glam::Vec3;
+
+/// A skeleton and its clips, in the file's own units and facing. [`Rig::new`](super::Rig::new) analyses it.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct RigData {
+    /// Every joint and every ancestor of one, parents first.
+    pub joints: Vec<Joint>,
+    /// The clips. A rig may have none.
+    pub clips: Vec<Clip>,
+    /// The legs. When empty they are found from the skeleton's shape and names.
+    pub legs: Vec<LegJoints>,
+    /// The clip to play for a role, or `None` to play none. Roles that are not listed are found.
+    pub roles: Vec<(Role, Option<usize>)>,
+    /// The rig's up, if it is not to be found.
+    pub up: Option<Vec3>,
+    /// The way that the rig faces, if it is not to be found.
+    pub forward: Option<Vec3>,
+    /// Metres a unit. Without it a biped is fitted to the character's height, and other rigs' hips to a third of it.
+    pub scale: Option<f32>,
+}
+
+/// One node of a skeleton.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Joint {
+    /// May be empty.
+    pub name: String,
+    /// The index of an earlier joint.
+    pub parent: Option<usize>,
+    /// Where it is when no track moves it.
+    pub rest: Transform,
+    /// The vertices that follow this joint most, in its own space. Optional: they give the soles and the height,
+    /// and tell real bones from control bones.
+    pub points: Vec<Vec3>,
+}
+
+impl Joint {
+    /// A joint without points.
+    pub fn new(name: impl Into<String>, parent: Option<usize>, rest: Transform) -> Self {
+        Self { name: name.into(), parent, rest, points: Vec::new() }
+    }
+}
+
+/// An animation. One that walks may do so in place or with root motion.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Clip {
+    /// May be empty. It is a hint of the clip's role.
+    pub name: String,
+    /// At most one for each property of a joint.
+    pub tracks: Vec<Track>,
+}
+
+impl Clip {
+    /// A clip from its name and tracks.
+    pub fn new(name: impl Into<String>, tracks: Vec<Track>) -> Self {
+        Self { name: name.into(), tracks }
+    }
+}
+
+/// The keys of one property of one joint.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Track {
+    /// The joint's index.
+    pub joint: usize,
+    /// What the keys set.
+    pub property: Property,
+    /// Seconds, in order.
+    pub times: Vec<f32>,
+    /// Four numbers a key for a rotation (`w` last), otherwise three.
+    pub values: Vec<f32>,
+    /// Holds each key until the next instead of interpolating.
+    pub step: bool,
+}
+
+impl Track {
+    /// A track that is interpolated linearly.
+    pub fn new(joint: usize, property: Property, times: Vec<f32>, values: Vec<f32>) -> Self {
+        Self { joint, property, times, values, step: false }
+    }
+}
+
+/// The part of a [`Transform`] that a [`Track`] sets.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Property {
+    /// [`Transform::translation`].
+    Translation,
+    /// [`Transform::rotation`].
+    Rotation,
+    /// [`Transform::scale`].
+    Scale,
+}
+
+impl Property {
+    pub(crate) fn width(self) -> usize {
+        if self == Self::Rotation { 4 } else { 3 }
+    }
+}
+
+/// The joints of a leg, each a descendant of the one before. Joints between them keep their animated shape.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct LegJoints {
+    /// The top of the thigh.
+    pub hip: usize,
+    /// The top of the shin.
+    pub knee: usize,
+    /// The bottom of the shin: the hock, in a leg of three segments.
+    pub ankle: usize,
+    /// The ball of the foot, or the paw under a hock.
+    pub toe: Option<usize>,
+}
+
+impl LegJoints {
+    /// A leg from its joints' indices.
+    pub fn new(hip: usize, knee: usize, ankle: usize, toe: Option<usize>) -> Self {
+        Self { hip, knee, ankle, toe }
+    }
+}
+
+/// What a clip is played for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Role {
+    /// Standing.
+    Idle,
+    /// Walking on level ground.
+    Walk,
+    /// Running.
+    Run,
+    /// Rising through the air.
+    Jump,
+    /// Falling.
+    Fall,
+    /// Taking the shock of a landing.
+    Land,
+    /// Standing crouched.
+    Crouch,
+    /// Walking crouched.
+    CrouchWalk,
+    /// Gliding on a board.
+    Skate,
+    /// Stepping off a ledge.
+    StepOff,
+    /// Walking uphill.
+    WalkUp,
+    /// Walking downhill.
+    WalkDown,
+    /// Walking across ground that rises to the left.
+    WalkLeft,
+    /// Walking across ground that rises to the right.
+    WalkRight,
+}
+
+impl Role {
+    /// Every role, in the order of the variants.
+    pub(crate) const ALL: [Self; 14] = [
+        Self::Idle,
+        Self::Walk,
+        Self::Run,
+        Self::Jump,
+        Self::Fall,
+        Self::Land,
+        Self::Crouch,
+        Self::CrouchWalk,
+        Self::Skate,
+        Self::StepOff,
+        Self::WalkUp,
+        Self::WalkDown,
+        Self::WalkLeft,
+        Self::WalkRight,
+    ];
+}
+
+/// A clip that is being played.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Playing {
+    /// The clip's index in [`RigData::clips`].
+    pub clip: usize,
+    /// Seconds on the clip's own time line.
+    pub time: f32,
+    /// Its share of the pose.
+    pub weight: f32,
+}
+
+impl Playing {
+    /// A playing clip from its parts.
+    pub fn new(clip: usize, time: f32, weight: f32) -> Self {
+        Self { clip, time, weight }
+    }
+}
+
+/// A stretch of a clip for which a foot stands on the ground.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Plant {
+    /// When the foot lands, in seconds on the clip's own time line.
+    pub start: f32,
+    /// When it lifts. Past the clip's end if the plant goes on into the next loop.
+    pub end: f32,
+}

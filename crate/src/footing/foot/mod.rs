@@ -1,0 +1,342 @@
+//! Where one foot is: locked on its support, on its way to the next plant, or following its clip.
+
+mod leg;
+mod swing;
+
+pub(crate) use leg::Reach;
+
+use super::Stages;
+use super::blend::Beat;
+use super::body::{Body, Travel};
+use super::ground::{Anchor, Foothold, Ground, Search, Spot, Wish, gradient, sole_frame};
+use super::marks::MarkKind;
+use super::rig::{FootPose, Limb};
+use super::transform::{Transform, fade, level, mix, smoothstep, yawed};
+use glam::Vec3;
+use swing::Swing;
+
+/// Seconds, of a change of a free foot's target.
+const HALF_LIFE: f32 = 0.06;
+/// A standing foot steps when the body has moved so many leg lengths from it, or turned so far (a cosine).
+const MOST_DRIFT: f32 = 0.07;
+const MOST_STANDING_TWIST: f32 = 0.92;
+/// The cosine of the twist at which even a foot that bears weight lets go.
+const MOST_TWIST: f32 = 0.35;
+/// Seconds. A foot that has landed a little early does not lift for what is left of its clip's swing.
+const SHORTEST_SWING: f32 = 0.07;
+/// Radians that the toes point down to meet a lower tread, and the seconds (for a leg of one metre) until the heel does.
+const TOES_FIRST: f32 = 0.45;
+const HEEL_TIME: f32 = 0.16;
+/// Leg lengths that the reactive cast starts above a foot, and reaches below the body's ground.
+const CAST_ABOVE: f32 = 0.5;
+const CAST_BELOW: f32 = 0.45;
+
+/// What all feet share in one step.
+pub(crate) struct Moment<'a> {
+    pub body: &'a Body,
+    pub travel: &'a Travel,
+    pub stages: Stages,
+    pub dt: f32,
+    /// The rig's size against the analysed one, and the height of its hips.
+    pub size: f32,
+    pub leg: f32,
+    pub striding: bool,
+    /// The ground-plane joint of the playing clips.
+    pub plane: Transform,
+    /// The ground's rise along the way.
+    pub rise: f32,
+}
+
+/// What one foot is given in one step.
+pub(crate) struct Cue<'a> {
+    pub index: usize,
+    pub limb: &'a Limb,
+    pub beat: Beat,
+    pub animated: FootPose,
+    /// The pitch to have while planted, which is free of wobble.
+    pub planted_pitch: f32,
+    pub landing_pitch: f32,
+    /// How far the clips will have raised the hip when the foot next lands, and when it next lifts.
+    pub hip_rise: [f32; 2],
+    /// Where the foot beside it stands or will stand.
+    pub partner: Option<Vec3>,
+    /// Whether enough other feet are down for this one to take a single step.
+    pub may_step: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+enum State {
+    #[default]
+    Free,
+    Swinging,
+    Planted,
+}
+
+/// A cast that is asked for in one step and answered with the others at the start of the next.
+#[derive(Clone, Copy, Debug)]
+enum Question {
+    /// The ground under where a free foot will be.
+    Under(Wish),
+    /// A foothold for the next plant, and the path to it.
+    Plant(Wish),
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Foot {
+    state: State,
+    /// The plant before `goal`.
+    origin: Anchor,
+    /// The present plant, or while swinging the next.
+    goal: Anchor,
+    firm: [bool; 2],
+    /// Where the stride would have put that plant.
+    wished: Anchor,
+    swing: Swing,
+    /// The foot's ground: on its plant, on its hull or under its clip's target.
+    track: Anchor,
+    /// The foot against its track, where its base is only a lift.
+    pose: FootPose,
+    question: Option<Question>,
+    /// The ground under a free foot, and how far the wider search moved it.
+    under: Option<(Spot, Vec3)>,
+    /// What is left of the last change of a free foot's target.
+    offset: Vec3,
+    last_animated: Vec3,
+    /// Radians that the heel is raised to stay in reach.
+    tiptoe: f32,
+    /// Metres that the last clamp raised it by.
+    settled: f32,
+    /// Seconds since it landed.
+    plant_time: f32,
+    pub planted: bool,
+}
+
+impl Foot {
+    /// Brings all that the foot remembers into this step's model space.
+    pub fn follow(&mut self, ground: &Ground, dt: f32) {
+        for anchor in [&mut self.origin, &mut self.goal, &mut self.wished, &mut self.track, &mut self.swing.start] {
+            anchor.follow(ground, dt);
+        }
+    }
+
+    /// Answers what was asked in the last step.
+    pub fn answer(&mut self, ground: &mut Ground, now: &Moment, cue: &Cue) {
+        self.under = None;
+        match self.question.take() {
+            Some(Question::Under(wish)) => self.cast_under(ground, now, cue, &wish),
+            Some(Question::Plant(wish)) if self.state == State::Swinging => {
+                // It was asked before the body made this step's move.
+                let back = level(now.travel.moved);
+                self.plan(
+                    ground,
+                    now,
+                    cue,
+                    &Wish { position: wish.position - back, abreast: wish.abreast - back, ..wish },
+                );
+            }
+            _ => {}
+        }
+    }
+
+    /// Moves the foot's track and pose on by one step, and asks for the next step's cast.
+    pub fn advance(&mut self, ground: &mut Ground, now: &Moment, cue: &Cue) {
+        let was_free = self.state == State::Free;
+        self.change_state(ground, now, cue);
+        match self.state {
+            State::Free => self.follow_clip(ground, now, cue, was_free),
+            State::Swinging => self.swing(ground, now, cue),
+            State::Planted => self.stand(now, cue),
+        }
+        self.last_animated = cue.animated.base;
+    }
+
+    fn change_state(&mut self, ground: &mut Ground, now: &Moment, cue: &Cue) {
+        let (stages, beat) = (now.stages, cue.beat);
+        let walks = now.travel.supported && !now.body.skating && stages.legs;
+        let swings = !beat.planted && now.striding && beat.until_landing > SHORTEST_SWING;
+        let lifted = !beat.planted && !now.striding;
+        match self.state {
+            _ if !walks || lifted || (swings && !stages.prediction) => self.state = State::Free,
+            State::Free | State::Planted if swings => self.lift(now, false),
+            State::Planted if !stages.locking => self.state = State::Free,
+            State::Free if beat.planted && stages.locking => self.touch_down(ground, now, cue),
+            State::Planted if self.is_out_of_place(now, cue) => self.lift(now, false),
+            _ => {}
+        }
+    }
+
+    fn is_out_of_place(&self, now: &Moment, cue: &Cue) -> bool {
+        let wished = self.wished.spot;
+        let twist = (wished.rotation * Vec3::NEG_Z).dot(yawed(cue.beat.yaw) * Vec3::NEG_Z);
+        let drift = level(wished.position - cue.beat.place).length();
+        twist < if cue.may_step { MOST_TWIST } else { -MOST_TWIST }
+            || (!now.striding && cue.may_step && (twist < MOST_STANDING_TWIST || drift > MOST_DRIFT * now.leg))
+    }
+
+    /// Takes a free foot to the nearest foothold: in a moment, or at once if it has only just appeared.
+    fn touch_down(&mut self, ground: &mut Ground, now: &Moment, cue: &Cue) {
+        let base = if now.travel.fresh { now.plane.point(level(cue.animated.base)) } else { self.track.spot.position };
+        let wish = Wish { position: base, yaw: cue.animated.yaw, abreast: Vec3::Z * base.z };
+        self.lift(now, true);
+        self.plan(ground, now, cue, &wish);
+        self.origin = self.goal;
+        if self.goal.collider().is_none() {
+            self.state = State::Free;
+        } else if now.travel.fresh {
+            self.state = State::Planted;
+        }
+    }
+
+    fn search(now: &Moment, cue: &Cue) -> Search {
+        Search {
+            leg: now.leg,
+            half_length: cue.limb.half_length * now.size,
+            step_height: now.body.step_height,
+            body_radius: now.body.radius,
+            wide: now.stages.edges,
+            other_foot: cue.partner,
+        }
+    }
+
+    fn find_foothold(ground: &mut Ground, now: &Moment, cue: &Cue, wish: &Wish) -> Foothold {
+        let mut foothold = Self::search(now, cue).foothold(ground, wish);
+        if !now.stages.soles {
+            foothold.spot.rotation = yawed(wish.yaw);
+        }
+        foothold
+    }
+
+    fn cast_under(&mut self, ground: &mut Ground, now: &Moment, cue: &Cue, wish: &Wish) {
+        let from = wish.position + Vec3::Y * CAST_ABOVE * now.leg;
+        let length = from.y - wish.position.y.min(0.0) + CAST_BELOW * now.leg;
+        if let Some((height, normal)) = ground.cast_down(from, length) {
+            let heading = yawed(wish.yaw) * Vec3::NEG_Z;
+            let normal = if now.stages.soles { normal } else { Vec3::Y };
+            let rotation = sole_frame(heading, gradient(normal, heading), gradient(normal, heading.cross(Vec3::Y)));
+            self.under = Some((Spot { position: from.with_y(height), rotation }, Vec3::ZERO));
+            ground.mark(MarkKind::Cast, cue.index, from, from.with_y(height));
+            return;
+        }
+        ground.mark(MarkKind::Miss, cue.index, from, from - Vec3::Y * length);
+        if now.stages.edges && !now.body.skating {
+            let foothold = Self::find_foothold(ground, now, cue, wish);
+            if foothold.collider.is_some() {
+                self.under = Some((foothold.spot, level(foothold.spot.position - wish.position)));
+                ground.mark(MarkKind::WideCast, cue.index, wish.position, foothold.spot.position);
+            }
+        }
+    }
+
+    /// The reactive stage: the clip's target, at the height of the ground under it.
+    fn follow_clip(&mut self, ground: &Ground, now: &Moment, cue: &Cue, was_free: bool) {
+        let animated = cue.animated;
+        let mut target = Spot {
+            position: now.plane.point(level(animated.base)),
+            rotation: now.plane.rotation * yawed(animated.yaw),
+        };
+        let last = self.track.spot;
+        if !was_free {
+            self.offset = last.position + now.travel.moved - target.position;
+        }
+        let pull = match self.under {
+            Some((under, pull)) => {
+                target = Spot { position: target.position.with_y(under.position.y), rotation: under.rotation };
+                self.offset.y = if now.body.skating { 0.0 } else { last.position.y - target.position.y };
+                pull
+            }
+            None => Vec3::ZERO,
+        };
+        let share = if now.stages.blending && !now.travel.fresh { fade(now.dt, HALF_LIFE) } else { 1.0 };
+        self.offset = self.offset.lerp(pull, share);
+        let rotation = last.rotation.lerp(target.rotation, 1.0 - (1.0 - share).powi(3));
+        self.track =
+            ground.anchor(Spot { position: target.position + self.offset, rotation }, now.body.ground_collider);
+        self.pose = FootPose { base: Vec3::Y * animated.base.y, ..animated };
+        self.planted = cue.beat.planted && now.travel.supported && !now.body.skating;
+
+        if now.stages.reaction && now.travel.supported {
+            let next = now.plane.point(level(2.0 * animated.base - self.last_animated));
+            let position = if now.travel.fresh { target.position } else { next };
+            self.question = Some(Question::Under(Wish { position, yaw: animated.yaw, abreast: Vec3::Z * position.z }));
+        } else if self.under.take().is_some() {
+            self.offset = self.track.spot.position - now.plane.point(level(animated.base));
+        }
+    }
+
+    fn stand(&mut self, now: &Moment, cue: &Cue) {
+        let pitch = self.planted_pitch(now, cue.planted_pitch, self.plant_time);
+        (self.track, self.planted) = (self.goal, true);
+        self.plant_time += now.dt;
+        self.pose = FootPose { pitch, bend: -pitch, ..FootPose::default() };
+    }
+
+    /// A clip's pitch as far as a plant allows it. A foot does not roll onto an end that has nothing under it, and on
+    /// a climb it lands flat. Down a stair it reaches with its toes, and the heel follows.
+    fn planted_pitch(&self, now: &Moment, pitch: f32, plant_time: f32) -> f32 {
+        let descent = gradient(self.goal.spot.rotation * Vec3::Y, now.travel.direction()) - now.rise;
+        let reaching = smoothstep(0.15, 0.5, descent.min(-now.rise)) * f32::from(now.striding);
+        let most_up = if self.firm[0] { mix(0.4, 0.0, (2.0 * now.rise.abs()).min(1.0)) } else { 0.0 };
+        let most_up =
+            mix(most_up, -TOES_FIRST, reaching * (1.0 - smoothstep(0.0, HEEL_TIME * now.leg.sqrt(), plant_time)));
+        pitch.min(most_up).max(if self.firm[1] { -1.1 } else { 0.0 })
+    }
+
+    pub fn is_swinging(&self) -> bool {
+        self.state == State::Swinging
+    }
+
+    /// Where the foot stands or will stand, if that is settled.
+    pub fn plant(&self) -> Option<Vec3> {
+        (self.state != State::Free && self.goal.collider().is_some()).then_some(self.goal.spot.position)
+    }
+
+    /// The rise of the virtual ground plane along a direction, if the stride is long enough to tell.
+    pub fn rise(&self, direction: Vec3, leg: f32) -> Option<f32> {
+        let stride = self.plant()? - self.origin.spot.position;
+        let run = level(stride).length_squared();
+        (run > (0.3 * leg).powi(2)).then(|| stride.y * stride.dot(direction) / run)
+    }
+
+    /// The height of this foot's ground over the clips' own, taken under the middle of its stride.
+    pub fn ground_height(&self, now: &Moment, cue: &Cue) -> f32 {
+        let clip_height = |point: Vec3| now.plane.translation.y + gradient(now.plane.rotation * Vec3::Y, level(point));
+        let slope = if now.striding { now.travel.direction() * now.rise } else { Vec3::ZERO };
+        let height = |plant: Vec3| plant.y + slope.dot(cue.beat.place - plant) - clip_height(cue.beat.place);
+        match self.state {
+            State::Free => self.under.map_or(0.0, |(under, _)| under.position.y - clip_height(under.position)),
+            State::Swinging => {
+                mix(height(self.origin.spot.position), height(self.goal.spot.position), self.swing.progress())
+            }
+            State::Planted => height(self.goal.spot.position),
+        }
+    }
+
+    pub fn is_free(&self) -> bool {
+        self.state == State::Free
+    }
+
+    /// How far the foot has been moved from where its stride or clip would have it.
+    pub fn displacement(&self) -> Vec3 {
+        match self.plant() {
+            Some(plant) => level(plant - self.wished.spot.position),
+            None => self.under.map_or(Vec3::ZERO, |(_, pull)| pull),
+        }
+    }
+
+    pub fn draw(&self, ground: &mut Ground, now: &Moment, cue: &Cue) {
+        let Some(plant) = self.plant() else { return };
+        let half = Vec3::Z * cue.limb.half_length * now.size;
+        let kind = if self.is_swinging() { MarkKind::NextPlant } else { MarkKind::Plant };
+        ground.mark(kind, cue.index, self.goal.spot.point(half), self.goal.spot.point(-half));
+        if self.displacement().length() > 0.02 * now.leg {
+            ground.mark(MarkKind::WideCast, cue.index, self.wished.spot.position.with_y(plant.y), plant);
+        }
+        if self.is_swinging() {
+            ground.mark(MarkKind::Cast, cue.index, plant + Vec3::Y * CAST_ABOVE * now.leg, plant);
+            ground.mark(MarkKind::Plane, cue.index, self.origin.spot.position, plant);
+            for [from, to] in self.swing.hull.edges(self.swing.start.spot.position, plant) {
+                ground.mark(MarkKind::Hull, cue.index, from, to);
+            }
+        }
+    }
+}

@@ -1,0 +1,89 @@
+//! The path of a swinging foot: the upper convex hull of the ground along its stride, grown by the foot's length.
+
+use super::{Ground, Search, Spot, gradient};
+use crate::footing::transform::{level, mix};
+use glam::{Vec2, Vec3};
+
+const MOST_CORNERS: usize = 14;
+/// Leg lengths by which a toe or heel passes clear of an edge.
+const CLEARANCE: f32 = 0.04;
+/// Leg lengths. A peak that stands out less is left to the foot's own lift.
+const LEAST_PEAK: f32 = 0.004;
+
+/// Corners as a share of the way from one spot to another and a height over the line between them, which is the
+/// virtual ground plane. So the path stays good while its ends ride on platforms.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Hull {
+    corners: [Vec2; MOST_CORNERS],
+    count: usize,
+}
+
+impl Hull {
+    pub fn over(ground: &mut Ground, from: &Spot, to: &Spot, foot: &Search) -> Self {
+        let mut hull = Self::default();
+        let way = level(to.position - from.position);
+        let (along, length) = (way.normalize_or_zero(), way.length());
+        if length < CLEARANCE * foot.leg {
+            return hull;
+        }
+        let (start, end) = (Vec2::new(0.0, from.position.y), Vec2::new(length, to.position.y));
+        let (half, margin) = (foot.half_length, CLEARANCE * foot.leg);
+        let top = start.y.max(end.y) + foot.step_height.max(0.25 * foot.leg);
+        ground.cut(from.position, along, Vec2::new(-half, start.y.min(end.y)), Vec2::new(length + half, top));
+        let tilts = [from, to].map(|spot| gradient(spot.rotation * Vec3::Y, along));
+
+        // Gift wrapping. Each peak stands for two places of the foot: with its toe at the peak, and with its heel.
+        let mut last = start;
+        while hull.count < MOST_CORNERS {
+            let mut next = end;
+            ground.slice.corners(-0.95 * half, length + 0.95 * half, top, |peak, _| {
+                let tilt = mix(tilts[0], tilts[1], (peak.x / length).clamp(0.0, 1.0));
+                for reach in [-half - margin, half + margin] {
+                    let place = peak + Vec2::new(reach, reach * tilt);
+                    let corner = place.with_x(place.x.clamp(0.0, length));
+                    let beyond = corner.x > last.x || (hull.count == 0 && corner.y > last.y);
+                    let stands_out = (end - last).normalize_or_zero().perp_dot(corner - last) > LEAST_PEAK * foot.leg;
+                    if (place.x - corner.x).abs() < margin
+                        && beyond
+                        && stands_out
+                        && (next - last).perp_dot(corner - last) > 0.0
+                    {
+                        next = corner;
+                    }
+                }
+            });
+            if next == end {
+                break;
+            }
+            hull.corners[hull.count] = Vec2::new(next.x / length, next.y - mix(start.y, end.y, next.x / length));
+            (hull.count, last) = (hull.count + 1, next);
+        }
+        hull
+    }
+
+    /// The edges of the path between two points.
+    pub fn edges(&self, from: Vec3, to: Vec3) -> impl Iterator<Item = [Vec3; 2]> {
+        let corner = move |corner: &Vec2| from + (to - from) * corner.x + Vec3::Y * corner.y;
+        let mut last = from;
+        (0..=self.count).map(move |index| {
+            let next = self.corners[..self.count].get(index).map_or(to, corner);
+            [core::mem::replace(&mut last, next), next]
+        })
+    }
+
+    pub fn length(&self, from: Vec3, to: Vec3) -> f32 {
+        self.edges(from, to).map(|[a, b]| a.distance(b)).sum()
+    }
+
+    /// The point at a distance along the path, so that a foot rises at a riser no faster than it goes forwards.
+    pub fn point(&self, from: Vec3, to: Vec3, mut distance: f32) -> Vec3 {
+        for [a, b] in self.edges(from, to) {
+            let length = a.distance(b);
+            if distance < length {
+                return a + (b - a) * (distance / length).max(0.0);
+            }
+            distance -= length;
+        }
+        to
+    }
+}

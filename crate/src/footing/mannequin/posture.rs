@@ -1,0 +1,123 @@
+//! The mannequin's controls: a few numbers that pose it, and the clip that a moving posture makes.
+
+use super::{ARMS, HEAD, HEEL, JOINTS, LEGS, PELVIS, TOE, offset};
+use crate::footing::rig::ground_joint;
+use crate::footing::transform::{pitched, rolled, yawed};
+use crate::footing::{Clip, Property, Track, TwoBone};
+use glam::{Quat, Vec2, Vec3};
+
+const KEY_RATE: f32 = 60.0;
+
+/// Angles are in degrees, and pairs are left then right.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Posture {
+    /// The point between the hips.
+    pub hips: Vec3,
+    /// Of the pelvis, chest and head, each in model space: lean forwards, turn left, tip left.
+    pub pelvis: Vec3,
+    pub chest: Vec3,
+    pub head: Vec3,
+    /// Swing forwards, spread outwards, bend of the elbow.
+    pub arms: [Vec3; 2],
+    pub feet: [Foot; 2],
+    /// The ground's rise along x and along z.
+    pub gradient: Vec2,
+}
+
+/// A foot against the ground plane.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Foot {
+    /// The middle of the sole, were it rolled flat.
+    pub base: Vec3,
+    pub yaw: f32,
+    /// Positive with the toe up.
+    pub pitch: f32,
+    /// From 0 for toes in line with the foot to 1 for toes flat on the ground.
+    pub grip: f32,
+}
+
+fn turned(degrees: Vec3) -> Quat {
+    yawed(degrees.y.to_radians()) * pitched(-degrees.x.to_radians()) * rolled(degrees.z.to_radians())
+}
+
+impl Posture {
+    /// The pelvis's position, and every joint's rotation in model space.
+    fn pose(&self) -> (Vec3, [Quat; JOINTS.len()]) {
+        let mut rotations = [Quat::IDENTITY; JOINTS.len()];
+        let (pelvis, chest, head) = (turned(self.pelvis), turned(self.chest), turned(self.head));
+        rotations[PELVIS..=HEAD].copy_from_slice(&[
+            pelvis,
+            pelvis.lerp(chest, 0.55),
+            chest,
+            chest.lerp(head, 0.4),
+            head,
+        ]);
+        let position = self.hips - pelvis * offset(LEGS[0]).with_x(0.0);
+        for (side, outward) in [-1.0, 1.0].into_iter().enumerate() {
+            let [swing, spread, elbow] = self.arms[side].to_array().map(f32::to_radians);
+            let upper = chest * pitched(swing) * rolled(outward * spread) * yawed(outward * 0.25);
+            rotations[ARMS[side]..][..3].copy_from_slice(&[
+                upper,
+                upper * pitched(elbow),
+                upper * pitched(elbow + 0.1),
+            ]);
+            let leg = self.leg(side, position + pelvis * offset(LEGS[side]));
+            rotations[LEGS[side]..][..4].copy_from_slice(&leg);
+        }
+        (position, rotations)
+    }
+
+    fn leg(&self, side: usize, hip: Vec3) -> [Quat; 4] {
+        let (foot, thigh) = (self.feet[side], LEGS[side]);
+        let ground = ground_joint(self.gradient.extend(0.0));
+        let flat = ground.rotation * yawed(foot.yaw.to_radians());
+        let sole = flat * pitched(foot.pitch.to_radians());
+        let toes = flat * pitched((foot.pitch + foot.grip * (-foot.pitch).clamp(0.0, 50.0)).to_radians());
+        let half = Vec3::Z * (HEEL - offset(thigh + 3) - TOE).z / 2.0;
+        let ankle = ground.point(foot.base)
+            + if foot.pitch >= 0.0 {
+                flat * half - sole * HEEL
+            } else {
+                flat * -half - toes * TOE - sole * offset(thigh + 3)
+            };
+        let knee = hip + offset(thigh + 1);
+        let limb = TwoBone { softness: 0.004, ..TwoBone::new(hip, knee, knee + offset(thigh + 2), ankle) };
+        let bent = limb.bend(Vec3::NEG_X, yawed(foot.yaw.to_radians()) * Vec3::NEG_X);
+        [bent.hip_turn, bent.knee_turn, sole, toes]
+    }
+}
+
+/// Keys a posture that changes with a phase from 0 to 1.
+pub(super) fn record(name: &str, duration: f32, posture: &dyn Fn(f32) -> Posture) -> Clip {
+    let keys = (duration.min(1.2) * KEY_RATE).round() as usize;
+    let track = |joint, property| Track::new(joint, property, Vec::new(), Vec::new());
+    let mut tracks: Vec<_> = (0..JOINTS.len()).map(|joint| track(joint, Property::Rotation)).collect();
+    tracks[0] = track(PELVIS, Property::Translation);
+    for key in 0..=keys {
+        let phase = key as f32 / keys as f32;
+        let (position, rotations) = posture(phase).pose();
+        for (joint, track) in tracks.iter_mut().enumerate() {
+            track.times.push(phase * duration);
+            match JOINTS[joint].1 {
+                Some(parent) => track.values.extend((rotations[parent].conjugate() * rotations[joint]).to_array()),
+                None => track.values.extend(position.to_array()),
+            }
+        }
+    }
+    Clip::new(name, tracks)
+}
+
+/// A smooth curve through keys of phase and value that overshoots none, and is flat at its ends.
+pub(super) fn curve(keys: &[(f32, f32)], phase: f32) -> f32 {
+    let last = keys.len() - 1;
+    let index = (1..last).take_while(|&key| keys[key].0 <= phase).count();
+    let slope = |from: usize| (keys[from + 1].1 - keys[from].1) / (keys[from + 1].0 - keys[from].0);
+    let tangent = |key: usize| {
+        let (before, after) = if key == 0 || key == last { (0.0, 0.0) } else { (slope(key - 1), slope(key)) };
+        if before * after > 0.0 { 2.0 * before * after / (before + after) } else { 0.0 }
+    };
+    let ((start, from), (end, to)) = (keys[index], keys[index + 1]);
+    let t = ((phase - start) / (end - start)).clamp(0.0, 1.0);
+    let bow = (end - start) * t * (1.0 - t) * (tangent(index) * (1.0 - t) - tangent(index + 1) * t);
+    from + (to - from) * t * t * (3.0 - 2.0 * t) + bow
+}

@@ -1,0 +1,112 @@
+//! Carries the body over its feet: low enough for each to reach, towards any that were pulled aside, and on four legs
+//! pitched between front and hind.
+
+use super::foot::{Cue, Foot, Moment, Reach};
+use super::transform::{fade, level, mix, pitched, smoothstep};
+use glam::{Quat, Vec3};
+
+/// Radians a second, for a leg of one metre, of the critically damped spring.
+const STIFFNESS: f32 = 17.0;
+/// Metres a second squared. A limit that is some time off is relaxed by the fall that this allows until then.
+const ANTICIPATION: f32 = 2.2;
+/// Seconds by which the spring lags, and so must start early.
+const LAG: f32 = 0.08;
+/// Metres a second, for a leg of one metre: the pelvis's speed along up unless the ground itself passes faster, and
+/// what it may add to that to keep a foot down.
+const MOST_SPEED: f32 = 1.6;
+const MOST_RESCUE: f32 = 0.6;
+/// Leg lengths. The pelvis never leaves the capsule by more.
+const MOST_OFFSET: f32 = 0.65;
+const MOST_SHIFT: f32 = 0.35;
+/// Leg lengths under the capsule's feet that the ground between a walker's plants may be taken to lie.
+const CREST: f32 = 0.2;
+/// Seconds, of the sideways shift and the pitch.
+const HALF_LIFE: f32 = 0.1;
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Pelvis {
+    /// From the animated pose, in model space.
+    pub offset: Vec3,
+    /// Along up, against the ground.
+    speed: f32,
+    /// Radians, with the front up.
+    pitch: f32,
+    /// The point between the hips that it pitches about.
+    centre: Vec3,
+}
+
+/// One leg's part in the step.
+pub(crate) type Support<'a> = (&'a Foot, &'a Cue<'a>, Reach);
+
+impl Pelvis {
+    /// `sink` is a crouch that no clip provides.
+    pub fn update<'a>(&mut self, now: &Moment, legs: impl ExactSizeIterator<Item = Support<'a>> + Clone, sink: f32) {
+        let count = legs.len() as f32;
+        let stands = now.travel.supported && now.stages.pelvis;
+        let share = if now.stages.blending && !now.travel.fresh { fade(now.dt, HALF_LIFE) } else { 1.0 };
+        self.centre = legs.clone().map(|leg| leg.2.hip).sum::<Vec3>() / count;
+        if !stands {
+            self.offset = self.offset.lerp(Vec3::NEG_Y * sink, share);
+            (self.pitch, self.speed) = (self.pitch * (1.0 - share), 0.0);
+            return;
+        }
+
+        // A line through the legs' grounds, from hind to front.
+        let (mut mean, mut lowest, mut moment, mut spread, mut pull) = (0.0, f32::MAX, 0.0, 0.0, Vec3::ZERO);
+        for (foot, cue, reach) in legs.clone() {
+            let (height, ahead) = (foot.ground_height(now, cue), self.centre.z - reach.hip.z);
+            (mean, moment, spread) = (mean + height / count, moment + height * ahead, spread + ahead * ahead);
+            lowest = if foot.is_free() { lowest.min(height - ahead * libm::sinf(self.pitch)) } else { lowest };
+            pull += foot.displacement() / count;
+        }
+        let pitch = if count > 2.0 && spread > 0.01 * now.leg * now.leg { libm::atan2f(moment, spread) } else { 0.0 };
+        self.pitch = mix(self.pitch, pitch.clamp(-0.7, 0.7), share);
+        // A stride evens out what a foot gains or loses along the way.
+        let pull = if now.striding { pull.reject_from_normalized(now.travel.direction()) } else { pull };
+        let pull = if now.stages.edges { pull.clamp_length_max(MOST_SHIFT * now.leg) } else { Vec3::ZERO };
+        self.offset = level(self.offset).lerp(pull, share).with_y(self.offset.y);
+
+        let predicts = lowest == f32::MAX && now.striding;
+        let climb = if predicts { now.rise * now.travel.speed } else { now.travel.climb };
+        // A long stride's virtual plane cuts under a crest, and the body must not.
+        let under = if predicts { smoothstep(-0.3 * CREST * now.leg, -CREST * now.leg, mean) } else { 0.0 };
+        let (mean, climb) = (mix(mean, -CREST * now.leg, under), mix(climb, climb.max(now.travel.climb), under));
+        let (mut target, mut ceiling) = (mean.min(lowest) - sink, f32::MAX);
+        for (foot, cue, mut reach) in legs {
+            reach.hip = self.moved(reach.hip) - Vec3::Y * self.offset.y;
+            foot.limit_hip(now, cue, &reach, &mut |headroom, time| {
+                target = target.min(headroom - climb * time + ANTICIPATION * (time - LAG).max(0.0).powi(2));
+            });
+            ceiling = ceiling.min(foot.most_headroom(now, cue, &reach));
+        }
+        self.offset.y = if share == 1.0 || now.body.skating {
+            target.min(ceiling)
+        } else {
+            self.spring(now, target, ceiling, climb)
+        };
+        self.offset.y = self.offset.y.clamp(-MOST_OFFSET * now.leg - sink, MOST_OFFSET * now.leg);
+    }
+
+    /// Follows a target that itself rises at `climb`. It works against the ground, so that a capsule's jump at a
+    /// riser does not reach the pelvis.
+    fn spring(&mut self, now: &Moment, target: f32, ceiling: f32, climb: f32) -> f32 {
+        let (dt, unit) = (now.dt, now.leg.sqrt());
+        let height = self.offset.y - now.travel.moved.y;
+        let (stiffness, error) = (STIFFNESS / unit, height + climb * dt - target);
+        let closing = (self.speed - climb - dt * stiffness * stiffness * error) / (1.0 + stiffness * dt).powi(2);
+        let most = (MOST_SPEED * unit).max(1.5 * climb.abs());
+        self.speed = (climb + closing).clamp(-most, most);
+        let rescue = ((height + self.speed * dt - ceiling) / dt).clamp(0.0, MOST_RESCUE * unit);
+        self.speed -= rescue;
+        height + self.speed * dt
+    }
+
+    pub fn turn(&self) -> Quat {
+        pitched(self.pitch)
+    }
+
+    /// Where a point of the animated body goes.
+    pub fn moved(&self, point: Vec3) -> Vec3 {
+        self.centre + self.turn() * (point - self.centre) + self.offset
+    }
+}

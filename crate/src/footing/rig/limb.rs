@@ -1,0 +1,191 @@
+//! The measurements of one leg, and the model of its foot: a sole that rolls from heel to toe.
+
+use super::placement::{floor_under, points};
+use super::skeleton::is_within;
+use crate::footing::transform::{frame, level, pitched, rolled, wrap, yawed};
+use crate::footing::{LegJoints, RigData, Transform};
+use core::f32::consts::TAU;
+use glam::{Quat, Vec3, Vec4};
+
+/// Radians. Toes bend no further, so a foot that is pitched more stands on their tips.
+const MOST_TOE_BEND: f32 = 0.95;
+/// Radians. A foot is never tipped up this far, while one kicked back may be turned right over.
+const MOST_PITCH: f32 = 2.0;
+
+/// A leg in model space, at the size that the rig was analysed for.
+#[derive(Clone, Debug)]
+pub(crate) struct Limb {
+    pub joints: LegJoints,
+    /// From hip to ankle, straightened.
+    pub length: f32,
+    /// The knee's axis, along thigh × shin, in the hip joint's frame.
+    pub hinge: Vec3,
+    /// Where the hip is when standing.
+    pub hip: Vec3,
+    /// Half the distance from heel to toe.
+    pub half_length: f32,
+    /// The joint that the sole is fixed to: the ankle, or the paw under a hock.
+    pub sole_joint: usize,
+    /// The sole's frame (+y out of the ground, -z to the toe) in that joint's frame.
+    pub sole_rotation: Quat,
+    /// The sole joint in the sole's frame, whose origin is halfway from heel to toe.
+    pub sole_offset: Vec3,
+    /// The toes, where they bend by themselves.
+    pub toes: Option<Toes>,
+    /// The heel and the toe, each in the space of the joint that it follows.
+    pub ends: [(usize, Vec3); 2],
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Toes {
+    pub joint: usize,
+    /// The joint in the sole's frame.
+    pub offset: Vec3,
+    /// The joint's rotation in the sole's frame, with the toes flat.
+    pub rotation: Quat,
+}
+
+/// A foot against its ground.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct FootPose {
+    /// Where the middle of the sole would be if the foot were rolled flat about its lower end. That point stays put
+    /// all through a plant, and its height is the foot's lift.
+    pub base: Vec3,
+    pub yaw: f32,
+    /// Positive with the toe up.
+    pub pitch: f32,
+    pub roll: f32,
+    /// Of the toes, upwards.
+    pub bend: f32,
+    /// The height of the leg's hip in model space.
+    pub hip: f32,
+}
+
+/// A pitched foot against its base.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct FootShape {
+    /// The sole's frame.
+    pub rotation: Quat,
+    /// The toes' frame.
+    pub toe_rotation: Quat,
+    /// The sole joint.
+    pub joint: Vec3,
+    /// Heel, ball and toe.
+    pub sole: [Vec3; 3],
+}
+
+impl FootPose {
+    pub fn to_channels(self) -> [Vec4; 2] {
+        [self.base.extend(self.yaw), Vec4::new(self.pitch, self.roll, self.bend, self.hip)]
+    }
+
+    pub fn from_channels([place, turn]: [Vec4; 2]) -> Self {
+        Self { base: place.truncate(), yaw: place.w, pitch: turn.x, roll: turn.y, bend: turn.z, hip: turn.w }
+    }
+}
+
+impl Limb {
+    /// Measures a leg in a standing pose. `bent` are other poses, which show the way that its knee bends.
+    pub(super) fn new(data: &RigData, joints: LegJoints, pose: &[Transform], bent: &[Vec<Transform>]) -> Self {
+        let at = |joint: usize| pose[joint].translation;
+        let length = at(joints.hip).distance(at(joints.knee)) + at(joints.knee).distance(at(joints.ankle));
+        let floor = floor_under(data, &joints, pose);
+        let hip_height = at(joints.hip).y - floor;
+        let paw = joints.toe.filter(|_| at(joints.ankle).y - floor > 0.24 * hip_height);
+        let sole_joint = paw.unwrap_or(joints.ankle);
+
+        let toe_offset = joints.toe.filter(|_| paw.is_none()).map(|toe| level(at(toe) - at(joints.ankle)));
+        let toe_offset = toe_offset.filter(|offset| -offset.z > 0.06 * length && offset.x.abs() < -offset.z);
+        let heading = toe_offset.map_or(Vec3::NEG_Z, Vec3::normalize);
+        let under = level(at(sole_joint)) + Vec3::Y * floor;
+        let skin = points(data, pose, |joint| is_within(&data.joints, joint, joints.ankle));
+        let reaches =
+            skin.filter(|point| point.y < floor + 0.05 * hip_height).map(|point| (point - under).dot(heading));
+        let (back, front) =
+            reaches.fold((f32::MAX, f32::MIN), |(back, front), reach| (back.min(reach), front.max(reach)));
+        let (back, front) = match toe_offset {
+            _ if front - back > 0.04 * length => (back, front),
+            Some(offset) => (-0.5 * offset.length(), 1.5 * offset.length()),
+            None => (-0.06 * length, 0.12 * length),
+        };
+
+        let sole = Transform::new(under + heading * (back + front) / 2.0, frame(Vec3::Y, heading), Vec3::ONE);
+        let toes =
+            joints.toe.filter(|_| toe_offset.is_some_and(|offset| offset.length() < back + 0.9 * (front - back)));
+        let toes = toes.map(|joint| Toes {
+            joint,
+            offset: sole.local_point(at(joint)),
+            rotation: sole.rotation.conjugate() * pose[joint].rotation,
+        });
+        let end = |joint: usize, reach: f32| (joint, pose[joint].local_point(under + heading * reach));
+        Self {
+            joints,
+            length,
+            hinge: hinge(&joints, pose, bent),
+            hip: at(joints.hip),
+            half_length: (front - back) / 2.0,
+            sole_joint,
+            sole_rotation: pose[sole_joint].rotation.conjugate() * sole.rotation,
+            sole_offset: sole.local_point(at(sole_joint)),
+            toes,
+            ends: [end(sole_joint, back), end(toes.map_or(sole_joint, |toes| toes.joint), front)],
+        }
+    }
+
+    /// The heel and the toe in a pose.
+    pub fn ends(&self, pose: &[Transform]) -> [Vec3; 2] {
+        self.ends.map(|(joint, point)| pose[joint].point(point))
+    }
+
+    /// The foot of a pose that is `size` times the analysed one, against a ground plane.
+    pub fn read(&self, pose: &[Transform], ground: &Transform, size: f32) -> FootPose {
+        let rotation = ground.rotation.conjugate() * pose[self.sole_joint].rotation * self.sole_rotation;
+        let right = rotation * Vec3::X;
+        let yaw = libm::atan2f(-right.z, right.x);
+        let roll = libm::atan2f(right.y, level(right).length());
+        let level_frame = yawed(yaw) * rolled(roll);
+        let pitch_of = |rotation: Quat| {
+            let forward = level_frame.conjugate() * rotation * Vec3::NEG_Z;
+            MOST_PITCH - wrap(MOST_PITCH - libm::atan2f(forward.y, -forward.z), TAU)
+        };
+        let pitch = pitch_of(rotation);
+        let toe_frame =
+            |toes: Toes| ground.rotation.conjugate() * pose[toes.joint].rotation * toes.rotation.conjugate();
+        let bend = self.toes.map_or(0.0, |toes| pitch_of(toe_frame(toes)) - pitch);
+        let joint = yawed(yaw) * self.shape(pitch, roll, bend, size).joint;
+        FootPose {
+            base: ground.local_point(pose[self.sole_joint].translation) - joint,
+            yaw,
+            pitch,
+            roll,
+            bend,
+            hip: pose[self.joints.hip].translation.y,
+        }
+    }
+
+    /// The foot rolled onto its heel or its toe. The toes bend at most until they lie flat.
+    pub fn shape(&self, pitch: f32, roll: f32, bend: f32, size: f32) -> FootShape {
+        let side = rolled(roll);
+        let rotation = side * pitched(pitch);
+        let bend = bend.min(-pitch).min(MOST_TOE_BEND);
+        let toe_rotation = if self.toes.is_some() && bend > 0.0 { side * pitched(pitch + bend) } else { rotation };
+        let hinge = self.toes.map_or(Vec3::ZERO, |toes| toes.offset) * size;
+        let (heel, toe) = (Vec3::Z * self.half_length * size, Vec3::NEG_Z * self.half_length * size);
+        let sole =
+            [rotation * (heel - hinge), toe_rotation * (Vec3::Z * hinge.z - hinge), toe_rotation * (toe - hinge)];
+        let shift = if pitch >= 0.0 { heel - sole[0] } else { toe - sole[2] };
+        let joint = rotation * (self.sole_offset * size - hinge) + shift;
+        FootShape { rotation, toe_rotation, joint, sole: sole.map(|point| point + shift) }
+    }
+}
+
+/// The mean axis that a knee bends about. One that never bends is taken to point forwards.
+fn hinge(leg: &LegJoints, standing: &[Transform], bent: &[Vec<Transform>]) -> Vec3 {
+    let axis = |pose: &[Transform]| {
+        let [hip, knee, ankle] = [leg.hip, leg.knee, leg.ankle].map(|joint| pose[joint].translation);
+        pose[leg.hip].rotation.conjugate() * (knee - hip).normalize_or_zero().cross((ankle - knee).normalize_or_zero())
+    };
+    let forwards = standing[leg.hip].rotation.conjugate() * Vec3::NEG_X;
+    let sum = bent.iter().fold(axis(standing), |sum, pose| sum + axis(pose));
+    if sum.length() > 0.1 { sum.normalize() } else { forwards }
+}

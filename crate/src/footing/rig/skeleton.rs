@@ -1,0 +1,162 @@
+//! The checks on a rig's data, and posing its joints straight from the keys.
+
+use crate::error::{Error, require};
+use crate::footing::{Clip, Joint, LegJoints, Property, RigData, Track, Transform};
+use glam::{Quat, Vec3, Vec4};
+
+const MOST_JOINTS: usize = 1024;
+const MOST_CLIPS: usize = 1024;
+pub(crate) const MOST_LEGS: usize = 8;
+
+pub(super) fn validate(data: &RigData) -> Result<(), Error> {
+    let count = data.joints.len();
+
+    require((1..=MOST_JOINTS).contains(&count), "rig.joints", "a list of 1 to 1024 joints")?;
+    require(data.clips.len() <= MOST_CLIPS, "rig.clips", "a list of at most 1024 clips")?;
+    for (index, joint) in data.joints.iter().enumerate() {
+        let fault = if joint.parent.is_some_and(|parent| parent >= index) {
+            "listed parents first"
+        } else if !joint.rest.is_usable() || !joint.points.iter().all(|point| point.is_finite()) {
+            "finite, with rotations that are not zero"
+        } else {
+            continue;
+        };
+        return Err(Error::invalid("rig.joints", format!("{fault} (see joint {index})")));
+    }
+    for (index, clip) in data.clips.iter().enumerate() {
+        if let Some(fault) = clip.tracks.iter().find_map(|track| track_fault(track, count)) {
+            return Err(Error::invalid("rig.clips", format!("made of tracks with {fault} (see clip {index})")));
+        }
+    }
+    require(data.legs.len() <= MOST_LEGS, "rig.legs", "a list of at most 8 legs")?;
+    for (index, leg) in data.legs.iter().enumerate() {
+        require(
+            is_chain(&data.joints, leg),
+            "rig.legs",
+            "chains of hip, knee, ankle and perhaps toe: joint indices, each a descendant of the one before",
+        )?;
+        let apart = |other: &LegJoints| {
+            !is_within(&data.joints, leg.hip, other.hip) && !is_within(&data.joints, other.hip, leg.hip)
+        };
+        require(data.legs[..index].iter().all(apart), "rig.legs", "separate: no leg may hang from another's hip")?;
+    }
+    let clips_exist = data.roles.iter().all(|(_, clip)| clip.is_none_or(|clip| clip < data.clips.len()));
+    require(clips_exist, "rig.roles", "indices of the rig's clips")?;
+    let [up, forward] = [data.up, data.forward].map(|direction| direction.map(Vec3::try_normalize));
+    require(up != Some(None), "rig.up", "a finite direction that is not zero")?;
+    require(forward != Some(None), "rig.forward", "a finite direction that is not zero")?;
+    let across = up.flatten().zip(forward.flatten()).is_none_or(|(up, forward)| up.dot(forward).abs() < 0.99);
+    require(across, "rig.forward", "a direction that is not along up")?;
+    require(data.scale.is_none_or(|scale| (1e-6..=1e6).contains(&scale)), "rig.scale", "a number from 1e-6 to 1e6")
+}
+
+fn track_fault(track: &Track, joints: usize) -> Option<&'static str> {
+    if track.joint >= joints {
+        Some("the index of a joint")
+    } else if track.times.is_empty() || track.values.len() != track.times.len() * track.property.width() {
+        Some("at least one key, and three values a key (four for a rotation)")
+    } else if !track.times.iter().chain(&track.values).all(|number| number.abs() < 1e9) {
+        Some("finite times and values")
+    } else if !track.times.is_sorted() {
+        Some("times in order")
+    } else {
+        None
+    }
+}
+
+fn is_chain(joints: &[Joint], leg: &LegJoints) -> bool {
+    let below = |child: usize, parent| child < joints.len() && child != parent && is_within(joints, child, parent);
+    below(leg.knee, leg.hip) && below(leg.ankle, leg.knee) && leg.toe.is_none_or(|toe| below(toe, leg.ankle))
+}
+
+/// A joint, its parent, and so on up.
+pub(super) fn lineage(joints: &[Joint], joint: usize) -> impl Iterator<Item = usize> {
+    core::iter::successors(Some(joint), |&joint| joints[joint].parent)
+}
+
+/// Whether `joint` is `ancestor` or lies under it.
+pub(super) fn is_within(joints: &[Joint], joint: usize, ancestor: usize) -> bool {
+    lineage(joints, joint).any(|above| above == ancestor)
+}
+
+/// The deepest joint that both lie within.
+pub(super) fn common_ancestor(joints: &[Joint], mut a: usize, mut b: usize) -> Option<usize> {
+    while a != b {
+        let deeper = if a > b { &mut a } else { &mut b };
+        *deeper = joints[*deeper].parent?;
+    }
+    Some(a)
+}
+
+/// The times of a clip's first and last keys.
+pub(super) fn time_span(clip: &Clip) -> (f32, f32) {
+    let keys = clip.tracks.iter().flat_map(|track| [track.times[0], track.times[track.times.len() - 1]]);
+    let (start, end) = keys.fold((f32::MAX, f32::MIN), |(start, end), time| (start.min(time), end.max(time)));
+    if start <= end { (start, end) } else { (0.0, 0.0) }
+}
+
+/// Every joint against its parent, at rest or at a time of a clip.
+pub(super) fn local_pose(joints: &[Joint], clip: Option<(&Clip, f32)>) -> Vec<Transform> {
+    let mut pose: Vec<_> = joints.iter().map(|joint| joint.rest).collect();
+    if let Some((clip, time)) = clip {
+        for track in &clip.tracks {
+            set(&mut pose[track.joint], track.property, value_at(track, time));
+        }
+    }
+    for transform in &mut pose {
+        transform.rotation = Quat::from_vec4(Vec4::from(transform.rotation).normalize_or(Vec4::W));
+    }
+    pose
+}
+
+fn value_at(track: &Track, time: f32) -> Vec4 {
+    let width = track.property.width();
+    let key = |index: usize| {
+        let mut value = [0.0; 4];
+        value[..width].copy_from_slice(&track.values[index * width..][..width]);
+        Vec4::from(value)
+    };
+    let next = track.times.partition_point(|&key| key <= time);
+    if next == 0 || next == track.times.len() || track.step {
+        return key(next.saturating_sub(1));
+    }
+    let (from, to) = (key(next - 1), key(next));
+    let share = (time - track.times[next - 1]) / (track.times[next] - track.times[next - 1]);
+    if track.property == Property::Rotation {
+        let [from, to] = [from, to].map(|value| Quat::from_vec4(value.normalize_or(Vec4::W)));
+        return crate::math::slerp(from, to, share).into();
+    }
+    from + (to - from) * share
+}
+
+pub(super) fn get(transform: &Transform, property: Property) -> Vec4 {
+    match property {
+        Property::Translation => transform.translation.extend(0.0),
+        Property::Rotation => transform.rotation.into(),
+        Property::Scale => transform.scale.extend(0.0),
+    }
+}
+
+pub(super) fn set(transform: &mut Transform, property: Property, value: Vec4) {
+    match property {
+        Property::Translation => transform.translation = value.truncate(),
+        Property::Rotation => transform.rotation = Quat::from_vec4(value),
+        Property::Scale => transform.scale = value.truncate(),
+    }
+}
+
+/// Every joint of a local pose in the space that `placement` takes the rig to.
+pub(super) fn placed_pose(joints: &[Joint], local: &[Transform], placement: &Transform) -> Vec<Transform> {
+    let mut placed: Vec<Transform> = Vec::with_capacity(joints.len());
+    for (joint, local) in joints.iter().zip(local) {
+        placed.push(joint.parent.map_or(placement, |parent| &placed[parent]).then(local));
+    }
+    placed
+}
+
+/// Whether a name holds any of some lower-case words.
+pub(super) fn is_named(name: &str, words: &[&str]) -> bool {
+    let holds =
+        |word: &&str| name.as_bytes().windows(word.len()).any(|part| part.eq_ignore_ascii_case(word.as_bytes()));
+    words.iter().any(holds)
+}

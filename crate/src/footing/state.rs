@@ -1,0 +1,307 @@
+//! One character's footing: what plays, the poses of the last two steps, and what users read of them.
+
+use super::animator::{Animator, Situation};
+use super::blend::{Blend, Layer, Pace};
+use super::body::Body;
+use super::ground::{Ground, Slice, carried};
+use super::marks::Mark;
+use super::rig::FITTED_HEIGHT;
+use super::solver::{Animated, Solver, place};
+use super::transform::{level, mix, wrap, wrap_signed};
+use super::{Playing, Rig, Role, Stages, Transform};
+use crate::scene::Scene;
+use crate::{Error, Pose};
+use glam::{DVec3, Mat4, Vec4};
+
+/// Seconds. Speeds are found by dividing by a step, and after a long pause nothing is left to blend from.
+const STEP_RANGE: (f32, f32) = (1e-4, 0.25);
+
+/// A rig that stands and walks on a character's ground. [`World::add_footing`](crate::World::add_footing) makes one.
+#[derive(Clone, Debug)]
+pub struct Footing {
+    rig: Rig,
+    solver: Solver,
+    animator: Animator,
+    layers: Vec<Layer>,
+    /// The layers of the frame before, from which another engine's rates are found.
+    last_layers: Vec<Layer>,
+    channels: Vec<Vec4>,
+    /// Every joint against its parent, after the last step and the one before.
+    current: Vec<Transform>,
+    previous: Vec<Transform>,
+    /// The model's frame that `current` was made in.
+    root: Pose,
+    size: f32,
+    /// Whether another engine supplies the poses.
+    foreign: bool,
+    slice: Slice,
+    marks: Option<Vec<Mark>>,
+}
+
+/// A leg in world space.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Leg {
+    /// The top of the thigh.
+    pub hip: DVec3,
+    /// The top of the shin.
+    pub knee: DVec3,
+    /// The bottom of the shin.
+    pub ankle: DVec3,
+    /// The back of the sole.
+    pub heel: DVec3,
+    /// The front of the sole.
+    pub toe: DVec3,
+    /// Whether the foot stands. It may be rolling over its heel or its toe.
+    pub planted: bool,
+}
+
+impl Footing {
+    pub(crate) fn new(rig: Rig, scene: &Scene, body: &Body) -> Self {
+        let mut footing = Self {
+            solver: Solver::new(&rig.0),
+            animator: Animator::default(),
+            layers: Vec::with_capacity(Role::ALL.len()),
+            last_layers: Vec::with_capacity(Role::ALL.len()),
+            channels: vec![Vec4::ZERO; rig.0.channels.len()],
+            current: rig.0.rest.clone(),
+            previous: rig.0.rest.clone(),
+            root: body.root,
+            size: 1.0,
+            foreign: false,
+            slice: Slice::default(),
+            marks: None,
+            rig,
+        };
+        footing.step(scene, body, 1.0 / 60.0);
+        footing
+    }
+
+    /// The rig that it moves.
+    pub fn rig(&self) -> &Rig {
+        &self.rig
+    }
+
+    /// The stages that run.
+    pub fn stages(&self) -> Stages {
+        self.solver.stages
+    }
+
+    /// Switches stages on and off, from the next step.
+    pub fn set_stages(&mut self, stages: Stages) {
+        self.solver.stages = stages;
+    }
+
+    /// The joint that the legs fork from, in world space.
+    pub fn pelvis(&self) -> Pose {
+        let pelvis = self.solver.placed[self.rig.0.pelvis];
+        Pose::new(self.root.to_world(pelvis.translation.as_dvec3()), (self.root.rotation * pelvis.rotation).normalize())
+    }
+
+    /// The legs, in the order of [`Rig::legs`].
+    pub fn legs(&self) -> impl Iterator<Item = Leg> {
+        let placed = &self.solver.placed;
+        self.rig.0.limbs.iter().zip(&self.solver.feet).map(move |(limb, foot)| {
+            let [hip, knee, ankle] =
+                [limb.joints.hip, limb.joints.knee, limb.joints.ankle].map(|joint| placed[joint].translation);
+            let [heel, toe] = limb.ends(placed);
+            let [hip, knee, ankle, heel, toe] =
+                [hip, knee, ankle, heel, toe].map(|point| self.root.to_world(point.as_dvec3()));
+            Leg { hip, knee, ankle, heel, toe, planted: foot.planted }
+        })
+    }
+
+    /// Fills `out` with a matrix for each joint, from its own space to the frame of
+    /// [`Character::pose`](crate::Character::pose) at the same `alpha`.
+    pub fn pose(&self, alpha: f32, out: &mut [Mat4]) {
+        let placement = self.placement().matrix();
+        for (joint, local) in self.interpolated(alpha).enumerate().take(out.len()) {
+            out[joint] = self.rig.0.parents[joint].map_or(placement, |parent| out[parent]) * local.matrix();
+        }
+    }
+
+    /// Fills `out` with each joint against its parent, in the rig's own units.
+    pub fn local_pose(&self, alpha: f32, out: &mut [Transform]) {
+        out.iter_mut().zip(self.interpolated(alpha)).for_each(|(out, local)| *out = local);
+    }
+
+    fn interpolated(&self, alpha: f32) -> impl Iterator<Item = Transform> {
+        let alpha = if alpha < 1.0 && !self.foreign { alpha.max(0.0) } else { 1.0 };
+        self.previous.iter().zip(&self.current).map(move |(previous, current)| previous.lerp(current, alpha))
+    }
+
+    /// From the rig's own space to the frame of [`Character::pose`](crate::Character::pose). It changes only with the
+    /// character's height.
+    pub fn placement(&self) -> Transform {
+        self.rig.0.placement_at(self.size)
+    }
+
+    /// The rig's clips that made the last pose.
+    pub fn playing(&self) -> impl Iterator<Item = Playing> {
+        let playing = |layer: &Layer| {
+            Some(Playing::new(layer.motion, self.rig.clip(layer.motion)?.start + layer.time, layer.weight))
+        };
+        self.layers.iter().filter_map(playing)
+    }
+
+    #[cfg(feature = "scenario")]
+    pub(crate) fn set_tracing(&mut self, tracing: bool) {
+        self.marks = tracing.then(|| self.marks.take().unwrap_or_default());
+    }
+
+    #[cfg(feature = "scenario")]
+    pub(crate) fn marks(&self) -> &[Mark] {
+        self.marks.as_deref().unwrap_or_default()
+    }
+
+    /// Animates the rig for one step, unless another engine does.
+    pub(crate) fn step(&mut self, scene: &Scene, body: &Body, dt: f32) {
+        if !self.foreign {
+            core::mem::swap(&mut self.previous, &mut self.current);
+            self.current.copy_from_slice(&self.rig.0.rest);
+            self.update(scene, body, body.root, dt);
+            if self.solver.travel.fresh {
+                self.previous.copy_from_slice(&self.current);
+            }
+        }
+    }
+
+    /// Corrects another engine's pose. `body` is as it is drawn, `alpha` of the way through the last step.
+    pub(crate) fn correct(
+        &mut self,
+        scene: &Scene,
+        body: &Body,
+        pose: &mut [Transform],
+        playing: &[Playing],
+        elapsed: f32,
+        alpha: f32,
+    ) -> Result<(), Error> {
+        self.check(pose, playing, elapsed, alpha)?;
+        self.foreign = true;
+        self.take_layers(playing, elapsed);
+        for (own, given) in self.current.iter_mut().zip(&*pose) {
+            *own = Transform { rotation: given.rotation.normalize(), ..*given };
+        }
+        self.remove_root_motion();
+        // The scene is as it is at the end of the step, so the body is carried there by its platform.
+        let platform =
+            body.ground_collider.and_then(|collider| scene.previous_pose(collider).zip(scene.pose(collider)));
+        let ahead = platform.map_or(body.root, |(before, after)| carried(body.root, before.lerp(after, alpha), after));
+        self.update(scene, body, ahead, elapsed);
+        self.rig.0.solved.iter().for_each(|&joint| pose[joint] = self.current[joint]);
+        Ok(())
+    }
+
+    fn check(&self, pose: &[Transform], playing: &[Playing], elapsed: f32, alpha: f32) -> Result<(), Error> {
+        let is_usable = |clip: &Playing| {
+            clip.clip < self.rig.clip_count() && clip.time.abs() < 1e9 && (0.0..1e9).contains(&clip.weight)
+        };
+        let (field, accepted) = match () {
+            () if pose.len() != self.current.len() => ("pose", "one transform for each of the rig's joints"),
+            () if !pose.iter().all(Transform::is_usable) => ("pose", "finite, with rotations that are not zero"),
+            () if !playing.iter().all(is_usable) => {
+                ("playing", "indices of the rig's clips, with finite times and weights from 0")
+            }
+            () if !(0.0..f32::INFINITY).contains(&elapsed) => ("elapsed", "a finite number of seconds from 0"),
+            () if !(0.0..=1.0).contains(&alpha) => ("alpha", "a number from 0 to 1"),
+            () => return Ok(()),
+        };
+        Err(Error::invalid(field, accepted))
+    }
+
+    fn take_layers(&mut self, playing: &[Playing], elapsed: f32) {
+        core::mem::swap(&mut self.layers, &mut self.last_layers);
+        self.layers.clear();
+        for clip in playing.iter().filter(|clip| clip.weight > 0.0) {
+            let motion = &self.rig.0.motions[clip.clip];
+            let period = motion.start.max(0.0) + motion.duration;
+            let time = (wrap(clip.time - motion.start.min(0.0), period) - motion.start.max(0.0)).max(0.0);
+            let rate = self.last_layers.iter().find(|last| last.motion == clip.clip).map_or(1.0, |last| {
+                let rate = wrap_signed(time - last.time, motion.duration) / elapsed;
+                // A clip that holds its first key, or is set to another time, has not changed its rate.
+                if rate.abs() < 20.0 && time > 0.0 && last.time > 0.0 { mix(last.rate, rate, 0.5) } else { last.rate }
+            });
+            self.layers.push(Layer { motion: clip.clip, time, weight: clip.weight, rate });
+        }
+        if self.layers.is_empty() {
+            let idle = self.rig.0.roles[Role::Idle as usize];
+            self.layers.extend(idle.map(|motion| Layer { motion, time: 0.0, weight: 1.0, rate: 1.0 }));
+        }
+    }
+
+    /// Takes the playing clips' root motion out of another engine's pose, unless the engine has done so.
+    fn remove_root_motion(&mut self) {
+        let rig = &*self.rig.0;
+        normalise(&mut self.layers);
+        let travel = |layer: &Layer| {
+            rig.motions[layer.motion].travel * layer.weight * layer.time / rig.motions[layer.motion].duration
+        };
+        let travel: glam::Vec3 = self.layers.iter().map(travel).sum();
+        if travel == glam::Vec3::ZERO {
+            return;
+        }
+        place(rig, &rig.placement, &self.current, &mut self.solver.placed);
+        let moved = rig
+            .limbs
+            .iter()
+            .map(|limb| level(self.solver.placed[limb.joints.hip].translation - limb.hip))
+            .sum::<glam::Vec3>();
+        if moved.dot(travel) > 0.5 * travel.length_squared() * rig.limbs.len() as f32 {
+            for &joint in &rig.carriers {
+                let parent = rig.parents[joint].map_or(rig.placement, |parent| self.solver.placed[parent]);
+                self.current[joint].translation -= parent.local_vector(travel);
+            }
+        }
+    }
+
+    /// `frame` is the model's frame against the scene as it is now.
+    fn update(&mut self, scene: &Scene, body: &Body, frame: Pose, dt: f32) {
+        let (rig, dt) = (&*self.rig.0, dt.clamp(STEP_RANGE.0, STEP_RANGE.1));
+        (self.root, self.size) = (body.root, if rig.fitted { body.full_height / FITTED_HEIGHT } else { 1.0 });
+        self.marks.iter_mut().for_each(Vec::clear);
+        let mut ground =
+            Ground { scene, root: frame, mask: body.mask, slice: &mut self.slice, marks: self.marks.as_mut() };
+        let (solver, leg) = (&mut self.solver, rig.leg * self.size);
+        solver.sense(body, &mut ground, leg, dt);
+
+        if !self.foreign {
+            let stages = solver.stages;
+            let now = Situation {
+                body,
+                travel: &solver.travel,
+                rise: solver.rise,
+                across: solver.across,
+                flight: solver.flight,
+                lead: solver.lead(),
+                size: self.size,
+                use_slopes: stages.slopes,
+                free_stride: stages.prediction && stages.locking && stages.legs,
+                first_leg_stays: solver.first_foot_leads(),
+            };
+            self.animator.update(rig, &now, dt, &mut self.layers);
+            normalise(&mut self.layers);
+        }
+        let blend = Blend { rig, layers: &self.layers, size: self.size };
+        let speed = solver.travel.speed * (1.0 + solver.rise * solver.rise).sqrt() / leg;
+        let pace = if self.foreign {
+            let moves = self.layers.iter().any(|layer| rig.motions[layer.motion].is_gait() && layer.rate.abs() > 0.05);
+            Pace {
+                striding: moves && blend.gait_weight() > if speed > 0.15 { 0.05 } else { 0.5 },
+                speed,
+                rise: 0.0,
+                walking: 0.0,
+            }
+        } else {
+            blend.channels(&mut self.channels);
+            rig.apply(&self.channels, &mut self.current);
+            let walking = if solver.stages.locking { self.animator.walking } else { 0.0 };
+            Pace { striding: self.animator.striding && blend.gait_weight() > 0.0, speed, rise: solver.rise, walking }
+        };
+        solver.solve(body, &mut ground, Animated { blend, pace, local: &mut self.current, foreign: self.foreign }, dt);
+    }
+}
+
+fn normalise(layers: &mut [Layer]) {
+    let total: f32 = layers.iter().map(|layer| layer.weight).sum();
+    layers.iter_mut().for_each(|layer| layer.weight /= total);
+}

@@ -1,0 +1,141 @@
+//! A joint's translation, rotation and scale, and the few turns that footing builds poses from.
+
+use glam::{Mat4, Quat, Vec3};
+
+/// A joint's place against its parent: scaled, then turned, then moved.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Transform {
+    /// The joint's origin in its parent's space.
+    pub translation: Vec3,
+    /// A unit quaternion.
+    pub rotation: Quat,
+    /// Along the joint's own axes. A negative factor mirrors.
+    pub scale: Vec3,
+}
+
+impl Transform {
+    /// The transform that changes nothing.
+    pub const IDENTITY: Self = Self { translation: Vec3::ZERO, rotation: Quat::IDENTITY, scale: Vec3::ONE };
+
+    /// A transform from its three parts.
+    pub fn new(translation: impl Into<Vec3>, rotation: Quat, scale: impl Into<Vec3>) -> Self {
+        Self { translation: translation.into(), rotation, scale: scale.into() }
+    }
+
+    pub(crate) fn is_usable(&self) -> bool {
+        self.translation.abs().max_element() < 1e9
+            && self.scale.abs().max_element() < 1e9
+            && (self.translation + self.scale).is_finite()
+            && (1e-6..1e6).contains(&self.rotation.length_squared())
+    }
+
+    pub(crate) fn point(&self, point: Vec3) -> Vec3 {
+        self.translation + self.rotation * (self.scale * point)
+    }
+
+    /// The vector of this transform's own space that it takes to `vector`.
+    pub(crate) fn local_vector(&self, vector: Vec3) -> Vec3 {
+        let local = self.rotation.conjugate() * vector / self.scale;
+        if local.is_finite() { local } else { Vec3::ZERO }
+    }
+
+    pub(crate) fn local_point(&self, point: Vec3) -> Vec3 {
+        self.local_vector(point - self.translation)
+    }
+
+    /// The rotation that a child needs against this parent to end up at `rotation`.
+    pub(crate) fn local_rotation(&self, rotation: Quat) -> Quat {
+        self.mirrored(self.rotation.conjugate() * rotation).normalize()
+    }
+
+    /// A child of this transform in this transform's outer space. Shear is dropped.
+    pub(crate) fn then(&self, child: &Self) -> Self {
+        Self {
+            translation: self.point(child.translation),
+            rotation: self.rotation * self.mirrored(child.rotation),
+            scale: self.scale * child.scale,
+        }
+    }
+
+    /// Under a mirroring parent a child turns the other way about the axes that lie in the mirror.
+    fn mirrored(&self, q: Quat) -> Quat {
+        if self.scale.min_element() >= 0.0 {
+            return q;
+        }
+        let s = self.scale.signum();
+        Quat::from_xyzw(q.x * s.y * s.z, q.y * s.x * s.z, q.z * s.x * s.y, q.w)
+    }
+
+    pub(crate) fn lerp(&self, other: &Self, t: f32) -> Self {
+        Self {
+            translation: self.translation + (other.translation - self.translation) * t,
+            rotation: self.rotation.lerp(other.rotation, t),
+            scale: self.scale + (other.scale - self.scale) * t,
+        }
+    }
+
+    pub(crate) fn matrix(&self) -> Mat4 {
+        Mat4::from_scale_rotation_translation(self.scale, self.rotation, self.translation)
+    }
+}
+
+impl Default for Transform {
+    fn default() -> Self {
+        Self::IDENTITY
+    }
+}
+
+/// A turn about +x: it lifts what points along -z.
+pub(crate) fn pitched(angle: f32) -> Quat {
+    let (sin, cos) = libm::sincosf(0.5 * angle);
+    Quat::from_xyzw(sin, 0.0, 0.0, cos)
+}
+
+/// A turn about +y: to the left.
+pub(crate) fn yawed(angle: f32) -> Quat {
+    let (sin, cos) = libm::sincosf(0.5 * angle);
+    Quat::from_xyzw(0.0, sin, 0.0, cos)
+}
+
+/// A turn about +z: it lifts the right side.
+pub(crate) fn rolled(angle: f32) -> Quat {
+    let (sin, cos) = libm::sincosf(0.5 * angle);
+    Quat::from_xyzw(0.0, 0.0, sin, cos)
+}
+
+/// The rotation whose +y is the unit vector `up` and whose -z is as near to `forward` as it can be.
+pub(crate) fn frame(up: Vec3, forward: Vec3) -> Quat {
+    let right = forward.cross(up).try_normalize().unwrap_or_else(|| up.any_orthonormal_vector());
+    Quat::from_mat3(&glam::Mat3::from_cols(right, up, right.cross(up))).normalize()
+}
+
+/// The vector without its height.
+pub(crate) fn level(vector: Vec3) -> Vec3 {
+    Vec3::new(vector.x, 0.0, vector.z)
+}
+
+/// 0 at `from`, 1 at `to`, and flat at both.
+pub(crate) fn smoothstep(from: f32, to: f32, value: f32) -> f32 {
+    let t = ((value - from) / (to - from)).clamp(0.0, 1.0);
+    t * t * (3.0 - 2.0 * t)
+}
+
+pub(crate) fn mix(from: f32, to: f32, share: f32) -> f32 {
+    from + (to - from) * share
+}
+
+/// `value` brought into `0..period`.
+pub(crate) fn wrap(value: f32, period: f32) -> f32 {
+    value - period * (value / period).floor()
+}
+
+/// `value` brought into `-period / 2..period / 2`.
+pub(crate) fn wrap_signed(value: f32, period: f32) -> f32 {
+    wrap(value + 0.5 * period, period) - 0.5 * period
+}
+
+/// The share of the way to a target that is covered in `dt` seconds.
+pub(crate) fn fade(dt: f32, half_life: f32) -> f32 {
+    crate::math::ease(dt, half_life / core::f32::consts::LN_2)
+}
