@@ -1,0 +1,89 @@
+//! The world itself: making it, stepping it, the bulk calls and rollback.
+
+use wasm_bindgen::prelude::wasm_bindgen;
+
+use super::exchange::{attempt, succeeds};
+use crate::{Settings, World};
+
+#[wasm_bindgen]
+#[derive(Default)]
+pub struct RawWorld {
+    pub(crate) world: World,
+    /// Settings being put together for `addCharacter` or `configureCharacter`.
+    pub(super) draft: Settings,
+    /// JavaScript keeps views of these two, so they move only when it asks for another length.
+    velocities: Vec<f32>,
+    positions: Vec<f64>,
+}
+
+#[wasm_bindgen]
+impl RawWorld {
+    #[wasm_bindgen(constructor)]
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    pub fn step(&mut self, dt: f32) -> bool {
+        succeeds(|| self.world.step(dt))
+    }
+
+    #[wasm_bindgen(js_name = setStepRate)]
+    pub fn set_step_rate(&mut self, rate: f32) -> bool {
+        succeeds(|| self.world.set_step_rate(rate))
+    }
+
+    /// How many steps are due, or -1 on failure. JavaScript runs them one by one, so that it can call back between.
+    #[wasm_bindgen(js_name = planAdvance)]
+    pub fn plan_advance(&mut self, elapsed: f32) -> i32 {
+        attempt(|| self.world.plan_advance(elapsed)).map_or(-1, |steps| steps as i32)
+    }
+
+    #[wasm_bindgen(js_name = advanceStep)]
+    pub fn advance_step(&mut self, steps_left: u32) {
+        self.world.advance_step(steps_left);
+    }
+
+    pub fn alpha(&self) -> f32 {
+        self.world.alpha()
+    }
+
+    pub fn slots(&self) -> usize {
+        self.world.slots()
+    }
+
+    /// The address at which JavaScript writes `length` numbers for `setVelocities`.
+    #[wasm_bindgen(js_name = velocitiesAddress)]
+    pub fn velocities_address(&mut self, length: usize) -> usize {
+        self.velocities.resize(length, 0.0);
+        self.velocities.as_mut_ptr() as usize
+    }
+
+    #[wasm_bindgen(js_name = setVelocities)]
+    pub fn set_velocities(&mut self) -> bool {
+        succeeds(|| self.world.set_velocities(&self.velocities))
+    }
+
+    /// Gathers every position and returns how many numbers that is, or -1 on failure.
+    #[wasm_bindgen(js_name = gatherPositions)]
+    pub fn gather_positions(&mut self) -> i32 {
+        self.positions.resize(3 * self.world.slots(), 0.0);
+        attempt(|| self.world.positions(&mut self.positions)).map_or(-1, |()| self.positions.len() as i32)
+    }
+
+    #[wasm_bindgen(js_name = positionsAddress)]
+    pub fn positions_address(&self) -> usize {
+        self.positions.as_ptr() as usize
+    }
+
+    pub fn snapshot(&self) -> Vec<u8> {
+        self.world.snapshot()
+    }
+
+    pub fn restore(&mut self, snapshot: &[u8]) -> bool {
+        succeeds(|| self.world.restore(snapshot))
+    }
+
+    pub fn hash(&self) -> u64 {
+        self.world.hash()
+    }
+}

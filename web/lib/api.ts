@@ -1,0 +1,14 @@
+// What `surefoot` and `surefoot/dynamics` both export. Each adds its own `init` and `World`.
+
+export { OrbitCamera } from "./camera.ts";
+export type { Hit, RayOptions, ShapeCastOptions } from "./casts.ts";
+export type { Character, CharacterOptions, Contact, Input } from "./character.ts";
+export type { ColliderOptions, PoseOptions, SurfaceOptions } from "./colliders.ts";
+export { SurefootError } from "./error.ts";
+export type { CharacterEvent } from "./events.ts";
+export { type FieldOptions, type Gravity, type GravityOptions, signedAngle } from "./gravity.ts";
+export type { CameraSettings, Settings } from "./settings.generated.ts";
+export type { Shape, ShapeOptions } from "./shapes.ts";
+export type { Pose, PoseTarget, Quat, QuatLike, Vec2Like, Vec3, Vec3Like } from "./vectors.ts";
+export type { WasmSource } from "./wasm-source.ts";
+export type { WorldOptions } from "./world.ts";

@@ -1,0 +1,54 @@
+// The calls that move every character's numbers at once, through views of wasm memory that are kept between calls.
+
+import { asNumber, invalid } from "./arguments.ts";
+import type { Link } from "./link.ts";
+import { hasRoom } from "./replies.ts";
+import type { NumberList } from "./vectors.ts";
+
+/** Up to this many numbers, a loop is quicker than the call to `set`. */
+const SHORT = 12;
+
+function copy(to: NumberList, from: ArrayLike<number>, count: number): void {
+  for (let i = 0; i < count; i++) to[i] = from[i];
+}
+
+export class Bulk {
+  readonly #link: Link;
+  // Growing the memory empties a view, so a view of the right length is still good.
+  #velocities: Float32Array = new Float32Array(0);
+  #positions: Float64Array = new Float64Array(0);
+
+  constructor(link: Link) {
+    this.#link = link;
+  }
+
+  setVelocities(floats: ArrayLike<number>): void {
+    const { engine, raw } = this.#link;
+    const count = 3 * raw.slots();
+    if (typeof floats !== "object" || !(floats?.length >= count)) {
+      throw invalid("velocities", `a list of at least ${count} numbers, three a character`);
+    }
+    if (this.#velocities.length !== count || count === 0) {
+      const address = raw.velocitiesAddress(count);
+      this.#velocities = new Float32Array(engine.buffer, address, count);
+    }
+    const view = this.#velocities;
+    if (floats instanceof Float32Array && floats.length === count && count > SHORT) view.set(floats);
+    else for (let i = 0; i < count; i++) view[i] = asNumber(floats[i]);
+    engine.check(raw.setVelocities());
+  }
+
+  positions(out?: NumberList): NumberList {
+    const { engine, raw } = this.#link;
+    const count = raw.gatherPositions();
+    engine.check(count >= 0);
+    if (this.#positions.length !== count || count === 0) {
+      this.#positions = new Float64Array(engine.buffer, raw.positionsAddress(), count);
+    }
+    const target = out === undefined ? new Float64Array(count) : out;
+    if (!hasRoom(target, count)) throw invalid("out", `an array of floats with room for ${count}, three a character`);
+    if (count <= SHORT || Array.isArray(target)) copy(target, this.#positions, count);
+    else (target as Float64Array).set(this.#positions);
+    return target;
+  }
+}

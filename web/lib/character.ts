@@ -1,0 +1,259 @@
+// The handle through which a game drives and reads one character.
+
+import { checkAlpha, checkOptions, invalid, required } from "./arguments.ts";
+import { SurefootError } from "./error.ts";
+import { type Gravity, type GravityOptions, readGravity, writeGravity } from "./gravity.ts";
+import type { Link } from "./link.ts";
+import { idAt, poseAt, rotationAt, vectorAt } from "./replies.ts";
+import type { Settings } from "./settings.generated.ts";
+import { draftSettings, readSettings, shortest } from "./settings.ts";
+import type { Pose, PoseTarget, Quat, QuatLike, Vec2Like, Vec3, Vec3Like } from "./vectors.ts";
+
+export interface CharacterOptions extends Partial<Settings> {
+  /** The feet: the capsule's lowest point along its up. */
+  position?: Vec3Like;
+}
+
+/** Input is kept until it is set again, and what is left out stays. */
+export interface Input {
+  /** A stick, as right and forward. Length 1 is the setting `speed`. It replaces `velocity`. */
+  move?: Vec2Like;
+  /** In world space. Its part along up is dropped. It replaces `move`. */
+  velocity?: Vec3Like;
+  /** The view's yaw about the body's up, in radians. At 0, forward is the body's -z. */
+  yaw?: number;
+  /** `true` asks for one jump, until it is used or the jump buffer runs out. `false` does not cancel that. */
+  jump?: boolean;
+  /** It starts `true`. Making it `false` cuts a rising jump short. */
+  jumpHeld?: boolean;
+  crouch?: boolean;
+}
+
+export interface Contact {
+  point: Vec3;
+  /** Points at the character. */
+  normal: Vec3;
+  /** What was touched: one of these two is null. */
+  collider: number | null;
+  character: Character | null;
+}
+
+const INPUT = ["move", "velocity", "yaw", "jump", "jumpHeld", "crouch"];
+const TELEPORT = ["position", "velocity"];
+
+/** Where `characterState` puts each part of its reply. */
+const STATE = {
+  position: 0,
+  velocity: 3,
+  rotation: 6,
+  modelRotation: 10,
+  up: 14,
+  groundNormal: 17,
+  groundCollider: 20,
+  grounded: 21,
+  crouching: 22,
+  height: 23,
+  skin: 24,
+  index: 25,
+} as const;
+
+/** Made by `world.addCharacter`. It holds only an id, so it is valid whenever the world has that character. */
+export class Character {
+  /** The same in every world that restores this one's snapshot. */
+  readonly id: number;
+  readonly #roster: Roster;
+  readonly #link: Link;
+
+  /** @internal */
+  constructor(roster: Roster, id: number) {
+    this.id = id;
+    this.#roster = roster;
+    this.#link = roster.link;
+  }
+
+  /** @internal The world that a handle belongs to. */
+  static linkOf(character: unknown): Link {
+    if (!(character instanceof Character)) throw invalid("character", "a character from world.addCharacter");
+    return character.#link;
+  }
+
+  #state(): Float64Array {
+    const { engine, raw } = this.#link;
+    engine.check(raw.characterState(this.id));
+    return engine.reply;
+  }
+
+  /** Its place in `setVelocities` and `positions`, which hold its numbers at three times this. */
+  get index(): number {
+    return this.#state()[STATE.index];
+  }
+
+  /** The feet. */
+  get position(): Vec3 {
+    return vectorAt(this.#state(), STATE.position);
+  }
+
+  /** In world space: steered plus carried. */
+  get velocity(): Vec3 {
+    return vectorAt(this.#state(), STATE.velocity);
+  }
+
+  /** The body's frame, in which input is read. */
+  get rotation(): Quat {
+    return rotationAt(this.#state(), STATE.rotation);
+  }
+
+  /** The body's frame, yawed so that its -z faces where the character moves. */
+  get modelRotation(): Quat {
+    return rotationAt(this.#state(), STATE.modelRotation);
+  }
+
+  get up(): Vec3 {
+    return vectorAt(this.#state(), STATE.up);
+  }
+
+  /** Whether it has walkable support. */
+  get grounded(): boolean {
+    return this.#state()[STATE.grounded] !== 0;
+  }
+
+  get groundNormal(): Vec3 | null {
+    const state = this.#state();
+    return Number.isNaN(state[STATE.groundNormal]) ? null : vectorAt(state, STATE.groundNormal);
+  }
+
+  get groundCollider(): number | null {
+    return idAt(this.#state(), STATE.groundCollider);
+  }
+
+  /** It stays crouched, whatever the input, until there is room to stand. */
+  get crouching(): boolean {
+    return this.#state()[STATE.crouching] !== 0;
+  }
+
+  /** The capsule's height now, crouched or not. */
+  get height(): number {
+    return shortest(this.#state()[STATE.height]);
+  }
+
+  /** The gap kept around the capsule. */
+  get skin(): number {
+    return shortest(this.#state()[STATE.skin]);
+  }
+
+  /** A copy of every setting. */
+  get settings(): Settings {
+    return readSettings(this.#link, this.id);
+  }
+
+  /** The gravity that acts on it now: its own, a field's or the world's. */
+  get gravity(): Gravity {
+    const { engine, raw } = this.#link;
+    engine.check(raw.characterGravity(this.id));
+    return readGravity(engine);
+  }
+
+  /** Changes the settings that are given. If one is refused, none changes. */
+  configure(settings: Partial<Settings>): void {
+    const { engine, raw } = this.#link;
+    draftSettings(this.#link, this.id, settings);
+    engine.check(raw.configureCharacter(this.id));
+  }
+
+  setInput(input: Input): void {
+    const { engine, raw } = this.#link;
+    checkOptions(input, INPUT, "input");
+    const { move, velocity, yaw, jump, jumpHeld, crouch } = input;
+    if (move !== undefined && velocity !== undefined) throw new SurefootError("input takes move or velocity, not both");
+    const args = engine.args().pair(move, "move").vector(velocity, "velocity").number(yaw);
+    args.flag(jump, "jump").flag(jumpHeld, "jumpHeld").flag(crouch, "crouch");
+    engine.check(raw.setInput(this.id));
+  }
+
+  /** Gives it a gravity of its own. `null` makes it follow the world and its fields again. */
+  setGravity(gravity: GravityOptions | null): void {
+    const { engine, raw } = this.#link;
+    if (gravity !== null) writeGravity(engine, gravity);
+    engine.check(raw.setCharacterGravity(this.id, gravity !== null));
+  }
+
+  /** Turns the gravity that acts on it by `delta`, and makes that its own. */
+  rotateGravity(delta: QuatLike): void {
+    const { engine, raw } = this.#link;
+    engine.args().rotation(required(delta), "delta");
+    engine.check(raw.rotateCharacterGravity(this.id));
+  }
+
+  /** Without a position it stays where it is, and without a velocity it stops. */
+  teleport(to: { position?: Vec3Like; velocity?: Vec3Like }): void {
+    const { engine, raw } = this.#link;
+    checkOptions(to, TELEPORT, "teleport");
+    const { position, velocity } = to;
+    engine.args().vector(position, "position").vector(velocity, "velocity");
+    engine.check(raw.teleport(this.id));
+  }
+
+  /** An impulse, in m/s. Air control does not erase it. */
+  addVelocity(velocity: Vec3Like): void {
+    const { engine, raw } = this.#link;
+    engine.args().vector(required(velocity), "velocity");
+    engine.check(raw.addVelocity(this.id));
+  }
+
+  /** Where to draw the model, `alpha` of the way from the step before to the last one, with stairs smoothed. */
+  pose(alpha?: number): Pose;
+  pose<T extends PoseTarget>(alpha: number, out: T): T;
+  pose(alpha = 1, out?: PoseTarget): PoseTarget {
+    const { engine, raw } = this.#link;
+    engine.check(raw.characterPose(this.id, checkAlpha(alpha)));
+    return poseAt(engine.reply, 0, out);
+  }
+
+  /** What it touched in the last step. */
+  contacts(): Contact[] {
+    const { engine, raw } = this.#link;
+    const numbers = engine.check(raw.contacts(this.id));
+    const contacts: Contact[] = [];
+    for (let at = 0; at < numbers.length; at += 8) {
+      const other = idAt(numbers, at + 7);
+      contacts.push({
+        point: vectorAt(numbers, at),
+        normal: vectorAt(numbers, at + 3),
+        collider: idAt(numbers, at + 6),
+        character: other === null ? null : this.#roster.handle(other),
+      });
+    }
+    return contacts;
+  }
+}
+
+/**
+ * @internal One handle for each id, so that handles can be compared and used as keys.
+ * A removed character's is kept for as long as the game holds it, because a restore may bring the character back.
+ */
+export class Roster {
+  readonly link: Link;
+  readonly #handles = new Map<number, WeakRef<Character>>();
+  readonly #forgotten = new FinalizationRegistry<number>((id) => {
+    if (!this.#handles.get(id)?.deref()) this.#handles.delete(id);
+  });
+
+  constructor(link: Link) {
+    this.link = link;
+  }
+
+  readonly handle = (id: number): Character => {
+    let character = this.#handles.get(id)?.deref();
+    if (!character) {
+      character = new Character(this, id);
+      this.#handles.set(id, new WeakRef(character));
+      this.#forgotten.register(character, id);
+    }
+    return character;
+  };
+
+  idOf(character: Character): number {
+    if (Character.linkOf(character) !== this.link) throw invalid("character", "one of this world's");
+    return character.id;
+  }
+}

@@ -1,0 +1,65 @@
+// The options of colliders, and their way into wasm memory.
+
+import { type Arguments, checkOptions } from "./arguments.ts";
+import type { Engine } from "./engine.ts";
+import type { Shape, ShapeOptions } from "./shapes.ts";
+import type { QuatLike, Vec3Like } from "./vectors.ts";
+
+/** What is left out stays as it is. */
+export interface PoseOptions {
+  position?: Vec3Like;
+  rotation?: QuatLike;
+}
+
+/** What can be changed on a collider that exists. */
+export interface SurfaceOptions {
+  /** Turns a character's up to the surface's normal. */
+  align?: boolean;
+  /** Solid only from its own +y side. */
+  oneWay?: boolean;
+  /** The velocity at which its surface carries a rider, in m/s in its own frame. */
+  conveyor?: Vec3Like;
+  /** The layers that it is on, one a bit. The default is 1. */
+  layers?: number;
+}
+
+export interface ColliderOptions extends PoseOptions, SurfaceOptions {
+  shape: Shape | ShapeOptions;
+  scale?: number | Vec3Like;
+  /** Lets `moveCollider` move it. */
+  kinematic?: boolean;
+  /** Blocks nothing, and reports the characters that enter and leave it. */
+  sensor?: boolean;
+  /** In kg. Makes a prop, which needs `surefoot/dynamics`. */
+  mass?: number;
+}
+
+const POSE = ["position", "rotation"];
+const SURFACE = ["align", "oneWay", "conveyor", "layers"];
+/** @internal */
+export const COLLIDER = ["shape", ...POSE, "scale", "kinematic", "sensor", "mass", ...SURFACE];
+
+function surface(engine: Engine, { align, oneWay, conveyor, layers }: SurfaceOptions): Arguments {
+  return engine.args().flag(align, "align").flag(oneWay, "oneWay").vector(conveyor, "conveyor").bits(layers, "layers");
+}
+
+/** @internal */
+export function writeSurface(engine: Engine, options: SurfaceOptions): void {
+  checkOptions(options, SURFACE, "configureCollider");
+  surface(engine, options);
+}
+
+/** @internal */
+export function writePose(engine: Engine, pose: PoseOptions): void {
+  checkOptions(pose, POSE, "a pose");
+  const { position, rotation } = pose;
+  engine.args().vector(position, "position").rotation(rotation, "rotation");
+}
+
+/** @internal */
+export function writeCollider(engine: Engine, options: ColliderOptions): void {
+  const { position, rotation, scale, kinematic, sensor, mass } = options;
+  const args = surface(engine, options).vector(position, "position").rotation(rotation, "rotation");
+  args.vector(typeof scale === "number" ? [scale, scale, scale] : scale, "scale");
+  args.flag(kinematic, "kinematic").flag(sensor, "sensor").number(mass);
+}

@@ -1,0 +1,49 @@
+// A character's settings on their way in and out. The table of names, defaults and ranges is Rust's.
+
+import { checkOptions } from "./arguments.ts";
+import type { Link } from "./link.ts";
+import type { Settings } from "./settings.generated.ts";
+
+let names: string[] | undefined;
+let namesWithPosition: string[] | undefined;
+
+function settingNames({ engine }: Link): string[] {
+  names ??= engine.glue.settingNames().split(",");
+  return names;
+}
+
+/** Makes the world's draft a character's settings (or, for a new character, the defaults) with `changes` over them. */
+export function draftSettings(link: Link, id: number | undefined, changes: Partial<Settings>): void {
+  const { engine, raw } = link;
+  const known = settingNames(link);
+  namesWithPosition ??= ["position", ...known];
+  checkOptions(changes, id === undefined ? namesWithPosition : known, id === undefined ? "a character" : "configure");
+  engine.check(raw.beginDraft(id));
+  known.forEach((name, index) => {
+    const value = changes[name as keyof Settings];
+    if (value === undefined) return;
+    // JavaScript's bit operators give negative numbers.
+    const negativeBits = (name === "layers" || name === "mask") && typeof value === "number" && (value | 0) === value;
+    engine.check(raw.setDraft(index, negativeBits ? value >>> 0 : value));
+  });
+}
+
+/** The shortest decimal that is the same 32-bit float, so that a radius set to 0.3 reads as 0.3. */
+export function shortest(value: number): number {
+  if (Number.isInteger(value)) return value;
+  for (let digits = 1; digits < 9; digits++) {
+    const rounded = Number(value.toPrecision(digits));
+    if (Math.fround(rounded) === value) return rounded;
+  }
+  return value;
+}
+
+export function readSettings(link: Link, id: number): Settings {
+  const { engine, raw } = link;
+  engine.check(raw.beginDraft(id));
+  const entries = settingNames(link).map((name, index) => {
+    const value: unknown = raw.getDraft(index);
+    return [name, typeof value === "number" ? shortest(value) : value];
+  });
+  return Object.fromEntries(entries) as Settings;
+}

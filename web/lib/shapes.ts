@@ -1,0 +1,158 @@
+// Shapes: how callers describe them, and the handle by which colliders share one.
+
+import type { RawShape } from "../wasm/core/surefoot.js";
+import { asNumber, checkObject, checkOptions, checkWord, invalid } from "./arguments.ts";
+import type { Engine } from "./engine.ts";
+import { SurefootError } from "./error.ts";
+import type { Vec2Like, Vec3Like } from "./vectors.ts";
+
+/** x, y and z of one point after another, or a list of points. */
+export type Points = ArrayLike<number> | readonly Vec3Like[];
+
+/** Round shapes are centred and lie along y, and `height` is the whole height. */
+export type ShapeOptions =
+  | {
+      type: "mesh";
+      positions: Points /** Left out, every three points make a triangle. */;
+      indices?: ArrayLike<number>;
+    }
+  | { type: "box"; halfExtents?: Vec3Like }
+  | { type: "convex"; points: Points }
+  | { type: "sphere"; radius?: number }
+  | { type: "capsule" | "cylinder"; radius?: number; height?: number }
+  | HeightfieldOptions;
+
+/** A grid of heights, centred on x and z. */
+export interface HeightfieldOptions {
+  type: "heightfield";
+  /** Row after row. x grows with the column and z with the row. */
+  heights: ArrayLike<number>;
+  /** Samples along x. One of `columns` and `rows` follows from the other, and with neither the grid is square. */
+  columns?: number;
+  rows?: number;
+  /** Metres between samples, as one number or as x and z. The default is 1. */
+  cell?: number | Vec2Like;
+}
+
+const OPTIONS = {
+  mesh: ["type", "positions", "indices"],
+  box: ["type", "halfExtents"],
+  convex: ["type", "points"],
+  sphere: ["type", "radius"],
+  capsule: ["type", "radius", "height"],
+  cylinder: ["type", "radius", "height"],
+  heightfield: ["type", "heights", "columns", "rows", "cell"],
+};
+
+/** Ten million triangles. A longer list could exhaust wasm's 4 GB, which no error can report. */
+const MAX_NUMBERS = 30_000_000;
+
+function checkList(list: unknown, field: string, max = MAX_NUMBERS): ArrayLike<unknown> {
+  const length = typeof list === "object" ? (list as ArrayLike<unknown> | null)?.length : undefined;
+  if (!Number.isInteger(length) || (length as number) < 0 || (length as number) > max) {
+    throw invalid(field, `a list of at most ${max} numbers`);
+  }
+  return list as ArrayLike<unknown>;
+}
+
+/** A `Float32Array` passes as it is, so a big mesh is copied once, into wasm memory. */
+function floats(list: ArrayLike<unknown>): Float32Array {
+  if (list instanceof Float32Array) return list;
+  const numbers = new Float32Array(list.length);
+  for (let i = 0; i < list.length; i++) numbers[i] = asNumber(list[i]);
+  return numbers;
+}
+
+function flatten(points: ArrayLike<unknown>): unknown[] {
+  return Array.from(points as ArrayLike<Record<string, unknown> | null>).flatMap((point) =>
+    point?.length === 3 ? [point[0], point[1], point[2]] : [point?.x, point?.y, point?.z],
+  );
+}
+
+function coordinates(points: unknown, field: string): Float32Array {
+  const list = checkList(points, field);
+  const numbers = floats(typeof list[0] === "object" ? flatten(list) : list);
+  if (numbers.length % 3 !== 0) throw invalid(field, "three numbers a point");
+  return numbers;
+}
+
+function triangles(indices: unknown, points: number): Uint32Array {
+  if (indices === undefined) {
+    if (points % 3 !== 0) throw invalid("positions", "three points a triangle when there are no indices");
+    return new Uint32Array(points).map((_, i) => i);
+  }
+  const list = checkList(indices, "indices");
+  if (list.length % 3 !== 0) throw invalid("indices", "three numbers a triangle");
+  if (list instanceof Uint32Array) return list;
+  const numbers = new Uint32Array(list.length);
+  for (let i = 0; i < list.length; i++) {
+    numbers[i] = asNumber(list[i]);
+    if (numbers[i] !== list[i]) throw invalid("indices", `whole numbers from 0 to ${points - 1}`);
+  }
+  return numbers;
+}
+
+function buildHeightfield(engine: Engine, { heights, columns, rows, cell }: HeightfieldOptions): RawShape | undefined {
+  const samples = floats(checkList(heights, "heights", MAX_NUMBERS / 6));
+  const across = columns ?? (rows === undefined ? Math.sqrt(samples.length) : samples.length / rows);
+  const along = rows ?? samples.length / across;
+  if (across * along !== samples.length || !Number.isInteger(across) || !Number.isInteger(along)) {
+    throw invalid("heights", "columns × rows numbers, where columns and rows are whole numbers");
+  }
+  const args = engine.args().whole(across, "columns", 2, MAX_NUMBERS).whole(along, "rows", 2, MAX_NUMBERS);
+  args.pair(typeof cell === "number" ? [cell, cell] : cell, "cell");
+  return engine.glue.RawShape.heightfield(samples);
+}
+
+function build(engine: Engine, shape: ShapeOptions): RawShape | undefined {
+  const { RawShape } = engine.glue;
+  switch (shape.type) {
+    case "mesh": {
+      const positions = coordinates(shape.positions, "positions");
+      return RawShape.mesh(positions, triangles(shape.indices, positions.length / 3));
+    }
+    case "convex":
+      return RawShape.convex(coordinates(shape.points, "points"));
+    case "heightfield":
+      return buildHeightfield(engine, shape);
+    case "box":
+      engine.args().vector(shape.halfExtents, "halfExtents");
+      return RawShape.cuboid();
+    case "sphere":
+      engine.args().number(shape.radius);
+      return RawShape.sphere();
+    default:
+      engine.args().number(shape.radius).number(shape.height);
+      return shape.type === "capsule" ? RawShape.capsule() : RawShape.cylinder();
+  }
+}
+
+/** A shape that is built once, by `world.createShape`, for many colliders or casts to share. */
+export class Shape {
+  readonly #engine: Engine;
+  #raw?: RawShape;
+
+  /** @internal */
+  constructor(engine: Engine, shape: ShapeOptions) {
+    checkObject(shape, "shape");
+    checkWord(shape.type, Object.keys(OPTIONS), "shape.type");
+    // A whole mesh has nothing left to misspell, so a parsed level can be spread into one.
+    const whole = shape.type === "mesh" && shape.indices !== undefined;
+    if (!whole) checkOptions(shape, OPTIONS[shape.type], `a ${shape.type} shape`);
+    this.#engine = engine;
+    this.#raw = engine.check(build(engine, shape));
+  }
+
+  /** @internal */
+  rawIn(engine: Engine): RawShape {
+    if (!this.#raw) throw new SurefootError("the shape has been freed");
+    if (engine !== this.#engine) throw invalid("shape", "made by a World from the same import as this one");
+    return this.#raw;
+  }
+
+  /** Gives up the handle. Colliders that use the shape keep it. */
+  free(): void {
+    this.#raw?.free();
+    this.#raw = undefined;
+  }
+}

@@ -1,0 +1,265 @@
+// The world: colliders, characters, gravity and time. Each entry point binds this class to its own wasm build.
+
+import { asNumber, checkAlpha, checkId, checkOptions, invalid, required } from "./arguments.ts";
+import { Bulk } from "./bulk.ts";
+import { type Hit, RAY, type RayOptions, readHit, SHAPE_CAST, type ShapeCastOptions, writeRay } from "./casts.ts";
+import { type Character, type CharacterOptions, Roster } from "./character.ts";
+import {
+  COLLIDER,
+  type ColliderOptions,
+  type PoseOptions,
+  type SurfaceOptions,
+  writeCollider,
+  writePose,
+  writeSurface,
+} from "./colliders.ts";
+import type { Engine } from "./engine.ts";
+import { SurefootError } from "./error.ts";
+import { type CharacterEvent, readEvents } from "./events.ts";
+import {
+  type FieldOptions,
+  type Gravity,
+  type GravityOptions,
+  readGravity,
+  writeField,
+  writeGravity,
+} from "./gravity.ts";
+import { Link } from "./link.ts";
+import { poseAt } from "./replies.ts";
+import { draftSettings } from "./settings.ts";
+import { Shape, type ShapeOptions } from "./shapes.ts";
+import type { NumberList, Pose, PoseTarget, QuatLike } from "./vectors.ts";
+
+export interface WorldOptions {
+  /** The default is 9.81 m/s² along -y. */
+  gravity?: GravityOptions;
+  /** The steps a second that `advance` takes. The default is 60. */
+  stepRate?: number;
+}
+
+const WORLD = ["gravity", "stepRate"];
+const DEFAULT_STEP_RATE = 60;
+
+/** What the `World` of `surefoot` and the `World` of `surefoot/dynamics` both are. */
+export abstract class BaseWorld {
+  readonly #link: Link;
+  readonly #roster: Roster;
+  readonly #bulk: Bulk;
+  readonly #stepRate: number;
+  #advancing = false;
+
+  /** @internal */
+  constructor(engine: Engine, options: WorldOptions = {}) {
+    checkOptions(options, WORLD, "a world");
+    const { gravity, stepRate = DEFAULT_STEP_RATE } = options;
+    this.#link = new Link(engine);
+    this.#roster = new Roster(this.#link);
+    this.#bulk = new Bulk(this.#link);
+    this.#stepRate = stepRate;
+    try {
+      engine.check(this.#link.raw.setStepRate(asNumber(stepRate)));
+      if (gravity !== undefined) this.setGravity(gravity);
+    } catch (error) {
+      this.free();
+      throw error;
+    }
+  }
+
+  get gravity(): Gravity {
+    this.#link.raw.gravity();
+    return readGravity(this.#link.engine);
+  }
+
+  setGravity(gravity: GravityOptions): void {
+    const { engine, raw } = this.#link;
+    writeGravity(engine, gravity);
+    engine.check(raw.setGravity());
+  }
+
+  /** Makes gravity's rotation `delta × rotation`. */
+  rotateGravity(delta: QuatLike): void {
+    const { engine, raw } = this.#link;
+    engine.args().rotation(required(delta), "delta");
+    engine.check(raw.rotateGravity());
+  }
+
+  /** Returns the field's id. */
+  addField(field: FieldOptions): number {
+    const { engine, raw } = this.#link;
+    return engine.check(raw.addField(writeField(engine, field)));
+  }
+
+  removeField(id: number): void {
+    const { engine, raw } = this.#link;
+    engine.check(raw.removeField(checkId(id, "field")));
+  }
+
+  /** Builds a shape once, for many colliders to share. */
+  createShape(shape: ShapeOptions): Shape {
+    return new Shape(this.#link.liveEngine, shape);
+  }
+
+  /** Returns the collider's id. */
+  addCollider(options: ColliderOptions): number {
+    const { engine, raw } = this.#link;
+    checkOptions(options, COLLIDER, "a collider");
+    const given = options.shape;
+    const shape = given instanceof Shape ? given : this.createShape(given);
+    try {
+      writeCollider(engine, options);
+      return engine.check(raw.addCollider(shape.rawIn(engine)));
+    } finally {
+      if (shape !== given) shape.free();
+    }
+  }
+
+  /** A kinematic collider reaches the pose by the end of the next `step` or `advance`, and carries its riders. */
+  moveCollider(id: number, pose: PoseOptions): void {
+    const { engine, raw } = this.#link;
+    writePose(engine, pose);
+    engine.check(raw.moveCollider(checkId(id, "collider")));
+  }
+
+  /** Places a collider at once. It carries nobody. */
+  teleportCollider(id: number, pose: PoseOptions): void {
+    const { engine, raw } = this.#link;
+    writePose(engine, pose);
+    engine.check(raw.teleportCollider(checkId(id, "collider")));
+  }
+
+  configureCollider(id: number, options: SurfaceOptions): void {
+    const { engine, raw } = this.#link;
+    writeSurface(engine, options);
+    engine.check(raw.configureCollider(checkId(id, "collider")));
+  }
+
+  removeCollider(id: number): void {
+    const { engine, raw } = this.#link;
+    engine.check(raw.removeCollider(checkId(id, "collider")));
+  }
+
+  /** Where to draw a collider, `alpha` of the way from the step before to the last one. */
+  colliderPose(id: number, alpha?: number): Pose;
+  colliderPose<T extends PoseTarget>(id: number, alpha: number, out: T): T;
+  colliderPose(id: number, alpha = 1, out?: PoseTarget): PoseTarget {
+    const { engine, raw } = this.#link;
+    engine.check(raw.colliderPose(checkId(id, "collider"), checkAlpha(alpha)));
+    return poseAt(engine.reply, 0, out);
+  }
+
+  addCharacter(options: CharacterOptions = {}): Character {
+    const { engine, raw } = this.#link;
+    draftSettings(this.#link, undefined, options);
+    const { position } = options;
+    engine.args().vector(position, "position");
+    return this.#roster.handle(engine.check(raw.addCharacter()));
+  }
+
+  removeCharacter(character: Character): void {
+    const { engine, raw } = this.#link;
+    engine.check(raw.removeCharacter(this.#roster.idOf(character)));
+  }
+
+  /** Every character in the order of their indices, with those that a snapshot brought. */
+  characters(): Character[] {
+    return Array.from(this.#link.raw.characterIds(), this.#roster.handle);
+  }
+
+  /** Exactly one step of `dt` seconds. */
+  step(dt: number): void {
+    const { engine, raw } = this.#link;
+    engine.check(raw.step(asNumber(dt)));
+  }
+
+  /** Steps one character while all else stands still, as a client does to predict its own. */
+  stepCharacter(character: Character, dt: number): void {
+    const { engine, raw } = this.#link;
+    engine.check(raw.stepCharacter(this.#roster.idOf(character), asNumber(dt)));
+  }
+
+  /**
+   * Takes the fixed steps that are due after `elapsed` seconds, up to 0.25 s of them, and returns the `alpha` to draw with.
+   * `beforeStep` may use the world. If it throws, the steps that were still due are dropped.
+   */
+  advance(elapsed: number, beforeStep?: (dt: number) => void): number {
+    const link = this.#link;
+    if (beforeStep !== undefined && typeof beforeStep !== "function") throw invalid("beforeStep", "a function");
+    if (this.#advancing) throw new SurefootError("advance cannot be called from its own beforeStep");
+    const steps = link.raw.planAdvance(asNumber(elapsed));
+    link.engine.check(steps >= 0);
+    this.#advancing = true;
+    try {
+      for (let left = steps; left > 0; left--) {
+        beforeStep?.(1 / this.#stepRate);
+        link.raw.advanceStep(left);
+      }
+    } finally {
+      this.#advancing = false;
+    }
+    return link.raw.alpha();
+  }
+
+  /** Sets every character's `velocity` input, from three numbers at three times its `index`. */
+  setVelocities(floats: ArrayLike<number>): void {
+    this.#bulk.setVelocities(floats);
+  }
+
+  /** Every character's feet, as three numbers at three times its `index`. */
+  positions(): Float64Array;
+  positions<T extends NumberList>(out: T): T;
+  positions(out?: NumberList): NumberList {
+    return this.#bulk.positions(out);
+  }
+
+  /** The events since the last call, oldest first. Beyond 65,536 the oldest are dropped. */
+  drainEvents(): CharacterEvent[] {
+    return readEvents(this.#link.raw.drainEvents(), this.#roster.handle);
+  }
+
+  /** The first solid collider along a ray. A hit is written into `out`, if there is one. */
+  castRay(ray: RayOptions, out?: Partial<Hit>): Hit | null {
+    const { engine, raw } = this.#link;
+    checkOptions(ray, RAY, "a ray");
+    writeRay(engine, ray);
+    engine.check(raw.castRay());
+    return readHit(engine, out);
+  }
+
+  /** The first solid collider that a moving shape touches. */
+  castShape(cast: ShapeCastOptions, out?: Partial<Hit>): Hit | null {
+    const { engine, raw } = this.#link;
+    checkOptions(cast, SHAPE_CAST, "a shape cast");
+    const { shape: given, rotation } = cast;
+    const shape = given instanceof Shape ? given : this.createShape(given);
+    try {
+      writeRay(engine, cast).rotation(rotation, "rotation");
+      engine.check(raw.castShape(shape.rawIn(engine)));
+    } finally {
+      if (shape !== given) shape.free();
+    }
+    return readHit(engine, out);
+  }
+
+  /** All state but the static geometry, for `restore`. It is for rollback, not for saved games. */
+  snapshot(): Uint8Array {
+    return this.#link.raw.snapshot();
+  }
+
+  /** Takes a snapshot from any world of this release with the same static geometry. Handles stay valid. */
+  restore(snapshot: ArrayBuffer | ArrayBufferView): void {
+    const { engine, raw } = this.#link;
+    const view = snapshot instanceof ArrayBuffer ? new Uint8Array(snapshot) : snapshot;
+    if (!ArrayBuffer.isView(view)) throw invalid("snapshot", "the bytes from world.snapshot()");
+    engine.check(raw.restore(new Uint8Array(view.buffer, view.byteOffset, view.byteLength)));
+  }
+
+  /** Sixteen hexadecimal digits. Equal states give equal hashes, here and natively. */
+  hash(): string {
+    return this.#link.raw.hash().toString(16).padStart(16, "0");
+  }
+
+  /** Gives the world's memory back at once. Using it or its characters afterwards throws. */
+  free(): void {
+    this.#link.free();
+  }
+}
