@@ -31,7 +31,7 @@ fn pointing(position: DVec3, direction: Vec3) -> Pose {
 fn gravity_arrow(painter: &mut Painter, moment: Moment) {
     const DEPTH: f32 = 0.12;
     let (gravity, lens) = (moment.hero.gravity(), painter.lens);
-    if gravity.strength() == 0.0 {
+    if gravity.strength == 0.0 {
         return;
     }
     let unit = lens.spread.min_element() * DEPTH;

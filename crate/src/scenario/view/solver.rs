@@ -52,7 +52,7 @@ fn frames(painter: &mut Painter, Moment { hero, alpha, .. }: Moment) {
     let camera = painter.lens.rotation;
     let above = hero.view_frame(alpha).to_world(DVec3::Y * f64::from(hero.height() + FRAME_SIZE));
     let frames = [
-        (hero.gravity().rotation(), palette::GRAVITY),
+        (hero.gravity().rotation, palette::GRAVITY),
         (hero.rotation(), palette::INK),
         (hero.model_rotation(), palette::HERO),
         (camera, palette::CYAN),

@@ -1,0 +1,178 @@
+//! Version 1 of the scenario format. These types are its one definition: the JSON Schema and the TypeScript types
+//! are generated from them.
+
+/// Declares objects of the format: names in camel case, and no unknown fields.
+macro_rules! objects {
+    ($($(#[$meta:meta])* $visibility:vis $kind:ident $name:ident { $($body:tt)* })*) => {$(
+        objects!(@$kind [$(#[$meta])*] $visibility $name { $($body)* });
+    )*};
+    (@struct [$($meta:tt)*] $visibility:vis $name:ident $body:tt) => {
+        #[derive(Debug, Deserialize)]
+        #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+        #[serde(rename_all = "camelCase", deny_unknown_fields, expecting = "an object")]
+        $($meta)* $visibility struct $name $body
+    };
+    (@enum [$($meta:tt)*] $visibility:vis $name:ident $body:tt) => {
+        #[derive(Debug, Deserialize)]
+        #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+        #[serde(rename_all = "camelCase")]
+        $($meta)* $visibility enum $name $body
+    };
+}
+
+mod binary;
+mod piece;
+mod play;
+mod tuning;
+mod values;
+
+use serde::{Deserialize, de::IgnoredAny};
+
+use self::binary::Bytes;
+use self::values::{Factor, Rate, Text};
+pub(crate) use self::{
+    binary::MeshTable,
+    piece::*,
+    play::*,
+    tuning::{Tuning, Value},
+    values::{Color, List},
+};
+use super::{
+    error::{Result, ScenarioError},
+    limits,
+};
+
+const VERSION: u32 = 1;
+
+objects! {
+    /// A level with its gravity, characters, settings and goals, and optionally a recorded run. Lengths are metres.
+    pub(crate) struct Scenario {
+        /// Where an editor finds the schema.
+        #[serde(default, rename = "$schema")]
+        #[cfg_attr(feature = "schema", schemars(with = "String"))]
+        _schema: IgnoredAny,
+        /// The version of the format.
+        #[cfg_attr(feature = "schema", schemars(extend("const" = VERSION)))]
+        version: u32,
+        #[serde(default)]
+        pub title: Text,
+        /// A short explanation, in plain text.
+        #[serde(default)]
+        pub caption: Text<{ limits::CAPTION_CHARS }>,
+        /// Ticks a second. Default 60.
+        step_rate: Option<Rate>,
+        #[serde(default)]
+        pub sky: Sky,
+        #[serde(default)]
+        pub gravity: WorldGravity,
+        #[serde(default)]
+        pub fields: List<GravityField>,
+        #[serde(default)]
+        pub meshes: MeshTable,
+        #[serde(default)]
+        pub pieces: List<Piece, { limits::PIECES }>,
+        #[serde(default)]
+        pub labels: List<Label>,
+        #[serde(default)]
+        pub goals: List<Goal>,
+        /// The settings of every character.
+        #[serde(default)]
+        pub settings: Tuning,
+        /// How many times `speed` a run is. Default 1.75.
+        pub run_factor: Option<Factor>,
+        /// The camera follows the first. Default: one at the origin.
+        #[serde(default)]
+        pub characters: List<Character, { limits::FEW }>,
+        #[serde(default)]
+        pub camera: Camera,
+        /// G flips gravity unless it is given another action here.
+        #[serde(default)]
+        pub actions: List<Action, { limits::FEW }>,
+        pub tilt: Option<Tilt>,
+        pub crowd: Option<Crowd>,
+        #[serde(default)]
+        pub trials: List<Trial, { limits::FEW }>,
+        #[serde(default)]
+        pub show: List<Show, { limits::FEW }>,
+        #[expect(dead_code, reason = "only the page reads it")]
+        rig: Option<RigFile>,
+        /// A recorded run, in base64.
+        pub recording: Option<Bytes>,
+        /// How many of `actions` the file itself gives.
+        #[serde(skip)]
+        pub written_actions: usize,
+    }
+}
+
+impl Scenario {
+    /// Reads the text and checks each value by itself. What concerns several values is checked as the run is built.
+    pub fn parse(json: &str) -> Result<Self> {
+        if json.len() > limits::TEXT_BYTES {
+            let reason = format!("the scenario is larger than the limit of {} MB", limits::TEXT_BYTES >> 20);
+            return Err(ScenarioError::new("", reason));
+        }
+        let json = json.trim_start_matches('\u{feff}');
+        // A newer file is likely to fail on a field that it has added, which would hide the real cause.
+        let mut scenario = read(json).map_err(|error| stated_version(json).and_then(unreadable).unwrap_or(error))?;
+        if let Some(error) = unreadable(scenario.version) {
+            return Err(error);
+        }
+        scenario.add_what_is_implied();
+        Ok(scenario)
+    }
+
+    pub fn step_rate(&self) -> u32 {
+        self.step_rate.map_or(60, |rate| rate.0)
+    }
+
+    fn add_what_is_implied(&mut self) {
+        if self.characters.is_empty() {
+            self.characters.0.push(Character::default());
+        }
+        self.written_actions = self.actions.len();
+        if self.actions.iter().all(|action| action.key.0 != "KeyG") {
+            let (key, label) = (Text("KeyG".into()), Text("Flip gravity".into()));
+            self.actions.0.push(Action { key, label, effect: Effect::FlipGravity });
+        }
+    }
+}
+
+fn read(json: &str) -> Result<Scenario> {
+    if !json.trim_start().starts_with('{') {
+        return Err(ScenarioError::new("", "a scenario must be a JSON object"));
+    }
+    let mut reader = serde_json::Deserializer::from_str(json);
+    let scenario = serde_path_to_error::deserialize(&mut reader).map_err(|error| {
+        let path = error.path().to_string();
+        // The root is written ".", and a key that could not be read "?".
+        let path = path.trim_end_matches(['.', '?']);
+        ScenarioError::new(shortened(path), shortened(&error.inner().to_string()))
+    })?;
+    reader.end().map_err(|error| ScenarioError::new("", error.to_string()))?;
+    Ok(scenario)
+}
+
+/// Messages quote the file, whose strings can be of any length.
+fn shortened(message: &str) -> String {
+    match message.char_indices().nth(800) {
+        Some((end, _)) => format!("{}…", &message[..end]),
+        None => message.into(),
+    }
+}
+
+fn stated_version(json: &str) -> Option<u32> {
+    #[derive(Deserialize)]
+    struct Header {
+        version: u32,
+    }
+    serde_json::from_str::<Header>(json).ok().map(|header| header.version)
+}
+
+fn unreadable(version: u32) -> Option<ScenarioError> {
+    let reason = match version {
+        VERSION => return None,
+        0 => format!("must be {VERSION}"),
+        _ => format!("{version} is from a newer version of surefoot; this one reads up to {VERSION}"),
+    };
+    Some(ScenarioError::new("version", reason))
+}

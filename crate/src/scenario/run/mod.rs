@@ -1,0 +1,311 @@
+//! A scenario as it runs. It drives a [`World`] through its public methods, by one input record a tick.
+
+mod actions;
+mod crowd;
+mod meter;
+mod platforms;
+mod trial;
+
+use std::sync::Arc;
+
+use glam::{DVec3, Vec2, Vec3};
+
+pub(crate) use self::meter::Meter;
+use self::trial::Script;
+use super::{
+    command::{Command, Knobs},
+    controls::Record,
+    error::{InItem, Result, ScenarioError},
+    format::{Color, Goal, Scenario},
+    shapes::Meshes,
+    stage::Stage,
+};
+use crate::{Character, CharacterId, Event, EventKind, Gravity, Input, Movement, Pose, World};
+
+/// Metres outside the level at which a character is brought back: high enough for any jump, and a short fall.
+const OUT_OF_BOUNDS: f64 = 25.0;
+
+/// A character that takes the player's input.
+#[derive(Clone)]
+pub(crate) struct Player {
+    pub id: CharacterId,
+    pub color: Option<Color>,
+}
+
+/// A goal, to draw.
+pub(crate) struct GoalMark {
+    pub position: DVec3,
+    pub radius: f32,
+    pub reached: bool,
+}
+
+/// All that changes as a scenario runs and is not in its world.
+#[derive(Clone)]
+pub(crate) struct Progress {
+    pub tick: u32,
+    pub knobs: Knobs,
+    /// Radians about x and z.
+    pub tilt: Vec2,
+    pub goals: Vec<bool>,
+    pub finished_at: Option<u32>,
+    /// The trial that was started last.
+    pub trial: Option<usize>,
+    pub script: Option<Script>,
+    /// One for each player, in a scenario that shows lanes.
+    pub meters: Vec<Meter>,
+    /// Where the tilt has put the level, before and after the last step.
+    placement: [Pose; 2],
+    /// The tick at which the platforms began their motion.
+    motion_began: u32,
+    /// From each character's own position to where it comes back.
+    comeback: DVec3,
+    crowd: Vec<CharacterId>,
+}
+
+/// A moment of a run, to go back to.
+pub(crate) struct Keyframe {
+    snapshot: Vec<u8>,
+    progress: Progress,
+}
+
+impl Keyframe {
+    pub fn progress(&self) -> &Progress {
+        &self.progress
+    }
+
+    pub fn bytes(&self) -> usize {
+        let Progress { knobs, goals, meters, crowd, .. } = &self.progress;
+        let lists = size_of_val(&knobs.players[..]) + goals.len() + size_of_val(&meters[..]) + size_of_val(&crowd[..]);
+        size_of::<Self>() + self.snapshot.capacity() + lists
+    }
+}
+
+#[derive(Clone)]
+pub(crate) struct Run {
+    scenario: Arc<Scenario>,
+    stage: Arc<Stage>,
+    players: Vec<Player>,
+    world: World,
+    progress: Progress,
+    /// The player that the camera follows. It has no effect on the run.
+    followed: usize,
+    /// Those of the players, in the last step.
+    events: Vec<Event>,
+}
+
+impl Run {
+    pub fn new(mut scenario: Scenario, attached: &Meshes) -> Result<Self> {
+        let knobs = Knobs::new(&scenario)?;
+        let gravity = Gravity::new(scenario.gravity.rotation.0, knobs.gravity_strength);
+        let mut world = World::new(gravity).map_err(|error| ScenarioError::from(error).within("gravity"))?;
+        let meshes = attached.with(std::mem::take(&mut scenario.meshes))?;
+        let stage = Arc::new(Stage::build(&scenario, &meshes, &mut world)?);
+        let mut players = Vec::new();
+        for (index, (character, settings)) in scenario.characters.iter().zip(&knobs.players).enumerate() {
+            let id = world.add_character(character.position.0, *settings).in_item("characters", index)?;
+            players.push(Player { id, color: character.color });
+        }
+        let progress = Progress {
+            tick: 0,
+            knobs,
+            tilt: Vec2::ZERO,
+            goals: vec![false; scenario.goals.len()],
+            finished_at: None,
+            trial: None,
+            script: None,
+            meters: meter::meters_for(&scenario),
+            placement: [Pose::IDENTITY; 2],
+            motion_began: 0,
+            comeback: DVec3::ZERO,
+            crowd: Vec::new(),
+        };
+        let scenario = Arc::new(scenario);
+        let mut run = Self { scenario, stage, players, world, progress, followed: 0, events: Vec::new() };
+        run.face_as_written()?;
+        run.resize_crowd().map_err(|error| error.within("crowd"))?;
+        Ok(run)
+    }
+
+    pub fn step<'a>(&mut self, record: Record, commands: impl Iterator<Item = &'a Command>) -> Result<()> {
+        for command in commands {
+            self.obey(command, record)?;
+        }
+        self.move_platforms(record)?;
+        self.steer_players(record)?;
+        self.steer_crowd()?;
+        self.world.step(self.dt())?;
+        self.progress.tick = self.progress.tick.saturating_add(1);
+        self.collect_events();
+        self.measure_lanes()?;
+        self.touch_goals();
+        self.rescue_players()
+    }
+
+    fn steer_players(&mut self, record: Record) -> Result<()> {
+        let scripted = self.follow_script(record);
+        let pace = if record.holds(Record::RUN) { self.scenario.run_factor.map_or(1.75, |run| run.0) } else { 1.0 };
+        let stick = record.stick() * pace;
+        let played = Input {
+            movement: Movement::Stick { right: stick.x, forward: stick.y },
+            yaw: record.yaw(),
+            jump: record.holds(Record::JUMP),
+            jump_held: record.holds(Record::JUMP | Record::JUMP_HELD),
+            crouch: record.holds(Record::CROUCH),
+        };
+        for player in &self.players {
+            self.world.character_mut(player.id)?.set_input(scripted.unwrap_or(played))?;
+        }
+        Ok(())
+    }
+
+    fn collect_events(&mut self) {
+        let players = &self.players;
+        self.events.clear();
+        self.events.extend(self.world.drain_events().filter(|event| players.iter().any(|p| p.id == event.character)));
+    }
+
+    fn touch_goals(&mut self) {
+        let lead = self.lead();
+        let (radius, up) = (f64::from(lead.settings().radius), lead.up().as_dvec3());
+        let (low, length) = (lead.position() + up * radius, f64::from(lead.height()) - 2.0 * radius);
+        let progress = &mut self.progress;
+        for (goal, reached) in self.scenario.goals.iter().zip(&mut progress.goals) {
+            let towards = progress.placement[1].to_world(goal.position.0) - low;
+            let gap = towards.distance(up * towards.dot(up).min(length).max(0.0));
+            if gap <= radius + f64::from(goal_radius(goal)) {
+                *reached = true;
+                if goal.checkpoint {
+                    progress.comeback = goal.position.0 - self.scenario.characters[0].position.0;
+                }
+            }
+        }
+        if !progress.goals.is_empty() && progress.goals.iter().all(|&reached| reached) {
+            progress.finished_at.get_or_insert(progress.tick);
+        }
+    }
+
+    /// Brings back whoever was crushed or has left the level. For the first character, all start again.
+    fn rescue_players(&mut self) -> Result<()> {
+        for index in 0..self.players.len() {
+            let id = self.players[index].id;
+            let crushed = self.events.iter().any(|event| event.character == id && event.kind == EventKind::Crushed);
+            if crushed || self.is_lost(self.world.character(id)?.position(), self.comeback_of(index)) {
+                if index == 0 { self.respawn()? } else { self.bring_back(index, Vec3::ZERO)? }
+            }
+        }
+        Ok(())
+    }
+
+    /// The bounds take in `home`, so that one who starts far above the level may fall onto it.
+    fn is_lost(&self, position: DVec3, home: DVec3) -> bool {
+        let (local, [min, max]) = (self.progress.placement[1].to_local(position), self.stage.bounds);
+        (min.min(home) - local).max(local - max.max(home)).max_element() > OUT_OF_BOUNDS
+    }
+
+    pub fn save(&self) -> Keyframe {
+        Keyframe { snapshot: self.world.snapshot(), progress: self.progress.clone() }
+    }
+
+    pub fn restore(&mut self, keyframe: &Keyframe) -> Result<()> {
+        self.world.restore(&keyframe.snapshot)?;
+        self.progress.clone_from(&keyframe.progress);
+        self.events.clear();
+        Ok(())
+    }
+
+    pub fn follow(&mut self, player: usize) -> Result<()> {
+        self.followed = self.checked_player(player)?;
+        Ok(())
+    }
+
+    fn checked_player(&self, index: usize) -> Result<usize> {
+        let missing = || ScenarioError::new("characters", format!("has no item {index}"));
+        self.players.get(index).map(|_| index).ok_or_else(missing)
+    }
+
+    /// Makes the followed character and its footing record what they do, for the overlays.
+    pub fn set_tracing(&mut self, on: bool) -> Result<()> {
+        let measured = !self.progress.meters.is_empty();
+        for (index, player) in self.players.iter().enumerate() {
+            self.world.character_mut(player.id)?.set_tracing(measured || (on && index == self.followed));
+        }
+        Ok(())
+    }
+
+    pub fn scenario(&self) -> &Scenario {
+        &self.scenario
+    }
+
+    pub fn stage(&self) -> &Stage {
+        &self.stage
+    }
+
+    pub fn world(&self) -> &World {
+        &self.world
+    }
+
+    pub fn progress(&self) -> &Progress {
+        &self.progress
+    }
+
+    pub fn tick(&self) -> u32 {
+        self.progress.tick
+    }
+
+    pub fn dt(&self) -> f32 {
+        1.0 / self.scenario.step_rate() as f32
+    }
+
+    /// The time that a frame at `alpha` through the last step shows.
+    pub fn seconds(&self, alpha: f32) -> f32 {
+        (self.tick() as f32 - 1.0 + alpha).max(0.0) * self.dt()
+    }
+
+    pub fn players(&self) -> &[Player] {
+        &self.players
+    }
+
+    pub fn crowd(&self) -> &[CharacterId] {
+        &self.progress.crowd
+    }
+
+    pub fn events(&self) -> &[Event] {
+        &self.events
+    }
+
+    /// The character that the camera follows.
+    pub fn hero(&self) -> CharacterId {
+        self.players[self.followed].id
+    }
+
+    pub fn player(&self, index: usize) -> &Character {
+        self.world.character(self.players[index].id).expect("players are never removed")
+    }
+
+    pub fn followed(&self) -> &Character {
+        self.player(self.followed)
+    }
+
+    /// The first character, which touches goals and whose path is recorded.
+    pub fn lead(&self) -> &Character {
+        self.player(0)
+    }
+
+    pub fn goals(&self, alpha: f32) -> impl Iterator<Item = GoalMark> {
+        let placement = self.placement(alpha);
+        self.scenario.goals.iter().zip(&self.progress.goals).map(move |(goal, &reached)| GoalMark {
+            position: placement.to_world(goal.position.0),
+            radius: goal_radius(goal),
+            reached,
+        })
+    }
+
+    pub fn labels(&self, alpha: f32) -> impl Iterator<Item = DVec3> {
+        let placement = self.placement(alpha);
+        self.scenario.labels.iter().map(move |label| placement.to_world(label.position.0))
+    }
+}
+
+fn goal_radius(goal: &Goal) -> f32 {
+    goal.radius.map_or(0.6, |radius| radius.0)
+}

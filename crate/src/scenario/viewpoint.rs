@@ -1,0 +1,99 @@
+//! The playground's camera: steered by the player, or in a replay by the recorded view.
+
+use std::f32::consts::{PI, TAU};
+
+use glam::DVec3;
+
+use super::{
+    controls::Record,
+    error::{Result, ScenarioError},
+    format::Scenario,
+    run::Run,
+};
+use crate::{CameraSettings, OrbitCamera, math::ease};
+
+/// Seconds by which the yaw trails a replay's, which hides its half-degree steps.
+const YAW_LAG: f32 = 0.03;
+/// Likewise for the pitch, which is recorded only a few times a second.
+const PITCH_LAG: f32 = 0.2;
+
+pub(crate) struct Viewpoint {
+    pub camera: OrbitCamera,
+    /// A point that it orbits in place of the character, for the editor.
+    pub focus: Option<DVec3>,
+    /// The recorded view that it is turning to.
+    target: Option<Record>,
+    /// The player has looked round since last playing, so a replay leaves the view alone.
+    free: bool,
+}
+
+impl Viewpoint {
+    pub fn new(scenario: &Scenario) -> Result<Self> {
+        let (written, mut settings) = (&scenario.camera, CameraSettings::default());
+        settings.distance = written.distance.map_or(settings.distance, |distance| distance.0);
+        settings.field_of_view_degrees = written.field_of_view_degrees.map_or(settings.field_of_view_degrees, |d| d.0);
+        let camera = OrbitCamera::new(settings).map_err(|error| ScenarioError::from(error).within("camera"))?;
+        let mut viewpoint = Self { camera, focus: None, target: None, free: false };
+        viewpoint.look_as_written(scenario)?;
+        Ok(viewpoint)
+    }
+
+    pub fn look_as_written(&mut self, scenario: &Scenario) -> Result<()> {
+        let yaw = scenario.characters[0].yaw_degrees.0 + scenario.camera.yaw_degrees.0;
+        let pitch = scenario.camera.pitch_degrees.map_or(17.0, |degrees| degrees.0);
+        self.rejoin();
+        Ok(self.camera.set_angles(yaw.to_radians(), -pitch.to_radians())?)
+    }
+
+    pub fn look(&mut self, yaw: f32, pitch: f32) -> Result<()> {
+        self.camera.turn(yaw, pitch)?;
+        if yaw != 0.0 || pitch != 0.0 {
+            (self.target, self.free) = (None, true);
+        }
+        Ok(())
+    }
+
+    /// Lets the next replay steer the view again.
+    pub fn rejoin(&mut self) {
+        (self.target, self.free) = (None, false);
+    }
+
+    /// Eases to a recorded view over the next frames.
+    pub fn follow(&mut self, recorded: Option<Record>) {
+        self.target = recorded.filter(|_| !self.free);
+    }
+
+    pub fn jump_to(&mut self, recorded: Option<Record>) -> Result<()> {
+        self.follow(recorded);
+        self.target.take().map_or(Ok(()), |view| Ok(self.camera.set_angles(view.yaw(), view.pitch())?))
+    }
+
+    pub fn update(&mut self, run: &Run, elapsed: f32, alpha: f32) -> Result<()> {
+        match self.focus {
+            Some(pivot) => self.camera.orbit(pivot),
+            None => run.world().update_camera(&mut self.camera, run.hero(), elapsed, alpha)?,
+        }
+        if let Some(view) = self.target {
+            let yaw = (view.yaw() - self.camera.yaw() + PI).rem_euclid(TAU) - PI;
+            let pitch = view.pitch() - self.camera.pitch();
+            self.camera.turn(yaw * ease(elapsed, YAW_LAG), pitch * ease(elapsed, PITCH_LAG))?;
+        }
+        Ok(())
+    }
+
+    pub fn set(&mut self, name: &str, value: f64) -> Result<()> {
+        let (mut settings, number) = (*self.camera.settings(), value as f32);
+        match name {
+            "distance" => settings.distance = number,
+            "pivotHeight" => settings.pivot_height = number,
+            "fieldOfViewDegrees" => settings.field_of_view_degrees = number,
+            "minPitchDegrees" => settings.min_pitch_degrees = number,
+            "maxPitchDegrees" => settings.max_pitch_degrees = number,
+            "radius" => settings.radius = number,
+            "returnTime" => settings.return_time = number,
+            "mask" => settings.mask = value as u32,
+            _ => return Err(ScenarioError::new(name, "is not a setting of the camera")),
+        }
+        Ok(self.camera.configure(settings)?)
+    }
+}

@@ -1,0 +1,13 @@
+//! The scenario format, the built-in scenarios, and recorded runs.
+#![cfg(feature = "scenario")]
+
+mod built_in;
+mod format;
+mod frozen;
+mod fuzz;
+mod pieces;
+mod player;
+mod rules;
+#[cfg(feature = "schema")]
+mod schema;
+mod timeline;
