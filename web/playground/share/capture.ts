@@ -1,0 +1,16 @@
+/** The playground as it is now, ready to be written to a link or a file. */
+
+import type { Host } from "../host.ts";
+import { lighten, withUsedMeshes } from "./file.ts";
+import type { Shared } from "./link.ts";
+import { changesFrom, initialTuning, tuningOf, withTuning } from "./tuning.ts";
+
+type Source = Pick<Host, "engine" | "simulation" | "scene">;
+
+/** A run holds its own tuning, so it goes with the scene as that was opened. Without one, the scene takes the tuning. */
+export function capture({ engine, simulation, scene }: Source, withRun: boolean): Shared {
+  const light = withUsedMeshes(lighten(scene));
+  const changes = changesFrom(initialTuning(engine, light.scenario), tuningOf(simulation));
+  const tuned = { ...light, scenario: withTuning(light.scenario, withRun ? { camera: changes.camera } : changes) };
+  return withRun ? { scene: tuned, recording: simulation.recording(), tick: simulation.now } : { scene: tuned };
+}

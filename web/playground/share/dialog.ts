@@ -1,0 +1,196 @@
+/** The Share dialog: a link, a file, the snippets that embed the scene, and its settings as code. */
+
+import { spell } from "../../lib/import/limits.ts";
+import type { Host } from "../host.ts";
+import { button } from "../ui/button.ts";
+import { adopt, fill, h, messageOf, setText } from "../ui/dom.ts";
+import { choiceField, switchField } from "../ui/fields.ts";
+import { tabs } from "../ui/tabs.ts";
+import { formatTime } from "../ui/text.ts";
+import { capture } from "./capture.ts";
+import { asRust, asTypeScript } from "./code.ts";
+import { CopyBox } from "./copy-box.ts";
+import { LinkError } from "./faults.ts";
+import { fileNameOf, writeFile } from "./file.ts";
+import { MAX_LINK_LENGTH, type Shared, writeLink } from "./link.ts";
+import css from "./share.css?inline";
+import { elementSnippet, frameSnippet } from "./snippets.ts";
+import { trimmedLink } from "./trim.ts";
+import { changesFrom, initialTuning, tuningOf } from "./tuning.ts";
+
+type Content = "moment" | "run" | "scene";
+
+/** Characters in one message of the strictest common chat. */
+const CHAT_LENGTH = 2000;
+/** Metres from the start past which a run is worth sending. Settling onto the floor is less. */
+const PLAYED_DISTANCE = 0.5;
+/** Milliseconds for the browser to begin reading a file that is saved. */
+const DOWNLOAD_TIME = 60_000;
+
+function codePage(host: Host): HTMLElement {
+  const { settings, gravity } = changesFrom(initialTuning(host.engine, { version: 1 }), tuningOf(host.simulation));
+  const tuned = { settings, strength: gravity.strength as number | undefined };
+  const pages = Object.entries({ TypeScript: asTypeScript(tuned), Rust: asRust(tuned) }).map(([language, code]) => {
+    const box = new CopyBox(`${language} code`, "Copy as code", 11);
+    box.text = code;
+    return [language, box.element];
+  });
+  const note = h(
+    "p",
+    { class: "note" },
+    "The settings as they are now, where they differ from the library's defaults.",
+  );
+  return h("div", { class: "code" }, note, tabs("Language", Object.fromEntries(pages)));
+}
+
+class ShareDialog {
+  readonly element: HTMLElement;
+
+  #host: Host;
+  #feet: Float32Array;
+  #content: Content;
+  #trimming = false;
+  #fragment: string | undefined;
+  #embedding = { loop: false, allControls: false };
+  #link = new CopyBox("Link", "Copy link", 3, this.#saveButton());
+  #frame = new CopyBox("Frame snippet", "Copy frame", 3);
+  #custom = new CopyBox("Element snippet", "Copy element", 3);
+  #facts = h("p", { class: "note" });
+  #obstacle = h("div");
+  #linkParts = h("div", {}, this.#link.element, this.#facts);
+  #embedParts = h("div");
+  #loop = this.#embedSwitch("loop", "Play the run in a loop");
+
+  constructor(host: Host) {
+    const { simulation } = host;
+    this.#host = host;
+    this.#feet = simulation.path(0, simulation.length, 1);
+    const played = this.#feet.some((value, at) => Math.abs(value - this.#feet[at % 3]) > PLAYED_DISTANCE);
+    this.#content = played ? "moment" : "scene";
+    const controls = this.#embedSwitch("allControls", "Show every control");
+    fill(this.#embedParts, this.#loop, controls, this.#frame.element, this.#custom.element);
+    const sending = h("div", {}, this.#contentField(), this.#obstacle);
+    const pages = { Link: h("div", {}, this.#linkParts), Embed: h("div", {}, this.#embedParts), Code: codePage(host) };
+    const tabbed = tabs("What to take", pages, (name) => (sending.hidden = name === "Code"));
+    tabbed.firstElementChild?.after(sending);
+    this.element = h("div", { class: "share" }, tabbed);
+  }
+
+  /** Makes the link anew and, if there is one, copies it. */
+  async refresh(copy: boolean): Promise<void> {
+    try {
+      await this.#makeLink();
+      if (copy && this.#fragment && this.#link.element.checkVisibility?.() !== false) await this.#link.copy();
+    } catch (error) {
+      this.#showLink(undefined);
+      fill(this.#obstacle, h("p", { class: "error", role: "alert" }, messageOf(error)));
+    }
+  }
+
+  #contentField(): HTMLElement {
+    const { now, length } = this.#host.simulation;
+    const time = (tick: number): string => formatTime(tick / (this.#host.scene.scenario.stepRate ?? 60));
+    return choiceField<Content>({
+      label: "Include",
+      value: this.#content,
+      choices: [
+        { value: "moment", label: `The run, paused at ${time(now)}` },
+        { value: "run", label: `The run, playing (${time(length)})` },
+        { value: "scene", label: "The scene as tuned" },
+      ],
+      onChange: (content) => {
+        this.#content = content;
+        this.refresh(true);
+      },
+    }).element;
+  }
+
+  #embedSwitch(option: "loop" | "allControls", label: string): HTMLElement {
+    const onChange = (on: boolean): void => {
+      this.#embedding[option] = on;
+      this.#showSnippets();
+    };
+    return switchField({ label, value: false, onChange }).element;
+  }
+
+  #shared(): Shared {
+    const shared = capture(this.#host, this.#content !== "scene");
+    return this.#content === "moment" ? shared : { ...shared, tick: undefined };
+  }
+
+  async #makeLink(): Promise<void> {
+    const shared = this.#shared();
+    try {
+      return this.#showLink(await writeLink(shared));
+    } catch (error) {
+      if (!(error instanceof LinkError)) throw error;
+    }
+    if (!this.#trimming) return this.#offerOtherWays(shared);
+    const { height } = JSON.parse(this.#host.simulation.settings());
+    const trimmed = await trimmedLink(shared, this.#feet, height);
+    if (!trimmed) return this.#offerOtherWays(shared);
+    const cut = Number.isFinite(trimmed.reach) && `The level is cut to ${trimmed.reach.toFixed(0)} m about the path.`;
+    this.#showLink(trimmed.fragment, cut, shared.scene.scenario.rig && "The rig is left out.");
+  }
+
+  #offerOtherWays({ scene, recording }: Shared): void {
+    const canTrim = !this.#trimming && Boolean(scene.meshes?.size || scene.scenario.rig);
+    const trim = button(scene.meshes?.size ? "Cut down to the path" : "Link without the rig", () => {
+      this.#trimming = true;
+      this.refresh(true);
+    });
+    const longRun = (recording?.length ?? 0) > MAX_LINK_LENGTH / 2;
+    const what = longRun ? "This run is too long" : `This scene is ${this.#trimming ? "still " : ""}too large`;
+    const message = `${what} for a link, which holds ${spell(MAX_LINK_LENGTH)} characters. A file holds all of it.`;
+    this.#showLink(undefined);
+    fill(
+      this.#obstacle,
+      h("p", { role: "status" }, message),
+      h("div", { class: "row" }, this.#saveButton(true), canTrim && trim),
+    );
+  }
+
+  #showLink(fragment: string | undefined, ...remarks: unknown[]): void {
+    const link = `${this.#host.siteUrl}#${fragment}`;
+    this.#fragment = fragment;
+    this.#linkParts.hidden = this.#embedParts.hidden = !fragment;
+    this.#link.text = link;
+    fill(this.#obstacle);
+    const warning = link.length > CHAT_LENGTH && "Some chats cut a link this long; a file is safer there.";
+    const facts = [`${spell(link.length)} characters, all in the link: nothing is uploaded.`, ...remarks, warning];
+    setText(this.#facts, facts.filter(Boolean).join(" "));
+    this.#showSnippets();
+  }
+
+  #showSnippets(): void {
+    const { siteUrl, scriptUrl, scene } = this.#host;
+    const hasRun = this.#content !== "scene";
+    const title = scene.scenario.title || scene.name;
+    const { loop, allControls } = this.#embedding;
+    const embedding = { siteUrl, scriptUrl, title, fragment: this.#fragment ?? "", loop: loop && hasRun, allControls };
+    this.#loop.hidden = !hasRun;
+    this.#frame.text = frameSnippet(embedding);
+    this.#custom.text = elementSnippet(embedding);
+  }
+
+  #saveButton(primary = false): HTMLElement {
+    return button("Save file", () => this.#save(), { icon: "download", primary });
+  }
+
+  #save(): void {
+    const shared = this.#shared();
+    const href = URL.createObjectURL(new Blob([writeFile(shared)], { type: "application/json" }));
+    h("a", { href, download: fileNameOf(shared.scene) }).click();
+    setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_TIME);
+  }
+}
+
+/** Holds the run still while it is open, so that "this moment" stays one moment. The link is copied at once. */
+export async function showDialog(host: Host): Promise<void> {
+  const wasPlaying = !host.paused;
+  const dialog = new ShareDialog(host);
+  host.pause();
+  adopt(host.root, css);
+  host.dialog("Share", dialog.element).addEventListener("close", () => wasPlaying && host.play());
+  await dialog.refresh(true);
+}

@@ -1,0 +1,56 @@
+/** Links and scenario files: opens them, and makes them of the playground as it is. */
+
+import { BUILT_IN, loadBuiltIn } from "../../scenarios/index.ts";
+import type { Host, ShareFeature } from "../host.ts";
+import { messageOf } from "../ui/dom.ts";
+import { capture } from "./capture.ts";
+import { showDialog } from "./dialog.ts";
+import { DRAFT_PARAMETER, Keeper, loadDraft } from "./drafts.ts";
+import { altered, cutShort } from "./faults.ts";
+import { readFile } from "./file.ts";
+import { LINK_PARAMETER, nameOf, readLink, type Shared, writeLink } from "./link.ts";
+
+/** What a fragment holds. Parameters that are not ours, such as a tracker's, are passed over. */
+export async function readFragment(fragment: string): Promise<Shared> {
+  const parameters = new URLSearchParams(fragment);
+  const [link, draft, builtIn] = [LINK_PARAMETER, DRAFT_PARAMETER, "scenario"].map((name) => parameters.get(name));
+  if (link !== null) return readLink(link);
+  if (draft !== null) return { scene: await loadDraft(draft) };
+  if (!builtIn) throw [LINK_PARAMETER, "scenario"].some((name) => name.startsWith(fragment)) ? cutShort() : altered();
+  const [scenario, name] = [await loadBuiltIn(builtIn), nameOf(builtIn)];
+  const base = builtIn === name ? `${name}@${BUILT_IN.find((each) => each.name === name)?.revision}` : builtIn;
+  return { scene: { name, scenario, base } };
+}
+
+export function create(host: Host): ShareFeature {
+  let turn = 0;
+  host.on("open", () => turn++);
+
+  return {
+    async openLink(fragment) {
+      const mine = ++turn;
+      const { scene, recording, tick } = await readFragment(fragment);
+      // While a built-in scenario was downloading, Back may have led elsewhere.
+      if (mine !== turn) return;
+      await host.open(scene, { recording, tick }).catch((cause: unknown) => {
+        throw new Error(`This link cannot be opened: ${messageOf(cause)}`, { cause });
+      });
+    },
+
+    async openFile(bytes, name) {
+      try {
+        const { scene, recording } = readFile(bytes, name, host.engine);
+        await host.open(scene, { recording });
+      } catch (cause) {
+        throw new Error(`Cannot open ${name}: ${messageOf(cause)}`, { cause });
+      }
+      await new Keeper(host).save();
+    },
+
+    async url(options) {
+      return `${host.siteUrl}#${await writeLink(capture(host, Boolean(options?.recording)))}`;
+    },
+
+    showDialog: () => showDialog(host),
+  };
+}
