@@ -1,6 +1,7 @@
 //! Characters: a posed body where there is footing, and otherwise a capsule with a visor.
 
 use super::Moment;
+use super::figures::Figures;
 use super::painter::{Paint, Painter};
 use super::palette::{self, Rgb};
 use super::solids::Solid;
@@ -13,25 +14,28 @@ const DETAIL: [(f32, u8); 3] = [(4.0, 16), (10.0, 12), (24.0, 8)];
 /// Metres between the eye and a capsule, within which the body would fill the picture and only its shadow is drawn.
 const TOO_CLOSE: f32 = 0.2;
 
-pub(super) fn draw(painter: &mut Painter, moment: Moment) {
+pub(super) fn draw(painter: &mut Painter, figures: &mut Figures, moment: Moment) {
     let tints = std::iter::once(palette::HERO).chain(palette::CROWD.into_iter().cycle());
     let players = moment.run.players().iter().zip(tints);
     let players = players.map(|(player, tint)| (player.id, player.color.map_or(tint, palette::rgb)));
     let crowd = moment.run.crowd().iter().copied().zip(palette::CROWD.into_iter().cycle());
     for (id, colour) in players.chain(crowd) {
         if let Ok(character) = moment.run.world().character(id) {
-            draw_one(painter, character, colour, moment);
+            draw_one(painter, figures, character, colour, moment);
         }
     }
 }
 
-fn draw_one(painter: &mut Painter, character: &Character, colour: Rgb, moment: Moment) {
+fn draw_one(painter: &mut Painter, figures: &mut Figures, character: &Character, colour: Rgb, moment: Moment) {
     let feet = character.pose(moment.alpha);
     let (radius, height) = (character.settings().radius, character.height());
     let eye = feet.to_local(painter.lens.eye).as_vec3();
     let is_too_close = eye.distance(Vec3::Y * eye.y.max(radius).min(height - radius)) < radius + TOO_CLOSE;
     let paint = Paint::glossy(colour).only_in(if is_too_close { !Batch::PICTURE } else { u16::MAX });
-    capsule(painter, feet, [radius, height], eye.length() / height, paint);
+    let footing = moment.run.world().footing(character.id());
+    if !footing.is_ok_and(|footing| figures.draw(painter, character, footing, moment.alpha, paint)) {
+        capsule(painter, feet, [radius, height], eye.length() / height, paint);
+    }
 }
 
 fn at(frame: Pose, offset: Vec3) -> Pose {

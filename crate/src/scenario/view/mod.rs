@@ -2,6 +2,7 @@
 
 mod body;
 mod characters;
+mod figures;
 mod labels;
 mod lens;
 mod light;
@@ -44,7 +45,7 @@ pub(crate) struct View {
     /// The piece to outline, by its index in the file.
     pub selected: Option<usize>,
     painter: Painter,
-    skin: skin::Skin,
+    figures: figures::Figures,
     /// This run's path, then the ghost's.
     paths: [Vec<DVec3>; 2],
     labels: Vec<f32>,
@@ -68,7 +69,7 @@ impl View {
         let painter = &mut self.painter;
         painter.begin(lens, frame, cascades);
         pieces::draw(painter, moment, self.selected);
-        characters::draw(painter, moment);
+        characters::draw(painter, &mut self.figures, moment);
         markers::draw(painter, moment);
         overlays::draw(painter, moment, self.overlays);
         overlays::paths(painter, &self.paths);
@@ -109,15 +110,15 @@ impl View {
 
     /// Begins a dropped rig's skin, with a column-major matrix for each joint.
     pub fn set_skin(&mut self, inverse_binds: &[f32]) -> Result<(), Error> {
-        self.skin.begin(inverse_binds)
+        self.figures.skin.begin(inverse_binds)
     }
 
     pub fn add_skin_mesh(&mut self, mesh: SkinMesh) -> Result<(), Error> {
-        self.skin.add(mesh)
+        self.figures.skin.add(mesh)
     }
 
     pub fn clear_skin(&mut self) {
-        self.skin.clear();
+        self.figures.skin.clear();
     }
 }
 

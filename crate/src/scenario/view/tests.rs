@@ -107,7 +107,7 @@ fn glass_is_drawn_last_from_the_far_end_and_casts_no_shadow() {
 
 #[test]
 fn a_crowd_takes_a_few_batches_however_large_it_is() {
-    let picture = Picture::of(&mut View::default(), RAMP, r#", "crowd": { "count": 2000, "size": [38, 38] }"#);
+    let picture = Picture::of(&mut View::default(), RAMP, r#", "crowd": { "count": 5000 }"#);
     assert!(picture.instances().len() > 1000);
     assert!(picture.records::<Batch>(Section::Batches).len() < 30);
 }
