@@ -1,0 +1,131 @@
+/** What the editor's buttons and keys do to the scene. */
+
+import type { Pick } from "../../scenarios/index.ts";
+import type { Host, StagePoint } from "../host.ts";
+import { MOVE_STEP } from "./drags.ts";
+import { BLANK, type Item, itemAt, itemsOf, positionOf, replaced, type Template } from "./items.ts";
+import { along, axesOf, dot, ORIGIN, unit, type Vector, vector, WORLD_AXES } from "./space.ts";
+import { type Body, copyBeside, movedTo, placedOn, type Surface } from "./transforms.ts";
+import { characterOf, rayAt, type Viewer } from "./viewer.ts";
+import type { Workbench } from "./workbench.ts";
+
+/** Metres from the focus past which the surface in the middle of the picture is too far to put a new item on. */
+const FARTHEST_PLACE = 12;
+/** Metres beyond the focus at which a new item goes instead. */
+const NEAR_PLACE = 4;
+
+/** The world's axis, or its opposite, that is nearest to a direction. */
+function nearestAxis(direction: Vector): Vector {
+  const [axis] = WORLD_AXES.toSorted((a, b) => Math.abs(dot(b, direction)) - Math.abs(dot(a, direction)));
+  return along(ORIGIN, axis, Math.sign(dot(axis, direction)));
+}
+
+/** On a surface that is square to an axis, the other two go to the grid. */
+function onGrid({ point, normal }: Surface): Surface {
+  const snapped = (axis: number): number => Math.round(point[axis] / MOVE_STEP) * MOVE_STEP;
+  return { normal, point: vector((axis) => (Math.abs(normal[axis]) < 1e-3 ? snapped(axis) : point[axis])) };
+}
+
+export class Commands {
+  #host: Host;
+  #bench: Workbench;
+  #viewer: Viewer;
+
+  constructor(host: Host, bench: Workbench, viewer: Viewer) {
+    this.#host = host;
+    this.#bench = bench;
+    this.#viewer = viewer;
+  }
+
+  /** A scenario always has a character. */
+  get canDelete(): boolean {
+    const { selection, scenario } = this.#bench;
+    return selection !== undefined && (selection.list !== "characters" || itemsOf(scenario, "characters").length > 1);
+  }
+
+  pick({ x, y }: StagePoint): Pick | null {
+    return JSON.parse(this.#host.simulation.pick(x, y));
+  }
+
+  add({ list, item }: Template): void {
+    const placed = placedOn(item, list, onGrid(this.#surfaceInView()), this.#body());
+    this.#bench.edit(({ scene }) => {
+      const selection = { list, index: itemsOf(scene.scenario, list).length };
+      return { scene: { ...scene, scenario: replaced(scene.scenario, selection, placed) }, selection };
+    });
+  }
+
+  duplicate(): void {
+    this.#replaceSelected((item) => [item, copyBeside(item)]);
+  }
+
+  delete(): void {
+    if (this.canDelete) this.#replaceSelected(() => []);
+  }
+
+  /** Sets the selected item down on the surface under a click. False if there is none. */
+  placeAt(point: StagePoint, snap: boolean): boolean {
+    const [surface, { selection }] = [this.pick(point), this.#bench];
+    if (!surface || !selection) return false;
+    this.#bench.editItem((item) => placedOn(item, selection.list, snap ? onGrid(surface) : surface, this.#body()));
+    return true;
+  }
+
+  /** Moves the selected item one step along the world's axes that are nearest to the view's right, up and ahead. */
+  nudge([right, up, ahead]: Vector): void {
+    const [centre, side] = [rayAt(this.#host, 0.5, 0.5).direction, rayAt(this.#host, 1, 0.5).direction];
+    const upwards = nearestAxis(characterOf(this.#host).up);
+    const rightwards = nearestAxis(along(side, centre, -dot(side, centre)));
+    const forwards = vector((axis) => (upwards[axis] || rightwards[axis] ? 0 : Math.sign(centre[axis])));
+    const way = along(along(along(ORIGIN, rightwards, right), upwards, up), forwards, ahead);
+    this.#bench.editItem((item) => movedTo(item, along(positionOf(item), way, MOVE_STEP)));
+  }
+
+  /** Brings the selected item to the middle of the picture. */
+  frame(): void {
+    if (this.#bench.item) this.#viewer.lookAt(positionOf(this.#bench.item));
+  }
+
+  /** The character keeps its look. */
+  async startAfresh(): Promise<void> {
+    await this.#bench.edit(
+      ({
+        scene: {
+          scenario: { rig },
+        },
+      }) => ({
+        scene: { name: "custom", scenario: { ...BLANK, ...(rig && { rig }) } },
+        selection: undefined,
+      }),
+    );
+    this.#viewer.follow();
+  }
+
+  /** The last of the new items is selected. */
+  #replaceSelected(make: (item: Item) => Item[]): void {
+    this.#bench.edit(({ scene, selection }) => {
+      const item = itemAt(scene.scenario, selection);
+      if (!item || !selection) return {};
+      const items = make(item);
+      return {
+        scene: { ...scene, scenario: replaced(scene.scenario, selection, ...items) },
+        selection: items.length > 0 ? { ...selection, index: selection.index + items.length - 1 } : undefined,
+      };
+    });
+  }
+
+  #body(): Body {
+    const { radius, height } = JSON.parse(this.#host.simulation.settings());
+    return { radius, height, up: axesOf(this.#bench.scenario.gravity?.rotation)[1] };
+  }
+
+  /** What lies in the middle of the picture or, failing that, a place ahead at the level of the feet. */
+  #surfaceInView(): Surface {
+    const [seen, { focus }] = [this.pick({ x: 0.5, y: 0.5 }), this.#viewer];
+    if (seen && Math.hypot(...along(seen.point, focus, -1)) < FARTHEST_PLACE) return seen;
+    const [{ up, position }, { direction }] = [characterOf(this.#host), rayAt(this.#host, 0.5, 0.5)];
+    const ahead = along(focus, unit(along(direction, up, -dot(direction, up))), NEAR_PLACE);
+    const height = dot(along(ahead, position, -1), up);
+    return { point: Math.abs(height) < FARTHEST_PLACE ? along(ahead, up, -height) : ahead, normal: up };
+  }
+}

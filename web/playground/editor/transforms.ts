@@ -1,0 +1,139 @@
+/** Moving, turning, resizing and setting down an item. Each gives a new item, with tidy numbers. */
+
+import { type Item, type List, positionOf, shapeOf, withFields, withShape } from "./items.ts";
+import {
+  type Axes,
+  along,
+  anglesOf,
+  axesOf,
+  DEGREE,
+  dot,
+  ORIGIN,
+  tidy,
+  turned,
+  type Vector,
+  vector,
+  WORLD_AXES,
+  withinHalfTurn,
+} from "./space.ts";
+
+/** Metres. No drag makes a size smaller. */
+const LEAST_SIZE = 0.02;
+/** Metres of a goal that gives none. */
+export const GOAL_RADIUS = 0.6;
+/** Metres under a character that is set down, so that it does not start in an overlap. */
+const CLEARANCE = 0.02;
+/** Metres from a surface to a goal or a label that is set on it. */
+const FLOAT_HEIGHT = 1.2;
+
+export function movedTo(item: Item, position: Vector): Item {
+  const about = item.repeat?.about;
+  const moved = { ...item, position: vector((axis) => tidy(position[axis])) };
+  if (!about) return moved;
+  // The centre of a ring of copies goes along, or the ring would change its size.
+  const centre = vector((axis) => tidy(about[axis] + position[axis] - positionOf(item)[axis]));
+  return withFields(moved, { repeat: { ...item.repeat, about: centre } });
+}
+
+/** The world's axes that it can turn about. */
+export function turningAxes(list: List): number[] {
+  return list === "characters" ? [1] : list === "pieces" || list === "fields" ? [0, 1, 2] : [];
+}
+
+export function turnedBy(item: Item, list: List, axis: number, degrees: number): Item {
+  if (list === "characters") return { ...item, yawDegrees: withinHalfTurn((item.yawDegrees ?? 0) + degrees) };
+  const axes = axesOf(item.rotation).map((own) => turned(own, WORLD_AXES[axis], degrees));
+  return { ...item, rotation: anglesOf(axes as Axes) };
+}
+
+/** The number that sets each shape's size along x, y and z. A shape that is not here has a `size`, or only a scale. */
+const SIZED_BY: Record<string, [string, string, string]> = {
+  sphere: ["radius", "radius", "radius"],
+  planet: ["radius", "radius", "radius"],
+  capsule: ["radius", "height", "radius"],
+  cylinder: ["radius", "height", "radius"],
+  stairs: ["width", "rise", "run"],
+  pipe: ["width", "radius", "radius"],
+  bowl: ["floorRadius", "radius", "floorRadius"],
+};
+
+export function canResize(list: List): boolean {
+  return list !== "characters" && list !== "labels";
+}
+
+/**
+ * Stretches an item along its own axes. The shape's own numbers change where it has them, so that stairs stay stairs.
+ * Those that come to more than `grid` are rounded to it.
+ */
+export function resizedBy(item: Item, list: List, factors: Vector, grid = 0): Item {
+  const grown = (size: unknown, factor: number): number => {
+    const exact = Number(size ?? 0) * factor;
+    if (factor === 1 || exact === 0) return exact;
+    return tidy(grid > 0 && exact > 2 * grid ? Math.round(exact / grid) * grid : Math.max(exact, LEAST_SIZE));
+  };
+  const stretched = (sizes: Vector): Vector => vector((axis) => grown(sizes[axis], factors[axis]));
+  const [kind, numbers] = shapeOf(item);
+  if (list === "goals")
+    return { ...item, radius: grown(item.radius ?? GOAL_RADIUS, factors.find((f) => f !== 1) ?? 1) };
+  if ("size" in numbers) return withShape(item, { size: stretched(numbers.size as Vector) });
+  if (kind === "ramp") {
+    const length = grown(numbers.length, factors[2]);
+    const height = Number(numbers.length) * Math.tan(Number(numbers.degrees) * DEGREE) * factors[1];
+    const degrees = Math.min(89, Math.max(1, Math.round((10 * Math.atan2(height, length)) / DEGREE) / 10));
+    const steepness = factors[1] === factors[2] ? {} : { degrees };
+    return withShape(item, { width: grown(numbers.width, factors[0]), length, ...steepness });
+  }
+  const names = SIZED_BY[kind];
+  if (!names) {
+    const scale = item.scale ?? [1, 1, 1];
+    return { ...item, scale: vector((axis) => Number((scale[axis] * factors[axis]).toPrecision(4))) };
+  }
+  const changed = names.flatMap((name, axis) =>
+    factors[axis] === 1 ? [] : [[name, grown(numbers[name], factors[axis])]],
+  );
+  const sizes = { ...numbers, ...Object.fromEntries(changed) };
+  // A capsule is never shorter than its two ends.
+  if (kind === "capsule") sizes.height = Math.max(sizes.height, tidy(2 * sizes.radius));
+  return withShape(item, sizes);
+}
+
+/** How far an item reaches from its origin against a direction. Ramps and their kin have their origin at the foot. */
+function depthOf(item: Item, normal: Vector): number {
+  const [kind, { size, radius, height }] = shapeOf(item);
+  const shares = axesOf(item.rotation).map((axis, at) => Math.abs(dot(axis, normal)) * (item.scale?.[at] ?? 1));
+  if (size) return dot(shares as Vector, size as Vector) / 2;
+  if (kind === "sphere" || kind === "planet") return Number(radius) * Math.hypot(...shares);
+  if (kind === "cylinder") return (Number(height) / 2) * shares[1] + Number(radius) * Math.hypot(shares[0], shares[2]);
+  if (kind === "capsule")
+    return (Number(height) / 2 - Number(radius)) * shares[1] + Number(radius) * Math.hypot(...shares);
+  return 0;
+}
+
+export interface Surface {
+  point: Vector;
+  normal: Vector;
+}
+
+export interface Body {
+  radius: number;
+  height: number;
+  up: Vector;
+}
+
+/** Sets an item down on a surface. A character comes to rest against it by the nearer end of its capsule. */
+export function placedOn(item: Item, list: List, { point, normal }: Surface, body: Body): Item {
+  if (list === "goals" || list === "labels") return movedTo(item, along(point, normal, FLOAT_HEIGHT));
+  if (list !== "characters") return movedTo(item, along(point, normal, depthOf(item, normal)));
+  const centre = along(point, normal, body.radius + CLEARANCE);
+  const overhead = dot(normal, body.up) < -Math.SQRT1_2;
+  return movedTo(item, along(centre, body.up, overhead ? body.radius - body.height : -body.radius));
+}
+
+/** A copy that stands beside the item, along whichever of its own level axes it is thinner. */
+export function copyBeside(item: Item): Item {
+  const [right, , back] = axesOf(item.rotation);
+  const width = Number(shapeOf(item)[1].width ?? 0);
+  const [across, deep] = [right, back].map((axis) => 2 * depthOf(item, axis));
+  const offset = deep < across ? along(ORIGIN, back, deep) : along(ORIGIN, right, across || width || 1);
+  return movedTo(item, along(positionOf(item), offset));
+}

@@ -1,0 +1,176 @@
+/** The scene being edited: its selection, its history, and each change's way into the simulation. */
+
+import type { Scenario } from "../../scenarios/index.ts";
+import type { Host, Scene } from "../host.ts";
+import { Keeper } from "../share/drafts.ts";
+import { lighten } from "../share/file.ts";
+import { sameJson } from "../share/json.ts";
+import { changesFrom, initialTuning, retune, tuningOf } from "../share/tuning.ts";
+import { messageOf } from "../ui/dom.ts";
+import { type Item, itemAt, replaced, type Selection } from "./items.ts";
+
+/** Steps that can be undone. They share all that they did not change, so each is small. */
+const HISTORY_LENGTH = 500;
+
+export interface Draft {
+  scene: Scene;
+  selection: Selection | undefined;
+}
+
+export interface WorkbenchListener {
+  /** The scene or the selection has changed, or a change was refused. */
+  onChange(): void;
+  /** Called before the first of a change's loads, while the run is still where the player left it. */
+  beforeEdit(): void;
+}
+
+export class Workbench {
+  selection: Selection | undefined;
+  /** Why the last change was refused. */
+  refusal = "";
+
+  #host: Host;
+  #listener: WorkbenchListener;
+  #keeper: Keeper;
+  /** The last scene that is a step of the history. During a drag the host's is another. */
+  #settled: Scene;
+  #past: Draft[] = [];
+  #future: Draft[] = [];
+  #opening: Scene | undefined;
+  /** A change that needs rigid bodies waits for their download, and later ones wait for it. */
+  #queue: Promise<unknown> = Promise.resolve();
+
+  constructor(host: Host, listener: WorkbenchListener) {
+    this.#host = host;
+    this.#listener = listener;
+    this.#keeper = new Keeper(host);
+    this.#settled = host.scene;
+    host.on("open", () => this.#opened());
+  }
+
+  get scenario(): Scenario {
+    return this.#host.scene.scenario;
+  }
+
+  get item(): Item | undefined {
+    return itemAt(this.scenario, this.selection);
+  }
+
+  /** Whether the scene that has just been opened is an edit. */
+  get editing(): boolean {
+    return this.#host.scene === this.#opening;
+  }
+
+  get canUndo(): boolean {
+    return this.#past.length > 0;
+  }
+
+  get canRedo(): boolean {
+    return this.#future.length > 0;
+  }
+
+  select(selection: Selection | undefined): void {
+    this.selection = selection;
+    this.refusal = "";
+    this.#listener.onChange();
+  }
+
+  /** Makes one step of the history. It gives the error if the change is refused, and then the scene is as it was. */
+  edit(change: (draft: Draft) => Partial<Draft>): Promise<unknown> {
+    return this.#attempt(async () => {
+      const before = { scene: this.#settled, selection: this.selection };
+      const after = { ...before, ...change({ ...before, scene: lighten(before.scene) }) };
+      const same = sameJson(after.scene.scenario, before.scene.scenario);
+      if (same && this.#host.scene === before.scene) return;
+      await this.#settle(same ? before : after);
+      if (same) return;
+      this.#past = [...this.#past.slice(1 - HISTORY_LENGTH), before];
+      this.#future = [];
+    });
+  }
+
+  editScenario(change: (scenario: Scenario) => Scenario): Promise<unknown> {
+    return this.edit(({ scene }) => ({ scene: { ...scene, scenario: change(scene.scenario) } }));
+  }
+
+  editItem(change: (item: Item) => Item): Promise<unknown> {
+    // A box reports its change as it loses the focus, perhaps to a click that selects something else.
+    const { selection } = this;
+    return this.editScenario((scenario) => {
+      const item = itemAt(scenario, selection);
+      return selection && item ? replaced(scenario, selection, change(item)) : scenario;
+    });
+  }
+
+  /** Shows the selected item changed, in the middle of a drag. `editItem` ends the drag. */
+  preview(item: Item): Promise<unknown> {
+    const { selection } = this;
+    return this.#attempt(async () => {
+      const scene = lighten(this.#settled);
+      if (selection) await this.#open({ ...scene, scenario: replaced(scene.scenario, selection, item) });
+    });
+  }
+
+  undo(): Promise<unknown> {
+    return this.#attempt(() => this.#travel(this.#past, this.#future));
+  }
+
+  redo(): Promise<unknown> {
+    return this.#attempt(() => this.#travel(this.#future, this.#past));
+  }
+
+  async #travel(from: Draft[], to: Draft[]): Promise<void> {
+    const [present, next] = [{ scene: this.#settled, selection: this.selection }, from.at(-1)];
+    if (!next) return;
+    await this.#settle(next);
+    from.pop();
+    to.push(present);
+  }
+
+  #attempt(action: () => Promise<void>): Promise<unknown> {
+    this.#queue = this.#queue
+      .then(action)
+      .catch((error: unknown) => error)
+      .then((error) => {
+        this.refusal = error ? messageOf(error) : "";
+        if (!this.#host.signal.aborted) this.#listener.onChange();
+        return error;
+      });
+    return this.#queue;
+  }
+
+  async #settle({ scene, selection }: Draft): Promise<void> {
+    await this.#open(scene);
+    this.#settled = scene;
+    this.selection = itemAt(scene.scenario, selection) && selection;
+    this.#keeper.save();
+  }
+
+  /** Opening a scene begins a new run, so what was tuned in the old one is tuned again. */
+  async #open(scene: Scene): Promise<void> {
+    const host = this.#host;
+    const initial = initialTuning(host.engine, this.scenario);
+    const changes = changesFrom(initial, tuningOf(host.simulation));
+    this.#listener.beforeEdit();
+    this.#opening = scene;
+    try {
+      await host.open(scene, { keepCamera: true });
+    } finally {
+      this.#opening = undefined;
+    }
+    if (host.scene !== scene) throw new Error("Another scene was opened meanwhile.");
+    retune(host.simulation, changes, initial);
+  }
+
+  /** A scene from elsewhere begins a history of its own. */
+  #opened(): void {
+    const { scene } = this.#host;
+    if (this.editing) return;
+    if (scene !== this.#settled) {
+      this.#settled = scene;
+      this.#keeper = new Keeper(this.#host);
+      [this.#past, this.#future, this.selection, this.refusal] = [[], [], undefined, ""];
+    }
+    this.#listener.onChange();
+  }
+}
