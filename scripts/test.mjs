@@ -2,14 +2,15 @@
 
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { checkGenerated } from "./generate/files.mjs";
 import { WEBGL_FLAGS } from "./lib/browser.mjs";
+import { checkInstalls } from "./lib/install.mjs";
 import { PARTS } from "./lib/parts.mjs";
 import { needBrowser, needLinters, needWasmPack, setUp } from "./lib/setup.mjs";
 import { choose, main, run, runPackage, Stop, say, which } from "./lib/shell.mjs";
-import { buildAllWasm, SHIPPED, TARGET_DIR, WASM_TARGET } from "./lib/wasm.mjs";
+import { buildAllWasm, NATIVE_FEATURES, SHIPPED, TARGET_DIR, WASM_TARGET } from "./lib/wasm.mjs";
 
-/** Every feature that means something natively. One set for all native work keeps it to one build. */
-const NATIVE = ["--workspace", "--features", "deterministic,parallel,dynamics,schema"];
+const NATIVE = ["--workspace", ...NATIVE_FEATURES];
 
 /** Between them these compile every line, and show dead code in the two builds that users get. */
 const CLIPPY = [
@@ -47,14 +48,18 @@ const STAGES = {
     await needLinters();
     for (const build of CLIPPY) await run("cargo", ["clippy", ...build, "--", "--deny", "warnings"]);
   },
-  cargo: () => run("cargo", ["test", ...NATIVE, "--no-fail-fast"]),
+  async cargo() {
+    await run("cargo", ["test", ...NATIVE, "--no-fail-fast"]);
+    await run(join(TARGET_DIR, "debug/examples/rollback_server"), []);
+  },
   wasm: wasmPackTest,
   async types() {
     await buildAllWasm(SHIPPED);
     await runPackage("tsc", []);
   },
+  generated: checkGenerated,
   async unit() {
-    await buildAllWasm(SHIPPED);
+    await PARTS.lib();
     await runPackage("vitest", ["run"]);
   },
   async e2e() {
@@ -62,6 +67,7 @@ const STAGES = {
     await PARTS.lib();
     await runPackage("playwright", ["test"]);
   },
+  install: checkInstalls,
 };
 
 async function outcome(name) {
@@ -72,7 +78,12 @@ async function outcome(name) {
 }
 
 await main(async (args) => {
-  const names = choose(args, STAGES, Object.keys(STAGES));
+  // `install` builds everything afresh, twice, so it runs only when named.
+  const names = choose(
+    args,
+    STAGES,
+    Object.keys(STAGES).filter((name) => name !== "install"),
+  );
   await setUp();
   const outcomes = [];
   for (const name of names) outcomes.push(await outcome(name));

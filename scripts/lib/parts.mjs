@@ -1,8 +1,18 @@
 // The things that `npm run build` can make.
 
+import { appendFileSync } from "node:fs";
+import { join } from "node:path";
 import { bundleLibrary, declareLibrary } from "./library.mjs";
-import { runPackage, say } from "./shell.mjs";
-import { buildAllWasm, SHIPPED } from "./wasm.mjs";
+import { ask, ROOT, runPackage, say } from "./shell.mjs";
+import { buildAllWasm, SHIPPED, WASM_TARGET } from "./wasm.mjs";
+
+/** Vite lists the licences of the npm packages that it bundles. This adds the crates that are in the wasm files. */
+function creditCrates(folder) {
+  const linked = ["--target", WASM_TARGET, "--edges", "normal,no-proc-macro", "--all-features"];
+  const tree = ask("cargo", ["tree", ...linked, "--prefix", "none", "--no-dedupe", "--format", "- {p}: {l}, {r}"]);
+  const crates = [...new Set(tree.split("\n").slice(1))].sort();
+  appendFileSync(join(ROOT, folder, "third-party.md"), `\n## Rust crates in the wasm files\n\n${crates.join("\n")}\n`);
+}
 
 export const PARTS = {
   /** dist/lib/index.js alone, for a quick benchmark. */
@@ -14,10 +24,12 @@ export const PARTS = {
     await buildAllWasm(SHIPPED);
     await bundleLibrary();
     await declareLibrary();
+    creditCrates("dist/lib");
   },
   async site() {
     await buildAllWasm(SHIPPED);
     say("bundling dist/site");
     await runPackage("vite", ["build", "--logLevel", "warn"]);
+    creditCrates("dist/site");
   },
 };

@@ -16,6 +16,9 @@ export const BUILDS = {
   webgl: { features: "bindings,webgl", optimise: "-Os" },
 };
 
+/** Every feature that means something natively. One set for all native work keeps it to one build. */
+export const NATIVE_FEATURES = ["--features", "deterministic,parallel,dynamics,schema"];
+
 export const TARGET_DIR = resolve(ROOT, process.env.CARGO_TARGET_DIR ?? "target");
 /** Everything that the compiler reads. */
 export const SOURCES = ["crate/src", "crate/Cargo.toml", "Cargo.toml", "Cargo.lock", ".cargo/config.toml"];

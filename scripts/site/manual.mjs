@@ -91,7 +91,7 @@ function manualFiles(element) {
   const pages = manualPages();
   const files = new Map([
     ["manual.css", read("web/manual/manual.css")],
-    ...(isFile("web/playground/styles/icon.svg") ? [["icon.svg", read("web/playground/styles/icon.svg")]] : []),
+    ["icon.svg", read("web/playground/styles/icon.svg")],
   ]);
   for (const path of pages) {
     const page = renderPage(path, pages);
