@@ -9,6 +9,7 @@ pub(super) const FARTHEST: f32 = 100.0;
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "scenario", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "scenario", serde(rename_all = "camelCase", default, deny_unknown_fields))]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct CameraSettings {
     /// Metres from the pivot, from 0 to 100. At 0 the view is first person.
