@@ -10,11 +10,10 @@ interface Features {
 
 type Imports = { [Name in keyof Features]: () => Promise<{ create(host: Host): Features[Name] }> };
 
-const FOUND = import.meta.glob<never>("./{files,editor,share}/index.ts");
 const IMPORTS: Imports = {
-  files: FOUND["./files/index.ts"],
-  editor: FOUND["./editor/index.ts"],
-  share: FOUND["./share/index.ts"],
+  files: () => import("./files/index.ts"),
+  editor: () => import("./editor/index.ts"),
+  share: () => import("./share/index.ts"),
 };
 
 export type FeatureLoader = <Name extends keyof Features>(name: Name) => Promise<Features[Name]>;

@@ -1,0 +1,88 @@
+// Going back and forth through a recorded run.
+
+import { distance, expect, FLOOR, test } from "./harness.ts";
+
+test.use({ deviceScaleFactor: 0.5 });
+
+async function scrubTo(playground, tick) {
+  await playground.element.getByRole("slider", { name: "Timeline" }).fill(String(tick));
+  await expect.poll(async () => (await playground.state()).tick).toBe(tick);
+  return playground.state();
+}
+
+test("scrubbing to any tick gives the hash that playing gave", async ({ playground, page }) => {
+  await playground.open("scenario=gravity-flip");
+  const played = [await playground.state()];
+  const play = async (keys, ticks) => played.push(...(await playground.holding(keys, () => playground.trace(ticks))));
+  await play(["KeyW"], 40);
+  await play(["KeyD", "Space"], 50);
+  await page.mouse.move(500, 250);
+  await page.mouse.down();
+  await page.mouse.move(560, 240);
+  await page.mouse.up();
+  await play(["KeyG", "KeyW"], 150);
+  await playground.openPanel("Tune");
+  await playground.enter("Speed", 7);
+  await play(["KeyA", "ShiftLeft"], 200);
+  await play(["KeyQ"], 260);
+
+  for (const tick of [0, 699, 1, 240, 241, 90, 91, 440, 65, 600, 700]) {
+    const { hash, character } = await scrubTo(playground, tick);
+    expect({ hash, character }, `tick ${tick}`).toEqual({ hash: played[tick].hash, character: played[tick].character });
+  }
+
+  await scrubTo(playground, 100);
+  await expect(playground.element.getByRole("textbox", { name: "Speed", exact: true })).toHaveValue("4.5");
+  await playground.element.getByRole("button", { name: "Step back" }).click();
+  expect((await playground.state()).hash).toBe(played[99].hash);
+  await page.keyboard.press("Period");
+  await page.keyboard.press("Period");
+  expect((await playground.state()).hash).toBe(played[101].hash);
+  expect((await playground.step(599)).hash, "left alone, the recording plays on").toBe(played[700].hash);
+});
+
+test("a key takes over from the past, and a setting replays the same input", async ({ playground }) => {
+  await playground.open();
+  await playground.load(FLOOR);
+  const timeline = playground.element.getByRole("slider", { name: "Timeline" });
+  const first = await playground.hold(["KeyW"], 180);
+
+  await scrubTo(playground, 60);
+  await playground.openPanel("Tune");
+  await playground.enter("Speed", 2);
+  const slower = await playground.step(120);
+  // Two seconds at 2 m/s less, but for the moment that it takes to slow down.
+  expect(distance(first.character.position, slower.character.position)).toBeCloseTo(4, 0);
+  await expect(timeline).toHaveAttribute("max", "180");
+
+  await scrubTo(playground, 30);
+  await timeline.blur();
+  expect((await playground.hold(["KeyD"], 30)).character.velocity[0]).toBeCloseTo(4, 1);
+  await expect(timeline).toHaveAttribute("max", "60");
+});
+
+test("the solver panel shows the step's moves and plots the run", async ({ playground }) => {
+  await playground.open();
+  const wall = { shape: { box: { size: [20, 4, 1] } }, position: [0, 2, -5] };
+  await playground.load({ ...FLOOR, pieces: [...FLOOR.pieces, wall] });
+  const panel = await playground.openPanel("Solver");
+  const row = (name) => panel.getByRole("row", { name }).getByRole("cell");
+
+  await playground.hold(["KeyW"], 30);
+  // 4 m/s for a sixtieth of a second.
+  await expect(row("Resolved")).toHaveText(["0.0", "0.0", "−66.7"]);
+  await expect(row("Ground normal")).toHaveText(["0.000", "1.000", "0.000"]);
+  await expect(panel).toContainText("4.00 m/s");
+
+  await playground.hold(["KeyW"], 120);
+  await expect(row("Resolved").last()).toHaveText("0.0");
+  await expect(row("Wanted").last()).toHaveText(/^−/);
+
+  await panel
+    .getByRole("img", { name: "Speed against time" })
+    .locator(".u-over")
+    .click({ position: { x: 14, y: 20 } });
+  const { tick } = await playground.state();
+  expect(tick).toBeGreaterThan(15);
+  expect(tick).toBeLessThan(45);
+});
