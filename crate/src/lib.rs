@@ -19,6 +19,8 @@ mod render;
 pub mod scenario;
 mod scene;
 mod slots;
+#[cfg(all(test, not(target_arch = "wasm32")))]
+mod testing;
 mod world;
 
 pub use camera::{CameraSettings, OrbitCamera};

@@ -174,3 +174,42 @@ impl Packet {
         (margin.simd_ge(f32x4::splat(-SEAM)).to_bitmask() & within, along)
     }
 }
+
+#[cfg(all(test, not(target_arch = "wasm32")))]
+mod tests {
+    use parry3d::math::Pose;
+    use parry3d::{query, shape};
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::testing::{seeded, vector};
+
+    /// Any triangle, with a share of needles and points.
+    fn triangle() -> impl Strategy<Value = [Vec3; 3]> {
+        (prop::array::uniform3(vector(2.0)), 0..10).prop_map(|([a, b, c], kind)| match kind {
+            0 => [a, b, a.lerp(b, 0.5)],
+            1 => [a, a, a],
+            _ => [a, b, c],
+        })
+    }
+
+    proptest! {
+        #![proptest_config(seeded(3000))]
+
+        #[test]
+        fn agrees_with_parry3d(triangles in prop::array::uniform4(triangle()), start in vector(2.0), axis in vector(1.5), kind in 0..6) {
+            let axis = match kind {
+                0 => Vec3::ZERO,
+                1 => triangles[0][1] - triangles[0][0],
+                _ => axis,
+            };
+            let (packet, segment) = (Packet::new(triangles), Segment::new(start.as_dvec3(), axis, 99.0));
+            let (faces, edges) = (packet.faces(&segment, 15).unwrap(), packet.edges(&segment));
+            for (lane, triangle) in triangles.into_iter().enumerate() {
+                let distances = if faces.inside >> lane & 1 == 1 { faces.distance } else { edges.distance };
+                let oracle = query::distance(&Pose::IDENTITY, &shape::Segment::new(start, start + axis), &Pose::IDENTITY, &shape::Triangle::from(triangle));
+                prop_assert!((distances.as_array()[lane].max(0.0) - oracle.unwrap().distance).abs() < 1e-3);
+            }
+        }
+    }
+}

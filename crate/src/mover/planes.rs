@@ -72,3 +72,41 @@ fn on_line(point: Vec3, direction: Vec3, planes: &[Plane]) -> Option<Vec3> {
     }
     (low <= high).then(|| point + direction * min(max(0.0, low), high))
 }
+
+#[cfg(all(test, not(target_arch = "wasm32")))]
+mod tests {
+    use glam::{DMat3, DVec3};
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::testing::{seeded, vector};
+
+    /// Tries the nearest point on every set of up to three planes, in f64.
+    fn brute_force(target: DVec3, planes: &[Plane], slack: f64) -> Option<DVec3> {
+        let exact: Vec<_> = planes.iter().map(|plane| (plane.normal.as_dvec3(), f64::from(plane.offset))).collect();
+        let meet = |[a, b, c]: [(DVec3, f64); 3]| DMat3::from_cols(a.0, b.0, c.0).transpose().inverse() * -DVec3::new(a.1, b.1, c.1);
+        let mut candidates = vec![target];
+        for (i, &a) in exact.iter().enumerate() {
+            candidates.push(target - a.0 * (a.0.dot(target) + a.1));
+            for (j, &b) in exact[..i].iter().enumerate() {
+                candidates.push(meet([a, b, (a.0.cross(b.0), -a.0.cross(b.0).dot(target))]));
+                candidates.extend(exact[..j].iter().map(|&c| meet([a, b, c])));
+            }
+        }
+        candidates.retain(|point| exact.iter().all(|plane| plane.0.dot(*point) + plane.1 >= -slack));
+        candidates.into_iter().min_by(|a, b| a.distance(target).total_cmp(&b.distance(target)))
+    }
+
+    proptest! {
+        #![proptest_config(seeded(3000))]
+
+        #[test]
+        fn agrees_with_brute_force(target in vector(1.0), planes in prop::collection::vec((vector(1.0), -0.1f32..0.4), 0..9)) {
+            let planes: Vec<_> = planes.into_iter().map(|(normal, offset)| Plane { normal: normal.normalize(), offset }).collect();
+            match (nearest(target, &planes), brute_force(target.as_dvec3(), &planes, 1e-6)) {
+                (Some(fast), Some(slow)) => prop_assert!(fast.as_dvec3().distance(slow) < 1e-3 * (1.0 + slow.length_squared())),
+                (fast, slow) => prop_assert_eq!(fast.is_some(), slow.is_some()),
+            }
+        }
+    }
+}

@@ -1,0 +1,81 @@
+use surefoot::glam::{Quat, Vec3};
+use surefoot::{CharacterId, Input, World};
+
+use crate::stage::*;
+
+fn least_distance(world: &World) -> f64 {
+    let feet: Vec<_> = world.characters().map(|character| character.position()).collect();
+    (0..feet.len()).flat_map(|a| (0..a).map(move |b| (a, b))).map(|(a, b)| feet[a].distance(feet[b])).fold(f64::MAX, f64::min)
+}
+
+/// Characters in a spiral, all running at its middle.
+pub fn throng(count: usize) -> (World, Vec<CharacterId>) {
+    let mut world = World::default();
+    world.add_collider(floor()).unwrap();
+    let add = |n: usize| {
+        let place = Quat::from_rotation_y(n as f32 * 2.4) * Vec3::X * (n as f32 + 1.0).sqrt() * 0.6;
+        let id = world.add_character(place.as_dvec3(), instant()).unwrap();
+        world.character_mut(id).unwrap().set_input(Input::velocity(place.normalize() * -6.0)).unwrap();
+        id
+    };
+    let ids = (0..count).map(add).collect();
+    (world, ids)
+}
+
+#[test]
+fn a_throng_never_overlaps() {
+    let (mut world, _) = throng(60);
+    for _ in 0..120 {
+        world.step(DT).unwrap();
+        assert!(least_distance(&world) >= 0.6 - 1e-3);
+    }
+    assert!(least_distance(&world) < 0.61);
+}
+
+#[test]
+fn a_character_blocks_another_unless_told_not_to() {
+    for (change, end) in [
+        ((|_| {}) as fn(&mut surefoot::Settings), 2.0 - 0.6 - SKIN),
+        (|s| s.collide_with_characters = false, 4.0),
+        (|s| s.layers = 0, 4.0),
+    ] {
+        let mut stage = Stage::settled([floor()], [0.0; 3], instant());
+        stage.world.add_character([2.0, SKIN, 0.0], with(instant(), change)).unwrap();
+        near(stage.go([4.0, 0.0, 0.0]).run(1.0).x, end, 1e-3);
+    }
+}
+
+#[test]
+fn characters_put_on_one_spot_come_apart() {
+    let mut stage = Stage::new([floor()], [0.0; 3], instant());
+    (0..4).for_each(|_| drop(stage.world.add_character([0.0; 3], instant()).unwrap()));
+    stage.run(2.0);
+    assert!(least_distance(&stage.world) > 0.595);
+}
+
+#[cfg(feature = "parallel")]
+#[test]
+fn many_threads_give_the_result_of_one() {
+    let run = |threads| {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        let (mut world, _) = throng(500);
+        pool.install(|| (0..30).for_each(|_| world.step(DT).unwrap()));
+        (world.hash(), world.drain_events().collect::<Vec<_>>())
+    };
+    assert_eq!(run(1), run(4));
+}
+
+#[test]
+fn stepping_each_character_alone_is_stepping_the_world() {
+    let (mut world, ids) = throng(300);
+    for &id in &ids {
+        world.character_mut(id).unwrap().configure(with(instant(), |s| s.collide_with_characters = false)).unwrap();
+    }
+    world.step(DT).unwrap();
+    let mut alone = world.clone();
+    for _ in 0..20 {
+        world.step(DT).unwrap();
+        ids.iter().for_each(|&id| alone.step_character(id, DT).unwrap());
+    }
+    assert_eq!(world.hash(), alone.hash());
+}

@@ -1,0 +1,16 @@
+//! The controller through its public API. Expected values come from geometry and physics.
+#![cfg(not(target_arch = "wasm32"))]
+
+mod aligning;
+mod bad_input;
+mod crowds;
+mod gravity;
+mod jumping;
+mod ledges;
+mod memory;
+mod platforms;
+mod properties;
+mod queries;
+mod rollback;
+mod stage;
+mod walking;

@@ -1,0 +1,77 @@
+use surefoot::glam::Quat;
+use surefoot::{ColliderId, Error, Input, Pose, World};
+
+use crate::stage::*;
+
+fn level() -> World {
+    let mut world = World::default();
+    world.add_collider(terrain(40, 0.5, |x, z| x.sin() * (z * 1.3).cos())).unwrap();
+    world
+}
+
+fn busy() -> (World, ColliderId) {
+    let mut world = level();
+    let lift = world.add_collider(kinematic(block([-2.0, 0.0, -2.0], [2.0, 1.0, 2.0]))).unwrap();
+    (0..6).for_each(|n| drop(world.add_character([f64::from(n) - 3.0, 2.0, 1.0], instant()).unwrap()));
+    play(&mut world, lift, 0..50);
+    (world, lift)
+}
+
+/// Moves a platform, steers everyone, and now and then adds and removes a character. Gives each step's hash.
+fn play(world: &mut World, lift: ColliderId, ticks: std::ops::Range<u32>) -> Vec<u64> {
+    let step = |tick: u32| {
+        let time = tick as f32 * DT;
+        world.move_collider(lift, Pose::new([time.sin().into(), 0.5, 0.0], Quat::from_rotation_y(time))).unwrap();
+        let ids: Vec<_> = world.characters().map(|character| character.id()).collect();
+        for id in &ids {
+            let input = Input::stick(0.0, 1.0, time * 2.0 + id.index() as f32);
+            world.character_mut(*id).unwrap().set_input(with(input, |input| input.jump = tick % 40 == 7)).unwrap();
+        }
+        match tick % 30 {
+            10 => world.remove_character(ids[tick as usize % ids.len()]).unwrap(),
+            20 => drop(world.add_character([4.0, 2.0, 4.0], instant()).unwrap()),
+            _ => {}
+        }
+        world.step(DT).unwrap();
+        world.hash()
+    };
+    ticks.map(step).collect()
+}
+
+#[test]
+fn a_restored_world_replays_bit_for_bit_here_and_in_another_world() {
+    let (mut world, lift) = busy();
+    let (saved, hash) = (world.snapshot(), world.hash());
+    let first = play(&mut world, lift, 50..250);
+    world.remove_collider(lift).unwrap();
+    for mut world in [world, level()] {
+        world.restore(&saved).unwrap();
+        assert_eq!(world.hash(), hash);
+        assert_eq!(play(&mut world, lift, 50..250), first);
+    }
+}
+
+#[test]
+fn an_id_from_an_undone_future_is_never_given_out_again() {
+    let (mut world, _) = busy();
+    let saved = world.snapshot();
+    let undone = world.add_character([0.0; 3], instant()).unwrap();
+    world.restore(&saved).unwrap();
+    let again = world.add_character([0.0; 3], instant()).unwrap();
+    assert_eq!(again.index(), undone.index());
+    assert_eq!(world.character(undone).err(), Some(Error::Removed("character")));
+}
+
+#[test]
+fn a_snapshot_that_is_cut_altered_or_foreign_is_refused_and_changes_nothing() {
+    let (mut world, _) = busy();
+    let saved = world.snapshot();
+    world.step(DT).unwrap();
+    let hash = world.hash();
+    for index in 0..saved.len() {
+        assert_eq!(world.restore(&saved[..index]), Err(Error::Snapshot("is cut short")));
+        assert!(world.restore(&with(saved.clone(), |bytes| bytes[index] ^= 4)).is_err());
+    }
+    assert_eq!(world.restore(&World::default().snapshot()), Err(Error::Snapshot("was made for other static geometry")));
+    assert_eq!(world.hash(), hash);
+}
