@@ -35,6 +35,10 @@ impl Error {
 
 pub(crate) type Result<T> = std::result::Result<T, Error>;
 
+pub(crate) const NEEDS_DYNAMICS: Error = Error::Unsupported(
+    "props (mass) and the \"rigid-body\" mover need rigid bodies: import World from \"surefoot/dynamics\", or in Rust turn on the feature `dynamics`",
+);
+
 /// The largest size or mesh coordinate, in metres. Its square, and sums of those, stay finite in f32.
 pub(crate) const MAX_SIZE: f32 = 1e7;
 /// The largest speed along any axis, in m/s. It bounds the work of a step.

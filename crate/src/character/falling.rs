@@ -118,7 +118,7 @@ impl Step<'_> {
         self.emit(EventKind::Landed { speed: max(speed, 0.0) });
     }
 
-    fn land(&mut self, ground: Ground) {
+    pub fn land(&mut self, ground: Ground) {
         let (up, platform) = (self.sweep.up, self.ground_velocity(&ground));
         let relative = self.state.carried - platform;
         if self.settings.locomotion == Locomotion::Skate {

@@ -2,6 +2,7 @@
 
 use glam::{Quat, Vec3};
 
+use super::settings::Mover;
 use super::state::{FROM_ITSELF, FROM_WORLD, State};
 use super::step::{Step, Surroundings};
 use crate::gravity::field::pull_at;
@@ -181,7 +182,8 @@ impl Step<'_> {
 
     /// The normal of an aligning surface that a falling character is about to land on.
     fn surface_ahead(&mut self) -> Option<Vec3> {
-        let scene = Some(self.world.scene).filter(|scene| scene.has_aligning())?;
+        let scene =
+            Some(self.world.scene).filter(|scene| scene.has_aligning() && self.settings.mover == Mover::Sweep)?;
         let run = (self.state.steered + self.state.carried
             - self.state.up * (self.state.gravity.strength * FORESIGHT / 2.0))
             * FORESIGHT;
@@ -195,7 +197,14 @@ impl Step<'_> {
     fn turn_capsule(&mut self, delta: Quat, pivot: f32) -> Quat {
         let (before, axis) = (self.place, self.state.axis);
         let made;
-        (self.place, made) = self.sweep.turn(before, delta, pivot);
+        (self.place, made) = if self.settings.mover == Mover::Separation {
+            // It turns without looking, and its overlap query pushes it out of what that meets.
+            let old = self.sweep.axis;
+            self.sweep.axis = delta * old;
+            (before + (old - self.sweep.axis) * pivot, delta)
+        } else {
+            self.sweep.turn(before, delta, pivot)
+        };
         if made != delta {
             self.sweep.trace.note(Decision::NoRoomToTurn);
         }

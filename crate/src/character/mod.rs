@@ -9,6 +9,7 @@ mod input;
 mod intent;
 mod ledges;
 mod room;
+mod separating;
 mod settings;
 mod skating;
 mod state;

@@ -3,8 +3,10 @@
 use glam::Vec3;
 
 use super::events::EventKind;
+use super::settings::Mover;
 use super::step::Step;
 use crate::math::{min, turn};
+use crate::mover::platforms::Shoved;
 use crate::mover::trace::Decision;
 use crate::scene::nearby::Among;
 
@@ -14,7 +16,10 @@ impl Step<'_> {
             self.state.ground.and_then(|ground| self.world.scene.at(ground.owner)).filter(|placed| placed.moved());
         let carried =
             carrier.filter(|_| !self.state.crushed).map_or(Vec3::ZERO, |placed| placed.carry(self.sweep.origin));
-        let shoved = self.sweep.meet_platforms(carried, !self.state.crushed && !self.state.misplaced);
+        let shoved = match self.settings.mover {
+            Mover::Separation => Shoved { place: carried, ..Shoved::default() },
+            _ => self.sweep.meet_platforms(carried, !self.state.crushed && !self.state.misplaced),
+        };
         let state = &mut *self.state;
         self.place = shoved.place;
         state.platform = (carried / self.dt).clamp_length_max(crate::error::MAX_SPEED);
@@ -84,15 +89,21 @@ impl Step<'_> {
         }
     }
 
+    #[inline]
+    pub fn wanted_height(&self) -> f32 {
+        let settings = self.settings;
+        if self.input.crouch {
+            crate::math::max(min(settings.crouch_height, settings.height), 2.0 * settings.radius)
+        } else {
+            settings.height
+        }
+    }
+
     /// The feet stay where they are, and the head goes down at once, or up if there is room for all of it.
     #[inline]
     pub fn crouch(&mut self) {
         let settings = self.settings;
-        let wanted = if self.input.crouch {
-            crate::math::max(min(settings.crouch_height, settings.height), 2.0 * settings.radius)
-        } else {
-            settings.height
-        };
+        let wanted = self.wanted_height();
         let growth = wanted - self.state.height;
         if growth < 0.0 || (growth > 0.0 && self.sweep.cast(self.place, self.state.axis, growth).1.is_none()) {
             self.state.height = wanted;

@@ -129,7 +129,7 @@ impl Settings {
             return Err(Self::refusal(name));
         }
         require(self.height >= 2.0 * self.radius, "height", "at least twice the radius")?;
-        require(self.mover == Mover::Sweep, "mover", "\"sweep\"")
+        if self.mover == Mover::RigidBody { Err(crate::error::NEEDS_DYNAMICS) } else { Ok(()) }
     }
 
     pub(crate) fn braking(&self) -> f32 {

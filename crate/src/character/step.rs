@@ -6,7 +6,7 @@ use super::body::{Character, MAX_CONTACTS};
 use super::crowd::Crowd;
 use super::events::{Contact, Event, EventKind};
 use super::input::Input;
-use super::settings::{Locomotion, Settings};
+use super::settings::{Locomotion, Mover, Settings};
 use super::state::{Derived, State};
 use crate::gravity::field::Field;
 use crate::gravity::frame::Gravity;
@@ -85,13 +85,17 @@ impl Character {
         }
         let parting = world.crowd.fence(self, world.dt, &mut workspace.scratch.fences);
         let mut step = self.begin(world, workspace);
-        let field_turn = step.follow_gravity();
-        step.find_room();
-        step.turn_body(field_turn);
-        step.crouch();
-        let wanted = step.wanted_velocity();
-        step.travel(wanted, parting);
-        step.turn_model(wanted);
+        if step.settings.mover == Mover::Separation {
+            step.separate(parting);
+        } else {
+            let field_turn = step.follow_gravity();
+            step.find_room();
+            step.turn_body(field_turn);
+            step.crouch();
+            let wanted = step.wanted_velocity();
+            step.travel(wanted, parting);
+            step.turn_model(wanted);
+        }
         step.end();
         if world.scene.has(Group::Sensors) || !self.sensors.is_empty() {
             self.sense(world.scene, workspace);
@@ -210,11 +214,11 @@ impl Step<'_> {
     }
 
     #[inline]
-    fn record_contacts(&mut self) {
+    pub fn record_contacts(&mut self) {
         /// The cosine within which two normals are one contact.
         const SAME: f32 = 0.9999;
         let (sweep, place) = (&mut self.sweep, self.place);
-        if self.state.wary || self.state.ground.is_none() {
+        if (self.state.wary || self.state.ground.is_none()) && self.settings.mover != Mover::Separation {
             sweep.feel(place);
         }
         self.contacts.clear();

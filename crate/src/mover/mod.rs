@@ -4,11 +4,13 @@
 //! At the end of a stride each near primitive gives a plane that is safe for the whole move, and the planes are
 //! solved together, exactly. Most strides look at the world once.
 
+mod floor;
 pub(crate) mod ground;
 pub(crate) mod planes;
-mod platforms;
+pub(crate) mod platforms;
 mod recover;
 pub(crate) mod ride;
+pub(crate) mod separation;
 mod slide;
 pub(crate) mod sweep;
 pub(crate) mod trace;

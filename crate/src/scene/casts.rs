@@ -278,16 +278,21 @@ impl Scene {
         mut each: impl FnMut(ColliderId, [Vec3; 3]),
     ) {
         self.solids_in(centre, half_extents, mask, &mut |placed| {
-            let Form::Mesh(mesh) = &*placed.shape.form else { return };
-            let (region, from_centre) = (placed.region(centre, half_extents), placed.segment(centre, Vec3::ZERO, 0.0));
-            mesh.tree.packets(
-                |node| region.reaches(node.min, node.max),
-                |index| {
-                    for lane in each_lane(mesh.packets[index].near(&region) & mesh.lanes(index)) {
-                        each(placed.id, corners(placed, &mesh.packets[index], lane, &from_centre));
-                    }
-                },
-            );
+            placed.triangles_in(centre, half_extents, &mut |corners| each(placed.id, corners));
+        });
+    }
+
+    /// Visits the convex pieces near a box, measured from its centre, as a triangle and a radius round it.
+    pub fn pieces_in(
+        &self,
+        centre: DVec3,
+        half_extents: Vec3,
+        mask: u32,
+        each: &mut dyn FnMut(&Placed, [Vec3; 3], f32),
+    ) {
+        self.solids_in(centre, half_extents, mask, &mut |placed| match placed.round(centre) {
+            Some((start, run, radius)) => each(placed, [start, start + run, start + run], radius),
+            None => placed.triangles_in(centre, half_extents, &mut |corners| each(placed, corners, 0.0)),
         });
     }
 
@@ -313,6 +318,20 @@ fn corners(placed: &Placed, packet: &Packet, lane: usize, from: &Segment) -> [Ve
 }
 
 impl Placed {
+    /// Visits its triangles near a box, measured from the box's centre.
+    pub fn triangles_in(&self, centre: DVec3, half_extents: Vec3, each: &mut dyn FnMut([Vec3; 3])) {
+        let Form::Mesh(mesh) = &*self.shape.form else { return };
+        let (region, from_centre) = (self.region(centre, half_extents), self.segment(centre, Vec3::ZERO, 0.0));
+        mesh.tree.packets(
+            |node| region.reaches(node.min, node.max),
+            |index| {
+                for lane in each_lane(mesh.packets[index].near(&region) & mesh.lanes(index)) {
+                    each(corners(self, &mesh.packets[index], lane, &from_centre));
+                }
+            },
+        );
+    }
+
     /// Whether a capsule meets it, or is inside it.
     pub fn overlaps(&self, start: DVec3, axis: Vec3, radius: f32) -> bool {
         let look = Look { origin: start, place: Vec3::ZERO, axis, radius, reach: 0.0 };

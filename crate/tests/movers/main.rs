@@ -1,0 +1,4 @@
+//! The `separation` and `rigid-body` movers, and props.
+
+mod rig;
+mod separation;
