@@ -1,25 +1,12 @@
-// Seeded and short by default. FUZZ_SECONDS=600 runs each property for its share of that time,
-// and FUZZ_SEED picks other cases.
-
 import fc from "fast-check";
-import { expect, test } from "vitest";
+import { expect } from "vitest";
 import { SurefootError } from "../../lib/error.ts";
 import { parseLevel, parseRig } from "../../lib/import.ts";
 import { areasOf, encode, trianglesOf } from "./files/geometry.ts";
 import { floorFile } from "./files/gltf.ts";
+import { fuzzer } from "./fuzz.ts";
 
-const PROPERTIES = 4;
-const share = (Number(process.env.FUZZ_SECONDS ?? 0) * 1000) / PROPERTIES;
-const seed = Number(process.env.FUZZ_SEED ?? 1);
-const budget = share > 0 ? { numRuns: Number.POSITIVE_INFINITY, interruptAfterTimeLimit: share } : { numRuns: 500 };
-
-function fuzz(name, arbitrary, check) {
-  test(name, { timeout: share + 60_000 }, async () => {
-    const result = await fc.check(fc.asyncProperty(arbitrary, check), { seed, ...budget });
-    if (result.failed) throw new Error(fc.defaultReportMessage(result), { cause: result.errorInstance });
-    if (share > 0) console.log(`${name}: ${result.numRuns} cases`);
-  });
-}
+const fuzz = fuzzer(4);
 
 function expectSound(level) {
   expect(level.positions.every(Number.isFinite)).toBe(true);
