@@ -6,6 +6,18 @@ export type { Character, CharacterOptions, Contact, Input } from "./character.ts
 export type { ColliderOptions, PoseOptions, SurfaceOptions } from "./colliders.ts";
 export { SurefootError } from "./error.ts";
 export type { CharacterEvent } from "./events.ts";
+export {
+  type Bent,
+  type Footing,
+  type FootingOptions,
+  type Leg,
+  type Playing,
+  type Stages,
+  solveTwoBone,
+  type TwoBone,
+} from "./footing.ts";
+export { type ClipAnalysis, type Plant, Rig, type RigAnalysis } from "./footing-analysis.ts";
+export type { ClipData, JointData, LegJoints, RigData, Role, TrackData } from "./footing-rig.ts";
 export { type FieldOptions, type Gravity, type GravityOptions, signedAngle } from "./gravity.ts";
 export type { CameraSettings, Settings } from "./settings.generated.ts";
 export type { Shape, ShapeOptions } from "./shapes.ts";

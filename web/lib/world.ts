@@ -16,6 +16,7 @@ import {
 import type { Engine } from "./engine.ts";
 import { SurefootError } from "./error.ts";
 import { type CharacterEvent, readEvents } from "./events.ts";
+import { Footing, type FootingOptions } from "./footing.ts";
 import {
   type FieldOptions,
   type Gravity,
@@ -158,6 +159,15 @@ export abstract class BaseWorld {
   removeCharacter(character: Character): void {
     const { engine, raw } = this.#link;
     engine.check(raw.removeCharacter(this.#roster.idOf(character)));
+  }
+
+  /** Gives a character a rig whose feet stand on its ground, in place of any that it had. */
+  addFooting(character: Character, options?: FootingOptions): Footing {
+    return new Footing(this.#link, this.#roster.handle(this.#roster.idOf(character)), options);
+  }
+
+  removeFooting(footing: Footing): void {
+    Footing.remove(this.#link, footing);
   }
 
   /** Every character in the order of their indices, with those that a snapshot brought. */

@@ -130,6 +130,9 @@ impl Foot {
             spot.position += shortfall(&spot);
         }
         if now.stages.reaction {
+            if self.state != State::Planted {
+                holds &= !keep_from_walls(ground, now, &mut spot, &shape);
+            }
             holds &= self.keep_out(ground, now, cue, &mut spot, &shape, holds);
             holds &= shortfall(&spot).length() < 3e-3 * now.leg;
         }
@@ -167,7 +170,7 @@ impl Foot {
         self.shape(now, cue, pitch - self.tiptoe)
     }
 
-    /// The last clamp, which is not blended: moves a sole out of walls and up out of the ground. One that `bears`
+    /// The last clamp, which is not blended: lifts a sole out of the ground. One that `bears`
     /// weight also settles onto the ground, and the result says whether it still has any.
     fn keep_out(
         &mut self,
@@ -185,18 +188,11 @@ impl Foot {
         sole[0].x -= SOLE_MARGIN;
         sole[2].x += SOLE_MARGIN;
         let (low, high) = (sole[0].min(sole[2]), sole[0].max(sole[2]));
-        // The body's own column is known to be clear of walls.
-        let body = if bears { low.x } else { -origin.dot(along) };
-        let top = low.y.max(if bears { low.y } else { 0.0 }) + WALL_HEIGHT * now.leg;
-        let bottom = low.y - MOST_SINKING * now.leg;
-        ground.cut(origin, along, Vec2::new(low.x.min(body), bottom), Vec2::new(high.x.max(body), top));
-
-        let push = [low.x, high.x].map(|end| ground.slice.clear_to(body, end, top) - end);
-        let push = if push[0].abs() > push[1].abs() { push[0] } else { push[1] };
-        let contact = ground
-            .slice
-            .intrusion(sole.map(|point| point + Vec2::X * push), top, self.goal.collider())
-            .filter(|contact| contact.0 > bottom - low.y);
+        let (bottom, top) = (low.y - MOST_SINKING * now.leg, low.y.max(0.0) + WALL_HEIGHT * now.leg);
+        ground.cut(origin, along, low.with_y(bottom), high.with_y(top));
+        let walled = ground.slice.clear_to(low.x, high.x, top) < high.x;
+        let contact =
+            ground.slice.intrusion(sole, top, self.goal.collider()).filter(|contact| contact.0 > bottom - low.y);
         let rise = contact.map(|contact| contact.0);
         let kind = if rise.is_some() { MarkKind::Cast } else { MarkKind::Miss };
         if self.state != State::Free {
@@ -207,7 +203,7 @@ impl Foot {
                 origin.with_y(rise.map_or(bottom, |rise| origin.y + rise)),
             );
         }
-        spot.position += along * push + Vec3::Y * rise.map_or(0.0, |rise| if bears { rise } else { rise.max(0.0) });
+        spot.position.y += rise.map_or(0.0, |rise| if bears { rise } else { rise.max(0.0) });
         let knocked =
             self.state == State::Planted && rise.is_some_and(|rise| (rise - self.settled).abs() > MOST_KNOCK * now.leg);
         self.settled = rise.unwrap_or(0.0);
@@ -216,8 +212,23 @@ impl Foot {
             self.goal = ground.anchor(*spot, Some(collider));
             (self.track, self.settled) = (self.goal, 0.0);
         }
-        rise.is_some() && push == 0.0 && !knocked
+        rise.is_some() && !walled && !knocked
     }
+}
+
+/// Draws a foot that has gone into a wall back towards the body, whose own column is known to be clear.
+fn keep_from_walls(ground: &Ground, now: &Moment, spot: &mut Spot, shape: &FootShape) -> bool {
+    let before = spot.position;
+    let column = Vec3::Y * (spot.position.y.max(0.0) + WALL_HEIGHT * now.leg);
+    for end in [shape.sole[0], shape.sole[2]] {
+        let (direction, length) = level(spot.point(end)).normalize_and_length();
+        if let Some((distance, _)) =
+            (length > now.body.radius).then(|| ground.cast(column, direction, length)).flatten()
+        {
+            spot.position -= direction * (length - distance);
+        }
+    }
+    spot.position != before
 }
 
 /// Two-bone IK to `target`, then the sole and the toes.

@@ -102,10 +102,14 @@ impl Ground<'_> {
 
     /// The ground straight under a point: its height and its normal.
     pub fn cast_down(&self, from: Vec3, length: f32) -> Option<(f32, Vec3)> {
-        let mut ray = Ray::new(self.world(from), self.root.rotation * Vec3::NEG_Y, length);
-        ray.mask = self.mask;
+        self.cast(from, Vec3::NEG_Y, length).map(|(distance, normal)| (from.y - distance, normal))
+    }
+
+    /// The distance to the first surface along a unit vector, and its normal.
+    pub fn cast(&self, from: Vec3, direction: Vec3, length: f32) -> Option<(f32, Vec3)> {
+        let ray = Ray { mask: self.mask, ..Ray::new(self.world(from), self.root.rotation * direction, length) };
         let hit = self.scene.cast_ray(&ray).filter(|hit| hit.distance > 0.0)?;
-        Some((from.y - hit.distance, self.root.rotation.conjugate() * hit.normal))
+        Some((hit.distance, self.root.rotation.conjugate() * hit.normal))
     }
 
     pub fn mark(&mut self, kind: MarkKind, leg: usize, from: Vec3, to: Vec3) {

@@ -1,0 +1,96 @@
+//! Rigs as `web/lib/footing-rig.ts` builds and reads them. A negative index stands for none.
+
+use super::super::core::exchange::attempt;
+use crate::footing::{Clip, Joint, LegJoints, Property, Rig, RigData, Role, Track};
+use glam::Vec3;
+use wasm_bindgen::prelude::wasm_bindgen;
+
+fn index(number: i32) -> Option<usize> {
+    usize::try_from(number).ok()
+}
+
+fn number(index: Option<usize>) -> f64 {
+    index.map_or(-1.0, |index| index as f64)
+}
+
+/// A rig's data, gathered piece by piece.
+#[wasm_bindgen]
+#[derive(Default)]
+pub struct RigDraft(RigData);
+
+#[wasm_bindgen]
+impl RigDraft {
+    #[wasm_bindgen(constructor)]
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// `numbers` are the rest transform's ten, then the points.
+    pub fn joint(&mut self, name: String, parent: i32, numbers: &[f32]) {
+        if let Some((rest, points)) = numbers.split_at_checked(super::JOINT) {
+            let points = points.chunks_exact(3).map(Vec3::from_slice).collect();
+            self.0.joints.push(Joint { points, ..Joint::new(name, index(parent), super::transform(rest)) });
+        }
+    }
+
+    pub fn clip(&mut self, name: String) {
+        self.0.clips.push(Clip::new(name, Vec::new()));
+    }
+
+    /// Adds to the last clip.
+    pub fn track(&mut self, joint: usize, property: usize, times: Vec<f32>, values: Vec<f32>, step: bool) {
+        let property = [Property::Translation, Property::Rotation, Property::Scale][property.min(2)];
+        if let Some(clip) = self.0.clips.last_mut() {
+            clip.tracks.push(Track { step, ..Track::new(joint, property, times, values) });
+        }
+    }
+
+    pub fn leg(&mut self, hip: usize, knee: usize, ankle: usize, toe: i32) {
+        self.0.legs.push(LegJoints::new(hip, knee, ankle, index(toe)));
+    }
+
+    pub fn role(&mut self, role: usize, clip: i32) {
+        self.0.roles.extend(Role::ALL.get(role).map(|&role| (role, index(clip))));
+    }
+
+    /// An empty direction is to be found.
+    pub fn finish(self, up: &[f32], forward: &[f32], scale: Option<f32>) -> Option<JsRig> {
+        let [up, forward] =
+            [up, forward].map(|numbers| numbers.first_chunk().map(|&direction| Vec3::from_array(direction)));
+        attempt(|| Rig::new(RigData { up, forward, scale, ..self.0 })).map(JsRig)
+    }
+}
+
+/// An analysed rig.
+#[wasm_bindgen(js_name = RawRig)]
+pub struct JsRig(pub(crate) Rig);
+
+#[wasm_bindgen(js_class = RawRig)]
+impl JsRig {
+    pub fn mannequin() -> Self {
+        Self(Rig::mannequin())
+    }
+
+    /// All that was found, in the order in which `readAnalysis` takes it.
+    pub fn analysis(&self) -> Vec<f64> {
+        let rig = &self.0;
+        let legs = rig.legs().count();
+        let mut numbers = vec![rig.joint_count() as f64, legs as f64, rig.clip_count() as f64];
+        let mut add = |more: &[f64]| numbers.extend_from_slice(more);
+        add(&rig.up().as_dvec3().to_array());
+        add(&rig.forward().as_dvec3().to_array());
+        add(&Role::ALL.map(|role| number(rig.role(role))));
+        for leg in rig.legs() {
+            add(&[Some(leg.hip), Some(leg.knee), Some(leg.ankle), leg.toe].map(number));
+        }
+        for clip in 0..rig.clip_count() {
+            let end = rig.clip(clip).map_or(0.0, |motion| motion.start + motion.duration);
+            add(&[end, rig.clip_speed(clip).unwrap_or(0.0)].map(f64::from));
+            for leg in 0..legs {
+                add(&[rig.plants(clip, leg).count() as f64]);
+                rig.plants(clip, leg).for_each(|plant| add(&[plant.start, plant.end].map(f64::from)));
+            }
+        }
+        numbers
+    }
+}

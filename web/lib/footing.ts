@@ -1,0 +1,275 @@
+// Feet on the ground: a rig that stands and walks on whatever its character does.
+
+import { asNumber, checkAlpha, checkObject, checkOptions, invalid, required } from "./arguments.ts";
+import type { Character } from "./character.ts";
+import { anyEngine } from "./engine.ts";
+import { SurefootError } from "./error.ts";
+import { Rig, type RigAnalysis, readAnalysis } from "./footing-analysis.ts";
+import type { RigData } from "./footing-rig.ts";
+import type { Link } from "./link.ts";
+import { hasRoom, poseAt, rotationAt, vectorAt } from "./replies.ts";
+import type { NumberList, Pose, Quat, Vec3, Vec3Like } from "./vectors.ts";
+
+/** Each stage can be switched off to see what it adds. */
+export interface Stages {
+  /** Blends in the walks made for slopes. */
+  slopes: boolean;
+  /** Finds the ground straight under each foot, and keeps the sole out of it. */
+  reaction: boolean;
+  /** Chooses each foot's next plant ahead of time, and carries the foot there over whatever lies between. */
+  prediction: boolean;
+  /** Pulls a foot that finds no ground to support nearby, and the pelvis after it. */
+  edges: boolean;
+  /** Lowers the pelvis for the lowest foot, and pitches a body on four legs. */
+  pelvis: boolean;
+  /** Bends the legs to put the feet where the other stages want them. */
+  legs: boolean;
+  /** Turns each sole to its ground. */
+  soles: boolean;
+  /** Holds a planted foot still on its support. */
+  locking: boolean;
+  /** Blends out every change of a foot's target. */
+  blending: boolean;
+}
+
+export interface FootingOptions {
+  /** The default is the built-in mannequin. */
+  rig?: RigData | Rig;
+  /** All are on by default. */
+  stages?: Partial<Stages>;
+}
+
+/** World positions. `heel` and `toe` lie on the sole. */
+export interface Leg {
+  hip: Vec3;
+  knee: Vec3;
+  ankle: Vec3;
+  heel: Vec3;
+  toe: Vec3;
+  /** Whether the foot stands. It may be rolling over its heel or its toe. */
+  planted: boolean;
+}
+
+export interface Playing {
+  /** An index into the rig's clips. */
+  clip: number;
+  /** Seconds on the clip's own time line. */
+  time: number;
+  weight: number;
+}
+
+/** In the order of Rust's `Stages`. */
+const STAGES: (keyof Stages)[] = [
+  "slopes",
+  "reaction",
+  "prediction",
+  "edges",
+  "pelvis",
+  "legs",
+  "soles",
+  "locking",
+  "blending",
+];
+/** Numbers a joint in a local pose and in a matrix, and numbers a playing clip. */
+const LOCAL = 10;
+const MATRIX = 16;
+const PLAYING = 3;
+const MOST_PLAYING = 1024;
+
+/** Each character's present footing. A handle that is not here has been removed or replaced. */
+const present = new WeakMap<Character, Footing>();
+
+export class Footing {
+  /** What was found in its rig. */
+  readonly rig: RigAnalysis;
+  readonly #link: Link;
+  readonly #character: Character;
+  /** A view of all wasm memory. It empties when that grows. */
+  #memory: Float32Array = new Float32Array(0);
+
+  /** @internal */
+  constructor(link: Link, character: Character, options: FootingOptions = {}) {
+    checkOptions(options, ["rig", "stages"], "a footing");
+    const { rig, stages = {} } = options;
+    const engine = link.liveEngine;
+    [this.#link, this.#character] = [link, character];
+    this.#writeStages(stages);
+    const raw = rig instanceof Rig ? Rig.rawIn(engine, rig) : Rig.build(engine, rig);
+    try {
+      engine.check(link.raw.addFooting(character.id, raw));
+      this.rig = rig instanceof Rig ? rig : readAnalysis(raw);
+    } finally {
+      if (!(rig instanceof Rig)) raw.free();
+    }
+    present.set(character, this);
+    this.configure(stages);
+  }
+
+  /** @internal */
+  static remove(link: Link, footing: Footing): void {
+    if (!(footing instanceof Footing) || footing.#link !== link) throw invalid("footing", "one of this world's");
+    link.engine.check(link.raw.removeFooting(footing.#id));
+    present.delete(footing.#character);
+  }
+
+  get #id(): number {
+    if (present.get(this.#character) !== this) throw new SurefootError("the footing has been removed");
+    return this.#character.id;
+  }
+
+  #writeStages(stages: Partial<Stages>): void {
+    checkOptions(stages, STAGES, "stages");
+    const args = this.#link.liveEngine.args();
+    for (const name of STAGES) args.flag(stages[name], `stages.${name}`);
+  }
+
+  #state(): Float64Array {
+    const { engine, raw } = this.#link;
+    engine.check(raw.footingState(this.#id));
+    return engine.reply;
+  }
+
+  #floats(): Float32Array {
+    if (this.#memory.length === 0) this.#memory = new Float32Array(this.#link.engine.buffer);
+    return this.#memory;
+  }
+
+  /** Copies `width` numbers a joint from an address that a call gave. */
+  #copy<T extends NumberList>(address: number | undefined, width: number, out: T): T {
+    const first = this.#link.engine.check(address) >>> 2;
+    const memory = this.#floats();
+    for (let at = 0; at < width * this.rig.jointCount; at++) out[at] = memory[first + at];
+    return out;
+  }
+
+  #room(out: NumberList | undefined, width: number): NumberList {
+    const count = width * this.rig.jointCount;
+    if (out !== undefined && !hasRoom(out, count)) throw invalid("out", `an array with room for ${count} numbers`);
+    return out ?? new Float32Array(count);
+  }
+
+  get stages(): Stages {
+    this.configure({});
+    const { reply } = this.#link.engine;
+    const stages = {} as Stages;
+    for (const [at, name] of STAGES.entries()) stages[name] = reply[at] !== 0;
+    return stages;
+  }
+
+  /** Switches stages on and off. Those left out stay. */
+  configure(stages: Partial<Stages>): void {
+    this.#writeStages(stages);
+    this.#link.engine.check(this.#link.raw.configureFooting(this.#id));
+  }
+
+  /** The joint that the legs fork from, in world space. */
+  get pelvis(): Pose {
+    return poseAt(this.#state(), 0) as Pose;
+  }
+
+  /** In the order of `rig.legs`. */
+  get legs(): Leg[] {
+    const { engine, raw } = this.#link;
+    return this.rig.legs.map((_, leg) => {
+      engine.check(raw.footingLeg(this.#id, leg));
+      const [hip, knee, ankle, heel, toe] = [0, 3, 6, 9, 12].map((at) => vectorAt(engine.reply, at));
+      return { hip, knee, ankle, heel, toe, planted: engine.reply[15] !== 0 };
+    });
+  }
+
+  /** From the rig's own space to the frame of the character's `pose`. It changes only with the character's height. */
+  get placement(): Pose & { scale: number } {
+    const state = this.#state();
+    return { position: vectorAt(state, 7), rotation: rotationAt(state, 10), scale: state[14] };
+  }
+
+  /** The rig's clips that made the last pose. */
+  get playing(): Playing[] {
+    const numbers = this.#link.engine.check(this.#link.raw.footingPlaying(this.#id));
+    return Array.from({ length: numbers.length / PLAYING }, (_, index) => {
+      const [clip, time, weight] = numbers.subarray(index * PLAYING);
+      return { clip, time, weight };
+    });
+  }
+
+  /** A column-major matrix for each joint, from its own space to the frame of the character's `pose(alpha)`. */
+  pose(alpha?: number): Float32Array;
+  pose<T extends NumberList>(alpha: number, out: T): T;
+  pose(alpha = 1, out?: NumberList): NumberList {
+    const room = this.#room(out, MATRIX);
+    return this.#copy(this.#link.raw.footingPose(this.#id, checkAlpha(alpha)), MATRIX, room);
+  }
+
+  /** Ten numbers for each joint: its translation, rotation and scale against its parent, in the rig's own units. */
+  localPose(alpha?: number): Float32Array;
+  localPose<T extends NumberList>(alpha: number, out: T): T;
+  localPose(alpha = 1, out?: NumberList): NumberList {
+    const room = this.#room(out, LOCAL);
+    return this.#copy(this.#link.raw.footingLocalPose(this.#id, checkAlpha(alpha)), LOCAL, room);
+  }
+
+  /**
+   * Corrects, in place, a pose that another engine has animated. It is laid out as `localPose`. Call it once a frame,
+   * after `world.advance`. From the first call on, stepping the world no longer animates this footing.
+   */
+  correct<T extends NumberList>(pose: T, playing: readonly Playing[], elapsed: number, alpha = 1): T {
+    const { engine, raw } = this.#link;
+    const { jointCount, clips } = this.rig;
+    const count = LOCAL * jointCount;
+    if (!hasRoom(pose, count) || pose.length !== count) throw invalid("pose", `an array of ${count} numbers`);
+    if (!Array.isArray(playing) || playing.length > MOST_PLAYING) {
+      throw invalid("playing", `an array of at most ${MOST_PLAYING} { clip, time, weight }`);
+    }
+    let at = engine.glue.poseAddress(jointCount, playing.length) >>> 2;
+    const memory = this.#floats();
+    for (let index = 0; index < count; index++) memory[at++] = asNumber(pose[index]);
+    for (const entry of playing) {
+      checkObject(entry, "each of playing");
+      if (!Number.isInteger(entry.clip) || !clips[entry.clip])
+        throw invalid("playing.clip", "the index of one of the rig's clips");
+      memory[at++] = entry.clip;
+      memory[at++] = asNumber(entry.time);
+      memory[at++] = asNumber(entry.weight);
+    }
+    return this.#copy(raw.correctPose(this.#id, jointCount, asNumber(elapsed), checkAlpha(alpha)), LOCAL, pose);
+  }
+}
+
+/** A limb of two bones and where its end should go, all in one space. */
+export interface TwoBone {
+  hip: Vec3Like;
+  knee: Vec3Like;
+  ankle: Vec3Like;
+  target: Vec3Like;
+  /** The direction that the knee should point in. Without one the knee keeps its bend and swings with the limb. */
+  pole?: Vec3Like;
+  /** The last share of full reach, over which the knee straightens gradually. The default is 0.03. */
+  softness?: number;
+}
+
+/** The limb's new joints. A bone's new rotation is its turn times its old one. */
+export interface Bent {
+  knee: Vec3;
+  ankle: Vec3;
+  hipTurn: Quat;
+  kneeTurn: Quat;
+}
+
+const LIMB_POINTS = ["hip", "knee", "ankle", "target"] as const;
+
+/** Bends a limb towards its target, keeping both bones' lengths. */
+export function solveTwoBone(limb: TwoBone): Bent {
+  checkOptions(limb, [...LIMB_POINTS, "pole", "softness"], "a limb");
+  const engine = anyEngine();
+  const args = engine.args();
+  for (const name of LIMB_POINTS) args.vector(required(limb[name]), name);
+  args.vector(limb.pole, "pole").number(limb.softness);
+  engine.check(engine.glue.solveTwoBone());
+  const { reply } = engine;
+  return {
+    knee: vectorAt(reply, 0),
+    ankle: vectorAt(reply, 3),
+    hipTurn: rotationAt(reply, 6),
+    kneeTurn: rotationAt(reply, 10),
+  };
+}
