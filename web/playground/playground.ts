@@ -171,7 +171,7 @@ export class Playground implements Game {
   stepBy(direction: 1 | -1): void {
     this.pause();
     if (direction > 0) this.step(1);
-    else this.player.seek(this.simulation.now - 1);
+    else this.player.seek((this.player.target ?? this.simulation.now) - 1);
   }
 
   redraw(): void {
