@@ -4,7 +4,13 @@
  * A read-out or panel that the page opens with.
  */
 export type Show = "groundAngle" | "speed" | "stepTime" | "footing" | "lanes";
+/**
+ * How the capsule meets the world.
+ */
 export type Mover = "sweep" | "separation" | "rigid-body";
+/**
+ * How input becomes motion on the ground.
+ */
 export type Locomotion = "walk" | "skate";
 
 export interface Reports {

@@ -11,8 +11,17 @@ export type Effect =
       cycle: Settings[];
     };
 export type Side = "ahead" | "behind" | "left" | "right";
+/**
+ * What happens at an edge with no floor within step or snap reach below.
+ */
 export type Ledge = "fall" | "block" | "slide" | "step-off";
+/**
+ * How input becomes motion on the ground.
+ */
 export type Locomotion = "walk" | "skate";
+/**
+ * How the capsule meets the world.
+ */
 export type Mover = "sweep" | "separation" | "rigid-body";
 /**
  * Where a field acts, and which way it pulls.
@@ -96,6 +105,7 @@ export interface Scenario {
   characters?: Character[];
   crowd?: Crowd | null;
   fields?: GravityField[];
+  footing?: Stages;
   goals?: Goal[];
   gravity?: WorldGravity;
   labels?: Label[];
@@ -141,38 +151,128 @@ export interface Action {
    */
   label: string;
 }
+/**
+ * A character's size and abilities, in metres and seconds.
+ */
 export interface Settings {
-  acceleration?: number;
-  airAcceleration?: number;
+  /**
+   * On the ground, in m/s². Infinity acts at once.
+   */
+  acceleration?: number | "Infinity";
+  /**
+   * Control in the air, in m/s². Infinity acts at once.
+   */
+  airAcceleration?: number | "Infinity";
+  /**
+   * How many more jumps can be made before landing.
+   */
   airJumps?: number;
+  /**
+   * The time constant with which the body turns to an aligning surface and back, in seconds.
+   */
   alignTime?: number;
-  braking?: number;
+  /**
+   * On the ground when slowing down, in m/s². Unset, it is the acceleration.
+   */
+  braking?: number | "Infinity" | null;
+  /**
+   * Whether it blocks, and is blocked by, other characters that have this on.
+   */
   collideWithCharacters?: boolean;
+  /**
+   * How long after walking off an edge a jump still works, in seconds.
+   */
   coyoteTime?: number;
+  /**
+   * The height while crouching, in metres. It is kept between twice the radius and the height.
+   */
   crouchHeight?: number;
+  /**
+   * The same while crouching, in m/s.
+   */
   crouchSpeed?: number;
+  /**
+   * The time constant with which the body and the view turn to a new gravity, in seconds.
+   */
   gravityTurnTime?: number;
+  /**
+   * The capsule's height from tip to tip, in metres: at least twice the radius.
+   */
   height?: number;
+  /**
+   * How long a jump that is asked for too early is remembered, in seconds.
+   */
   jumpBuffer?: number;
+  /**
+   * The share of a jump's rising speed that is kept when the button is let go.
+   */
   jumpCut?: number;
+  /**
+   * The speed at take-off, in m/s.
+   */
   jumpSpeed?: number;
+  /**
+   * The layers that it is on, a bit each. Other characters' masks are tested against them.
+   */
   layers?: number;
   ledge?: Ledge;
   locomotion?: Locomotion;
+  /**
+   * The layers that block it and whose sensors notice it.
+   */
   mask?: number;
+  /**
+   * What the character weighs on props, in kg.
+   */
   mass?: number;
+  /**
+   * The steepest walkable slope.
+   */
   maxSlopeDegrees?: number;
+  /**
+   * The time constant with which the model turns to where it goes, in seconds.
+   */
   modelTurnTime?: number;
   mover?: Mover;
+  /**
+   * The greatest force with which it pushes props, in newtons.
+   */
   pushForce?: number;
+  /**
+   * The capsule's radius, in metres.
+   */
   radius?: number;
+  /**
+   * A skater's push, in m/s².
+   */
   skateAcceleration?: number;
+  /**
+   * How quickly a skater loses speed on the ground, in m/s².
+   */
   skateFriction?: number;
+  /**
+   * The speed that a skater pushes up to at full stick, in m/s.
+   */
   skateSpeed?: number;
+  /**
+   * How far a skater can steer in a second.
+   */
   skateTurnDegrees?: number;
+  /**
+   * How far the ground may drop away and still be followed, in metres.
+   */
   snapDistance?: number;
+  /**
+   * The speed along the ground at full stick, in m/s.
+   */
   speed?: number;
+  /**
+   * The tallest step, from the floor underfoot to the tread, in metres.
+   */
   stepHeight?: number;
+  /**
+   * The greatest falling speed, in m/s.
+   */
   terminalSpeed?: number;
 }
 /**
@@ -292,6 +392,47 @@ export interface CylinderField {
    */
   outward?: boolean;
   radius: number;
+}
+/**
+ * Which of footing's stages run. Each can be switched off to see what it adds.
+ */
+export interface Stages {
+  /**
+   * Blends out every change of a foot's target.
+   */
+  blending?: boolean;
+  /**
+   * Pulls a foot that finds no ground to support nearby, and the pelvis after it.
+   */
+  edges?: boolean;
+  /**
+   * Bends the legs to put the feet where the other stages want them.
+   */
+  legs?: boolean;
+  /**
+   * Holds a planted foot still on its support.
+   */
+  locking?: boolean;
+  /**
+   * Lowers the pelvis for the lowest foot, and pitches a body on four legs.
+   */
+  pelvis?: boolean;
+  /**
+   * Chooses each foot's next plant ahead of time, and carries the foot there over whatever lies between.
+   */
+  prediction?: boolean;
+  /**
+   * Finds the ground straight under each foot, and keeps the sole out of it.
+   */
+  reaction?: boolean;
+  /**
+   * Blends in the walks made for slopes.
+   */
+  slopes?: boolean;
+  /**
+   * Turns each sole to its ground.
+   */
+  soles?: boolean;
 }
 /**
  * A ball to touch. The scenario is finished when all are touched, in any order.

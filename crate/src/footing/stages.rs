@@ -18,6 +18,10 @@ macro_rules! stages {
             /// The clips as they were made, on the capsule's feet.
             pub const NONE: Self = Self { $($name: false,)+ };
 
+            /// The name of every switch, in order.
+            #[cfg(feature = "scenario")]
+            pub(crate) const NAMES: &[&str] = &[$(stringify!($name),)+];
+
             /// Every switch, in order.
             #[cfg(any(feature = "scenario", all(feature = "bindings", target_arch = "wasm32")))]
             pub(crate) fn switches(&mut self) -> impl Iterator<Item = &mut bool> {

@@ -7,7 +7,7 @@ use super::{
     format::{Effect, Scenario, Tuning},
     limits,
 };
-use crate::{Gravity, Settings};
+use crate::{Gravity, Settings, footing::Stages};
 
 /// Recordings hold these as JSON, so their names are part of that format.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -50,6 +50,7 @@ pub(crate) struct Knobs {
     pub crowd_settings: Settings,
     pub crowd: u32,
     pub gravity_strength: f32,
+    pub stages: Stages,
 }
 
 impl Knobs {
@@ -69,6 +70,7 @@ impl Knobs {
         Ok(Self {
             players,
             crowd_settings: shared,
+            stages: scenario.footing,
             crowd: scenario.crowd.as_ref().map_or(0, |crowd| crowd.count.0),
             gravity_strength: scenario.gravity.strength.map_or(Gravity::default().strength, |strength| strength.0),
         })
@@ -92,7 +94,12 @@ impl Knobs {
             Command::Crowd(_) if scenario.crowd.is_none() => return refuse("crowd", "this scenario has none".into()),
             Command::Crowd(count @ ..=limits::CROWD) => knobs.crowd = count,
             Command::Crowd(_) => return refuse("crowd.count", format!("must be from 0 to {}", limits::CROWD)),
-            Command::Stage(ref name, _) => return refuse("footing", format!("has no stage named {name}")),
+            Command::Stage(ref name, on) => {
+                match Stages::NAMES.iter().zip(knobs.stages.switches()).find(|(known, _)| *known == name) {
+                    Some((_, switch)) => *switch = on,
+                    None => return refuse("footing", format!("has no stage named {name}")),
+                }
+            }
             Command::Trial(index) if index < scenario.trials.len() => {}
             Command::Trial(index) => return refuse("trials", format!("has no item {index}")),
             Command::Place(position) if position.iter().all(|axis| axis.abs() <= limits::REACH) => {}
@@ -114,7 +121,15 @@ impl Knobs {
         if self.crowd != start.crowd {
             commands.push(Command::Crowd(self.crowd));
         }
+        let switched = self.switches().into_iter().zip(start.switches()).filter(|(now, then)| now != then);
+        commands.extend(switched.map(|((name, on), _)| Command::Stage(name.into(), on)));
         commands
+    }
+
+    /// Each stage of footing by name, and whether it is on.
+    pub fn switches(&self) -> Vec<(&'static str, bool)> {
+        let mut stages = self.stages;
+        Stages::NAMES.iter().copied().zip(stages.switches().map(|on| *on)).collect()
     }
 
     /// The first character always takes a change. The others keep the settings that make them differ from it.

@@ -71,7 +71,7 @@ pub(crate) fn readouts(session: &Session) -> Readouts {
         gravity_strength: knobs.gravity_strength,
         trial: progress.trial,
         trial_running: progress.script.is_some(),
-        footing: Switches(Vec::new()),
+        footing: Switches(knobs.switches()),
     }
 }
 

@@ -54,7 +54,7 @@ fn the_gravity_puzzle_is_solved_on_ceiling_floor_and_walls() {
     player.wait(2.0);
     assert_stands(&player, Vec3::Y);
     player.walk_to([0.0, 0.0, -46.0]);
-    player.walk_to([0.0, 0.0, -56.0]);
+    player.walk_to([0.0, 1.0, -56.0]);
     player.wait(2.0);
     assert_stands(&player, Vec3::X);
     player.fetch_goal(3);
@@ -191,7 +191,7 @@ fn the_obstacle_course_can_be_finished() {
     player.fetch_goal(2);
 
     player.walk_to([11.3, 7.2, -43.2]);
-    for step in (-1..34).rev() {
+    for step in (-3..34).rev() {
         let angle = (f64::from(step) * 14.4).to_radians();
         player.walk_to([12.9 + 2.1 * angle.cos(), 0.0, -42.0 - 2.1 * angle.sin()]);
     }

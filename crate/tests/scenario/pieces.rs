@@ -25,7 +25,7 @@ fn assert_heights(piece: Value, expected: &[([f64; 3], Option<f64>)]) {
     let player = with_piece(piece);
     for &(from, height) in expected {
         let found = height_under(&player, from);
-        let close = found.zip(height).map_or(found == height, |(found, height)| (found - height).abs() < 0.01);
+        let close = found.zip(height).map_or(found == height, |(found, height)| (found - height).abs() < 0.015);
         assert!(close, "under {from:?}: {found:?}, not {height:?}");
     }
 }

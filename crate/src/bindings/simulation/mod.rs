@@ -9,6 +9,7 @@ use js_sys::Reflect;
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
+use crate::footing::Rig;
 use crate::scenario::{
     Controls, ScenarioError, Session,
     command::Command,
@@ -51,6 +52,8 @@ pub struct Simulation {
     meshes: Meshes,
     viewpoint: Viewpoint,
     view: View,
+    /// A dropped rig, which is kept across loads.
+    rig: Option<Rig>,
     /// How far through the last step the picture is.
     alpha: f32,
     /// Draw the path even when there is no older one to set beside it.
@@ -64,7 +67,15 @@ impl Simulation {
     pub fn new() -> Result<Self> {
         let session = Session::new(r#"{"version":1}"#)?;
         let viewpoint = Viewpoint::new(session.run().scenario())?;
-        Ok(Self { session, meshes: Meshes::default(), viewpoint, view: View::default(), alpha: 1.0, trail: false })
+        Ok(Self {
+            session,
+            meshes: Meshes::default(),
+            viewpoint,
+            view: View::default(),
+            rig: None,
+            alpha: 1.0,
+            trail: false,
+        })
     }
 
     /// Builds a mesh that scenarios can name without holding it. It is kept across loads.
@@ -86,7 +97,10 @@ impl Simulation {
 
     /// Goes to tick 0 of a scenario, with its recording if it has one.
     pub fn load(&mut self, json: &str, keep_camera: bool) -> Result<()> {
-        let session = Session::with_meshes(json, &self.meshes)?;
+        let mut session = Session::with_meshes(json, &self.meshes)?;
+        if let Some(rig) = &self.rig {
+            session.run_mut().set_rig(rig.clone())?;
+        }
         let viewpoint = Viewpoint::new(session.run().scenario())?;
         self.session = session;
         if !keep_camera {

@@ -47,7 +47,7 @@ impl Simulation {
     pub fn frame(&mut self, elapsed: f32, alpha: f32) -> Result<()> {
         self.viewpoint.update(self.session.run(), elapsed, alpha)?;
         self.alpha = alpha;
-        Ok(())
+        self.session.run_mut().shoe_crowd(self.viewpoint.camera.position())
     }
 
     /// What the renderer draws. It is a view of wasm memory, good until the next call.

@@ -41,6 +41,7 @@ use super::{
     error::{Result, ScenarioError},
     limits,
 };
+use crate::footing::Stages;
 
 const VERSION: u32 = 1;
 
@@ -90,6 +91,8 @@ objects! {
         pub actions: List<Action, { limits::FEW }>,
         pub tilt: Option<Tilt>,
         pub crowd: Option<Crowd>,
+        #[serde(default)]
+        pub footing: Stages,
         #[serde(default)]
         pub trials: List<Trial, { limits::FEW }>,
         #[serde(default)]

@@ -28,7 +28,7 @@ impl Run {
                 Ok(self.world.set_gravity(Gravity::new(self.world.gravity().rotation, strength))?)
             }
             Command::Crowd(_) => self.resize_crowd(),
-            Command::Stage(..) => Ok(()),
+            Command::Stage(..) => self.apply_stages(),
             Command::Trial(index) => self.start_trial(index),
             Command::Place(position) => {
                 let local = self.progress.placement[1].to_local(position.into());

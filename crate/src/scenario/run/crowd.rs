@@ -65,6 +65,7 @@ impl Run {
     pub(super) fn resize_crowd(&mut self) -> Result<()> {
         let Some(rings) = self.rings() else { return Ok(()) };
         let count = self.progress.knobs.crowd as usize;
+        self.unshoe_crowd()?;
         for leaver in self.progress.crowd.drain(count.min(self.progress.crowd.len())..) {
             self.world.remove_character(leaver)?;
         }

@@ -2,6 +2,7 @@
 
 mod actions;
 mod crowd;
+mod feet;
 mod meter;
 mod platforms;
 mod trial;
@@ -11,7 +12,10 @@ use std::sync::Arc;
 use glam::{DVec3, Vec2, Vec3};
 
 pub(crate) use self::meter::Meter;
-use self::trial::Script;
+use self::{
+    feet::{Feet, SavedFeet},
+    trial::Script,
+};
 use super::{
     command::{Command, Knobs},
     controls::Record,
@@ -65,6 +69,7 @@ pub(crate) struct Progress {
 /// A moment of a run, to go back to.
 pub(crate) struct Keyframe {
     snapshot: Vec<u8>,
+    feet: SavedFeet,
     progress: Progress,
 }
 
@@ -76,7 +81,7 @@ impl Keyframe {
     pub fn bytes(&self) -> usize {
         let Progress { knobs, goals, meters, crowd, .. } = &self.progress;
         let lists = size_of_val(&knobs.players[..]) + goals.len() + size_of_val(&meters[..]) + size_of_val(&crowd[..]);
-        size_of::<Self>() + self.snapshot.capacity() + lists
+        size_of::<Self>() + self.snapshot.capacity() + self.feet.bytes() + lists
     }
 }
 
@@ -87,6 +92,7 @@ pub(crate) struct Run {
     players: Vec<Player>,
     world: World,
     progress: Progress,
+    feet: Feet,
     /// The player that the camera follows. It has no effect on the run.
     followed: usize,
     /// Those of the players, in the last step.
@@ -120,8 +126,10 @@ impl Run {
             crowd: Vec::new(),
         };
         let scenario = Arc::new(scenario);
-        let mut run = Self { scenario, stage, players, world, progress, followed: 0, events: Vec::new() };
+        let mut run =
+            Self { scenario, stage, players, world, progress, feet: Feet::default(), followed: 0, events: Vec::new() };
         run.face_as_written()?;
+        run.shoe_players()?;
         run.resize_crowd().map_err(|error| error.within("crowd"))?;
         Ok(run)
     }
@@ -203,14 +211,15 @@ impl Run {
     }
 
     pub fn save(&self) -> Keyframe {
-        Keyframe { snapshot: self.world.snapshot(), progress: self.progress.clone() }
+        Keyframe { snapshot: self.world.snapshot(), feet: self.save_feet(), progress: self.progress.clone() }
     }
 
     pub fn restore(&mut self, keyframe: &Keyframe) -> Result<()> {
+        self.unshoe_crowd()?;
         self.world.restore(&keyframe.snapshot)?;
         self.progress.clone_from(&keyframe.progress);
         self.events.clear();
-        Ok(())
+        self.restore_feet(&keyframe.feet)
     }
 
     pub fn follow(&mut self, player: usize) -> Result<()> {
@@ -228,6 +237,7 @@ impl Run {
         let measured = !self.progress.meters.is_empty();
         for (index, player) in self.players.iter().enumerate() {
             self.world.character_mut(player.id)?.set_tracing(measured || (on && index == self.followed));
+            self.world.footing_mut(player.id)?.set_tracing(on && index == self.followed);
         }
         Ok(())
     }
