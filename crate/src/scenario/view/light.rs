@@ -17,6 +17,9 @@ const SHADOW_DEPTH: f32 = 400.0;
 /// Metres. The grid repeats over this length, so its origin can stay near the camera.
 const GRID_PERIOD: f64 = 2.0;
 
+/// The share of the sun that joins the ambient light when the character's floor faces away from it.
+const FILL: f32 = 0.45;
+
 struct Weather {
     zenith: Rgb,
     horizon: Rgb,
@@ -141,6 +144,7 @@ pub(super) fn light(sky: Sky, lens: &Lens, subject: &Subject) -> (Frame, [Cascad
     });
 
     let vector = |vector: Vec3| vector.extend(0.0).to_array();
+    let sunless = (1.0 - sun.dot(subject.view_up) / sun.y).clamp(0.0, 1.0);
     // A slope exactly at the limit is walkable, and must not flicker between the tints.
     let steepest = libm::cosf((subject.max_slope_degrees + 0.2).to_radians());
     let frame = Frame {
@@ -156,7 +160,7 @@ pub(super) fn light(sky: Sky, lens: &Lens, subject: &Subject) -> (Frame, [Cascad
         sun: vector(sun),
         sun_colour: vector(weather.sun_colour),
         ambient_up: vector(subject.view_up),
-        ambient_above: vector(weather.ambient_above),
+        ambient_above: vector(weather.ambient_above + weather.sun_colour * FILL * sunless),
         ambient_below: vector(weather.ambient_below),
         slope: subject.gravity_up.extend(steepest).to_array(),
         steep_colour: linear(palette::STEEP, 0.0),

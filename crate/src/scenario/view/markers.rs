@@ -86,7 +86,7 @@ fn drifting_arrows(painter: &mut Painter, zone: Pose, half_extents: Vec3, down: 
 }
 
 fn goal(painter: &mut Painter, mark: &GoalMark, viewer: Pose, seconds: f32) {
-    let (colour, size) = if mark.reached { (palette::GOAL_REACHED, 0.25) } else { (palette::GOAL, 0.42) };
+    let (colour, size) = if mark.reached { (palette::GOAL_REACHED, 0.3) } else { (palette::GOAL, 0.6) };
     let size = size * mark.radius.min(1.5);
     let bob = viewer.rotation * Vec3::Y * 0.12 * size * libm::sinf(2.0 * seconds);
     let spinning = Pose::new(mark.position + bob.as_dvec3(), viewer.rotation * turn(Vec3::Y, 1.5 * seconds));
@@ -94,6 +94,6 @@ fn goal(painter: &mut Painter, mark: &GoalMark, viewer: Pose, seconds: f32) {
     paint.finish.glow = 100;
     painter.solid(Solid::Gem, spinning, Vec3::new(0.7, 1.0, 0.7) * size, paint);
     if !mark.reached {
-        painter.sphere(spinning, Vec3::splat(mark.radius), Paint::marker(colour, 0.1));
+        painter.sphere(spinning, Vec3::splat(mark.radius), Paint::marker(colour, 0.13));
     }
 }

@@ -34,9 +34,10 @@ impl Paint {
         }
     }
 
+    /// With a little glow, so that it stands out in shade too.
     pub const fn glossy(colour: Rgb) -> Self {
         let mut paint = Self::matt(colour);
-        paint.finish.gloss = 110;
+        (paint.finish.gloss, paint.finish.glow) = (110, 36);
         paint
     }
 

@@ -10,6 +10,8 @@ use crate::scenario::stage::Part;
 use crate::{FieldShape, Pose};
 use glam::{DVec3, Quat, Vec3};
 
+/// Metres. A piece that is smaller than this two ways is a stone, a log or a post, and its sides are no slope to tint.
+const SLIGHT: f32 = 0.95;
 const SELECTION: Pen = Pen::new(palette::BLUE, 2.5);
 
 pub(super) fn draw(painter: &mut Painter, moment: Moment, selected: Option<usize>) {
@@ -17,11 +19,11 @@ pub(super) fn draw(painter: &mut Painter, moment: Moment, selected: Option<usize
         let pose = moment.run.part_pose(part, moment.alpha);
         let (model, size) = model(&part.form);
         let scale = size * part.scale;
-        let mut paint = paint(part, pose, moment);
+        let (centre, half_extents) = painter.bounds(model);
+        let mut paint = paint(part, pose, 2.0 * (half_extents * scale).abs(), moment);
         if selected == Some(part.piece) {
             paint.colour = std::array::from_fn(|channel| paint.colour[channel] / 4 * 3 + palette::BLUE[channel] / 4);
             paint.finish.glow = 60;
-            let (centre, half_extents) = painter.bounds(model);
             let centre = pose.to_world((centre * scale).as_dvec3());
             painter.wire_box(Pose::new(centre, pose.rotation), half_extents * scale, SELECTION);
         }
@@ -43,7 +45,7 @@ fn model(form: &Form) -> (Model<'_>, Vec3) {
     (Model::Solid(solid), size)
 }
 
-fn paint(part: &Part, pose: Pose, moment: Moment) -> Paint {
+fn paint(part: &Part, pose: Pose, size: Vec3, moment: Moment) -> Paint {
     let meanings = [
         (part.align, palette::ALIGNING),
         (part.prop, palette::PROP),
@@ -65,7 +67,8 @@ fn paint(part: &Part, pose: Pose, moment: Moment) -> Paint {
     };
     let offset = offset - part.conveyor.as_dvec3() * f64::from(moment.run.seconds(moment.alpha));
 
-    let judged_by_slope = !part.align && !part.prop && !is_under_curved_gravity(pose.position, moment);
+    let is_slight = size.cmplt(Vec3::splat(SLIGHT)).bitmask().count_ones() >= 2;
+    let judged_by_slope = !part.align && !part.prop && !is_slight && !is_under_curved_gravity(pose.position, moment);
     let finish =
         Finish { grid: 255, slope_tint: 255 * u8::from(judged_by_slope), glow: 0, gloss: 40 * u8::from(part.glass) };
     Paint {

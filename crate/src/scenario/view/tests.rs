@@ -113,14 +113,16 @@ fn a_crowd_takes_a_few_batches_however_large_it_is() {
 }
 
 #[test]
-fn a_label_is_hidden_by_a_wall_but_not_by_glass() {
+fn a_label_is_hidden_by_a_wall_or_the_character_but_not_by_glass() {
     let mut view = View::default();
     let pieces = [cube([-2.0, 1.0, -3.0], ""), cube([2.0, 1.0, -3.0], r#", "glass": true"#)];
-    let labels =
-        ["[-2.5, 0.5, -6]", "[2.5, 0.5, -6]", "[0, 1, 20]"].map(|at| format!(r#"{{ "text": "a", "position": {at} }}"#));
+    let labels = ["[-2.5, 0.5, -6]", "[2.5, 0.5, -6]", "[0, 1, 20]", "[0, 0.5, -1.5]"]
+        .map(|at| format!(r#"{{ "text": "a", "position": {at} }}"#));
     Picture::of(&mut view, &pieces.join(","), &format!(r#", "labels": [{}]"#, labels.join(",")));
-    let [behind_wall, behind_glass, behind_camera] = view.labels().as_chunks::<3>().0 else { panic!("three labels") };
-    assert_eq!([behind_wall[2], behind_glass[2], behind_camera[2]], [0.0, 1.0, 0.0]);
+    let [behind_wall, behind_glass, behind_camera, behind_hero] = view.labels().as_chunks::<3>().0 else {
+        panic!("four labels")
+    };
+    assert_eq!([behind_wall[2], behind_glass[2], behind_camera[2], behind_hero[2]], [0.0, 1.0, 0.0, 0.0]);
     assert!(behind_glass[0] > 0.5);
 }
 
