@@ -122,5 +122,6 @@ export interface ShareFeature {
   openLink(fragment: string): Promise<void>;
   openFile(bytes: Uint8Array, name: string): Promise<void>;
   url(options: { recording?: boolean }): Promise<string>;
-  showDialog(): Promise<void>;
+  /** Opens at the link, or at the settings as code. */
+  showDialog(page?: "Code"): Promise<void>;
 }

@@ -14,7 +14,7 @@ interface Extra {
 }
 
 const EXTRAS: readonly Extra[] = [
-  { title: "Crowd", wanted: ({ crowd }) => crowd, load: () => import("../panels/crowd.ts") },
+  { title: "Size", wanted: ({ crowd }) => crowd, load: () => import("../panels/crowd.ts") },
   { title: "Footing", wanted: ({ show }) => show.includes("footing"), load: () => import("../panels/footing.ts") },
   {
     title: "Side by side",

@@ -38,7 +38,7 @@ const GROUPS: Readonly<Record<string, Record<string, Slider | undefined>>> = {
   Skating: {
     skateSpeed: [0, 30, 0.1, "m/s"],
     skateAcceleration: [0, 30, 0.1, "m/s²"],
-    skateFriction: [0, 2, 0.01],
+    skateFriction: [0, 5, 0.05, "m/s²"],
     skateTurnDegrees: [0, 720, 5, "°/s"],
   },
   Body: {
@@ -75,7 +75,7 @@ class Tuning {
       return section(title, extras[title], ...members.map((setting) => this.#row(setting, sliders[setting.name])));
     });
     const others = SETTINGS.filter((setting) => !this.#rows.has(setting)).map((setting) => this.#row(setting));
-    const share = (): unknown => game.attempt(async () => (await game.feature("share")).showDialog());
+    const share = (): unknown => game.attempt(async () => (await game.feature("share")).showDialog("Code"));
     this.element = h(
       "div",
       {},

@@ -44,9 +44,10 @@ function row(
   return h("div", { class: `field ${kind}`, title: help }, caption, control, ...extras);
 }
 
-/** Six digits hide the noise of a single-precision float. */
+/** Six digits hide the noise of a single-precision float. A whole number may be a mask, and keeps them all. */
 function formatNumber(value: number): string {
-  return value === Number.POSITIVE_INFINITY ? "∞" : String(Number(value.toPrecision(6)));
+  if (value === Number.POSITIVE_INFINITY) return "∞";
+  return String(Number.isInteger(value) ? value : Number(value.toPrecision(6)));
 }
 
 /** Reads what a person types: a decimal comma, and infinity by sign or by name. NaN if it is no number. */
