@@ -2,7 +2,7 @@
 
 import type { EditorFeature, Host, Panel, StagePoint } from "../host.ts";
 import { controlNeeds } from "../input/keyboard.ts";
-import { button, iconButton } from "../ui/button.ts";
+import { button, iconButton, relabel } from "../ui/button.ts";
 import { adopt, h, setText } from "../ui/dom.ts";
 import { switchField } from "../ui/fields.ts";
 import { segmented, tabs } from "../ui/tabs.ts";
@@ -26,7 +26,7 @@ const TOOLS = [
 
 const HELP =
   "Click a piece or a dot to select it. W, A, S, D, Q and E, or a drag with the right button, move the view. " +
-  "P plays the scene; an edit goes back to its start.";
+  "P tries the scene, and an edit goes back to its start.";
 const TOUCH_HELP = "Tap a piece or a dot to select it. Two fingers move the view.";
 
 class Editor implements Panel {
@@ -43,6 +43,7 @@ class Editor implements Panel {
   #tools = segmented<Tool>("Tool", TOOLS, (tool) => this.#useTool(tool));
   #undo = iconButton("undo", "Undo", () => this.#bench.undo());
   #redo = iconButton("redo", "Redo", () => this.#bench.redo());
+  #play = iconButton("play", "Try it", () => (this.#host.paused ? this.#host.play() : this.#host.pause()));
   #add = button("Add", () => this.#showPalette(Boolean(this.#palette.hidden)), { icon: "plus" });
   #palette = palette((template) => {
     this.#showPalette(false);
@@ -69,7 +70,7 @@ class Editor implements Panel {
     this.#inspector = new Inspector(this.#bench);
     this.#json = new JsonView(host, this.#bench);
     const pages = tabs("View", { Build: this.#buildPage(), JSON: this.#json.element }, () => this.#refresh());
-    pages.firstElementChild?.append(this.#undo, this.#redo);
+    pages.firstElementChild?.append(this.#undo, this.#redo, this.#play);
     this.element = h("div", { class: "editor" }, pages);
     host.on("open", () => this.#opened());
     host.on("frame", () => this.#frame());
@@ -161,6 +162,9 @@ class Editor implements Panel {
 
   #frame(): void {
     if (!this.#shown) return;
+    const { paused } = this.#host;
+    this.#resumes ||= !paused;
+    relabel(this.#play, paused ? "play" : "pause", paused ? "Try it" : "Back to editing");
     this.#viewer.frame();
     this.#gizmo.draw();
   }

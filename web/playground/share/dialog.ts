@@ -2,6 +2,7 @@
 
 import { spell } from "../../lib/import/limits.ts";
 import type { Host } from "../host.ts";
+import { seekForAWhile } from "../session.ts";
 import { button } from "../ui/button.ts";
 import { adopt, fill, h, messageOf, setText } from "../ui/dom.ts";
 import { choiceField, switchField } from "../ui/fields.ts";
@@ -43,11 +44,22 @@ function codePage(host: Host): HTMLElement {
   return h("div", { class: "code" }, note, tabs("Language", Object.fromEntries(pages)));
 }
 
+/** The path is known only as far as it has been run, and a run that came from a file may never have been. */
+async function wholePath({ simulation, signal }: Host): Promise<Float32Array> {
+  const { now, length } = simulation;
+  for (const tick of [length, now]) {
+    while (!seekForAWhile(simulation, tick)) {
+      await new Promise((resolve) => setTimeout(resolve));
+      signal.throwIfAborted();
+    }
+  }
+  return simulation.path(0, length, 1);
+}
+
 class ShareDialog {
   readonly element: HTMLElement;
 
   #host: Host;
-  #feet: Float32Array;
   #content: Content;
   #trimming = false;
   #fragment: string | undefined;
@@ -64,8 +76,8 @@ class ShareDialog {
   constructor(host: Host) {
     const { simulation } = host;
     this.#host = host;
-    this.#feet = simulation.path(0, simulation.length, 1);
-    const played = this.#feet.some((value, at) => Math.abs(value - this.#feet[at % 3]) > PLAYED_DISTANCE);
+    const feet = simulation.path(0, simulation.length, 1);
+    const played = feet.some((value, at) => Math.abs(value - feet[at % 3]) > PLAYED_DISTANCE);
     this.#content = played ? "moment" : "scene";
     const controls = this.#embedSwitch("allControls", "Show every control");
     fill(this.#embedParts, this.#loop, controls, this.#frame.element, this.#custom.element);
@@ -79,7 +91,9 @@ class ShareDialog {
   /** Makes the link anew and, if there is one, copies it. */
   async refresh(copy: boolean): Promise<void> {
     try {
-      await this.#makeLink();
+      // Nothing may read the run while a cut is seeking through it.
+      this.element.inert = this.#trimming;
+      await this.#makeLink().finally(() => (this.element.inert = false));
       if (copy && this.#fragment && this.#link.element.checkVisibility?.() !== false) await this.#link.copy();
     } catch (error) {
       this.#showLink(undefined);
@@ -127,7 +141,7 @@ class ShareDialog {
     }
     if (!this.#trimming) return this.#offerOtherWays(shared);
     const { height } = JSON.parse(this.#host.simulation.settings());
-    const trimmed = await trimmedLink(shared, this.#feet, height);
+    const trimmed = await trimmedLink(shared, await wholePath(this.#host), height);
     if (!trimmed) return this.#offerOtherWays(shared);
     const cut = Number.isFinite(trimmed.reach) && `The level is cut to ${trimmed.reach.toFixed(0)} m about the path.`;
     this.#showLink(trimmed.fragment, cut, shared.scene.scenario.rig && "The rig is left out.");

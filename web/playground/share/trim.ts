@@ -56,6 +56,15 @@ function placed(positions: Float32Array, { position = ORIGIN, rotation, scale }:
   });
 }
 
+/** The six triangles that reach furthest each way. */
+function outermost({ positions, indices }: SceneMesh): number[] {
+  const furthest = (axis: number, sign: number): number => {
+    const reach = (corner: number): number => sign * positions[3 * indices[corner] + axis];
+    return Math.floor(indices.reduce((best, _, corner) => (reach(corner) > reach(best) ? corner : best), 0) / 3);
+  };
+  return [0, 1, 2].flatMap((axis) => [furthest(axis, -1), furthest(axis, 1)]);
+}
+
 /** For each triangle, how near the path any piece brings it. A piece that moves or repeats may bring it anywhere. */
 function distances(mesh: SceneMesh, pieces: Piece[], path: Stretch, farthest: number): Float32Array {
   const nearest = new Float32Array(mesh.indices.length / 3);
@@ -75,11 +84,9 @@ function distances(mesh: SceneMesh, pieces: Piece[], path: Stretch, farthest: nu
       nearest[at / 3] = distanceTo(path, box, nearest[at / 3]);
     }
   }
+  // A character that falls off comes back on leaving the level's box, so the box must not shrink.
+  for (const triangle of outermost(mesh)) nearest[triangle] = 0;
   return nearest;
-}
-
-function meshNameOf({ shape }: Piece): string | undefined {
-  return "mesh" in shape ? shape.mesh : undefined;
 }
 
 /** Measures a scene once, and gives a function that cuts it to any reach up to `farthest`. */
@@ -89,19 +96,15 @@ export function trimmer(scene: Scene, feet: Float32Array, farthest: number): (re
   if (tilt) return () => scene;
   const path = stretchOf(feet);
   const measured = [...(scene.meshes ?? [])].map(([name, mesh]) => {
-    const users = pieces.filter((piece) => meshNameOf(piece) === name);
+    const users = pieces.filter(({ shape }) => "mesh" in shape && shape.mesh === name);
     return { name, mesh, nearest: distances(mesh, users, path, farthest + 1) };
   });
   return (reach) => {
-    const meshes = new Map<string, SceneMesh>();
-    const emptied = new Set<string | undefined>();
-    for (const { name, mesh, nearest } of measured) {
+    const meshes = measured.map(({ name, mesh, nearest }) => {
       const indices = mesh.indices.filter((_, corner) => nearest[Math.floor(corner / 3)] <= reach);
-      if (indices.length > 0) meshes.set(name, keepUsed(mesh.positions, indices));
-      else emptied.add(name);
-    }
-    const kept = pieces.filter((piece) => !emptied.has(meshNameOf(piece)));
-    return { ...scene, scenario: { ...scene.scenario, pieces: kept }, meshes };
+      return [name, keepUsed(mesh.positions, indices)] as const;
+    });
+    return { ...scene, meshes: new Map(meshes) };
   };
 }
 

@@ -140,9 +140,15 @@ describe("a level that is too large", () => {
     meshes: new Map([["level", roughGround(200, 1)]]),
   });
   const walk = (x) => Float32Array.from(Array.from({ length: 41 }, (_, step) => [x, 0, step - 20]).flat());
+  const vertices = (scene) => {
+    const { positions } = scene.meshes.get("level");
+    return Array.from({ length: positions.length / 3 }, (_, at) => [...positions.subarray(3 * at, 3 * at + 3)]);
+  };
+  const range = (values) => [Math.min(...values), Math.max(...values)];
+  const outermost = vertices(trimmer(level(), walk(500), 5)(3));
   const span = (scene, axis) => {
-    const values = scene.meshes.get("level").positions.filter((_, at) => at % 3 === axis);
-    return [Math.min(...values), Math.max(...values)];
+    const near = vertices(scene).filter((vertex) => !outermost.some((other) => other.join() === vertex.join()));
+    return range(near.map((vertex) => vertex[axis]));
   };
 
   test("is refused, with the ways round", async () => {
@@ -162,10 +168,15 @@ describe("a level that is too large", () => {
     expect(span(cut, 2)).toEqual([8, 12]);
   });
 
-  test("keeps a moving piece whole, and drops one that is nowhere near", () => {
+  test("keeps its box, by six triangles at most", () => {
+    const box = (points) => [0, 1, 2].map((axis) => range(points.map((point) => point[axis])));
+    expect(outermost.length).toBeLessThanOrEqual(18);
+    expect(box(outermost)).toEqual(box(vertices(level())));
+  });
+
+  test("keeps a moving piece whole", () => {
     const moving = trimmer(level({ motion: { path: [[500, 0, 0]] } }), walk(500), 5)(3);
     expect(span(moving, 0)).toEqual([-100, 100]);
-    expect(trimmer(level(), walk(500), 5)(3).scenario.pieces).toEqual([]);
   });
 });
 
