@@ -1,0 +1,45 @@
+// The triangles that a tree of three.js objects draws: plain, instanced and batched meshes.
+
+import { type BatchedMesh, type BufferGeometry, type InstancedMesh, Matrix4, type Mesh, type SkinnedMesh } from "three";
+
+/** A run of a geometry's corners, drawn once. */
+export interface Piece {
+  geometry: BufferGeometry;
+  start: number;
+  count: number;
+  /** From the geometry's space to its mesh's. */
+  instance: Matrix4;
+}
+
+function batchedPieces(mesh: BatchedMesh): Piece[] {
+  const pieces: Piece[] = [];
+  for (let id = 0; id < mesh.maxInstanceCount && pieces.length < mesh.instanceCount; id++) {
+    let geometryId: number;
+    try {
+      geometryId = mesh.getGeometryIdAt(id);
+    } catch {
+      // Throwing is the only way in which a batch tells that an instance was deleted.
+      continue;
+    }
+    const { start = 0, count = 0 } = mesh.getGeometryRangeAt(geometryId) ?? {};
+    pieces.push({ geometry: mesh.geometry, start, count, instance: mesh.getMatrixAt(id, new Matrix4()) });
+  }
+  return pieces;
+}
+
+/** None for a skinned mesh, whose triangles do not stay where its geometry has them. */
+export function piecesOf(mesh: Mesh): Piece[] {
+  const { geometry } = mesh;
+  const position = geometry.getAttribute("position");
+  if (!position || (mesh as SkinnedMesh).isSkinnedMesh) return [];
+  if ((mesh as BatchedMesh).isBatchedMesh) return batchedPieces(mesh as BatchedMesh);
+
+  const { start } = geometry.drawRange;
+  const count = Math.min(geometry.drawRange.count, (geometry.index ?? position).count - start);
+  const instanced = mesh as InstancedMesh;
+  return Array.from({ length: instanced.isInstancedMesh ? instanced.count : 1 }, (_, copy) => {
+    const instance = new Matrix4();
+    if (instanced.isInstancedMesh) instanced.getMatrixAt(copy, instance);
+    return { geometry, start, count, instance };
+  });
+}

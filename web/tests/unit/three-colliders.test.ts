@@ -1,0 +1,106 @@
+import * as THREE from "three";
+import { beforeAll, beforeEach, expect, test } from "vitest";
+import { init, OrbitCamera, World } from "../../lib/index.ts";
+import { addColliders, addPlatform, bindCamera } from "../../lib/three.ts";
+
+let world: World;
+beforeAll(() => init());
+beforeEach(() => {
+  world = new World();
+  return () => world.free();
+});
+
+const material = new THREE.MeshBasicMaterial({ side: THREE.DoubleSide });
+const box = (...size) => new THREE.Mesh(new THREE.BoxGeometry(...size), material);
+const hitFromAbove = (x, z) => world.castRay({ origin: [x, 50, z], direction: [0, -1, 0], maxDistance: 100 });
+
+/** Drops rays on a grid, and compares the world's hits with those of three.js's own raycaster. */
+function expectSameSurface(root) {
+  let hits = 0;
+  for (let at = 0; at < 900; at++) {
+    const [x, z] = [(at % 30) * 0.403 - 6, Math.floor(at / 30) * 0.397 - 6];
+    const raycaster = new THREE.Raycaster(new THREE.Vector3(x, 50, z), new THREE.Vector3(0, -1, 0));
+    const expected = raycaster.intersectObject(root).find(({ object }) => object.isMesh);
+    expect(hitFromAbove(x, z)?.distance ?? -1).toBeCloseTo(expected?.distance ?? -1, 3);
+    if (expected) hits++;
+  }
+  expect(hits).toBeGreaterThan(20);
+}
+
+test("mirrored and sheared meshes collide where they are drawn", () => {
+  const wedge = new THREE.Mesh(new THREE.ConeGeometry(1, 2, 5).translate(1, 0, 0.5), material);
+  wedge.rotation.set(0.3, 0.8, 0);
+  const mirrored = wedge.clone().translateZ(3);
+  mirrored.scale.set(-1, 2, 1);
+  const flat = new THREE.Mesh(new THREE.PlaneGeometry(2, 2).toNonIndexed().rotateX(1).translate(-2, 0, -3), material);
+  const root = new THREE.Group().add(wedge, mirrored, flat, new THREE.Points(wedge.geometry));
+  root.scale.set(1.5, 1, -0.8);
+  expect(addColliders(world, root).meshes.size).toBe(3);
+  expectSameSurface(root);
+});
+
+test("each instance collides, but for those that are hidden or deleted", () => {
+  const geometry = new THREE.ConeGeometry(1, 2, 4).translate(0.3, 0, 0);
+  const pose = (x, z, scale) =>
+    new THREE.Matrix4()
+      .makeRotationY(x)
+      .scale(new THREE.Vector3(scale, 1, 1))
+      .setPosition(x, 0, z);
+  const instanced = new THREE.InstancedMesh(geometry, material, 4);
+  for (const [at, scale] of [1, -1, 0, 1].entries()) instanced.setMatrixAt(at, pose(3 * at - 4, -3, scale));
+  instanced.count = 3;
+  const batched = new THREE.BatchedMesh(4, 200, 400, material);
+  const kinds = [batched.addGeometry(geometry), batched.addGeometry(new THREE.BoxGeometry(2, 1, 2))];
+  for (const at of [0, 1, 2]) batched.setMatrixAt(batched.addInstance(kinds[Math.min(at, 1)]), pose(3 * at - 4, 3, 1));
+  batched.deleteInstance(1);
+  const root = new THREE.Group().add(instanced, batched).translateY(2);
+  expect(addColliders(world, root).meshes.size).toBe(4);
+  expectSameSurface(root);
+});
+
+test("a function chooses each mesh's options, hits lead back to meshes, and removing takes all away", () => {
+  const [floor, leaves] = [box(9, 1, 9), box(9, 1, 9).translateY(5)];
+  const level = addColliders(world, new THREE.Group().add(floor, leaves), (mesh) => mesh !== leaves && { layers: 4 });
+  expect(level.meshes.get(hitFromAbove(0, 0).collider)).toBe(floor);
+  expect(world.castRay({ origin: [0, 9, 0], direction: [0, -1, 0], maxDistance: 20, mask: 1 })).toBeNull();
+  level.remove();
+  expect(hitFromAbove(0, 0)).toBeNull();
+});
+
+test("a bad mesh is named, and nothing is added", () => {
+  const broken = Object.assign(box(1, 1, 1), { name: "crate" });
+  broken.geometry.attributes.position.setX(0, Number.NaN);
+  expect(() => addColliders(world, new THREE.Group().add(box(9, 1, 9), broken))).toThrow('the mesh "crate" cannot be');
+  expect(hitFromAbove(3, 3)).toBeNull();
+  expect(() => addColliders(world, { scene: broken })).toThrow("object must be a three.js Object3D");
+});
+
+test("a platform follows its object and carries its rider round", () => {
+  const deck = box(6, 1, 6).translateY(-0.5);
+  deck.scale.x = -1;
+  const turntable = new THREE.Group().add(deck);
+  const platform = addPlatform(world, turntable);
+  const hero = world.addCharacter({ position: [2, 0.02, 0] });
+  for (let step = -20; step <= 120; step++) {
+    turntable.rotation.y = (Math.max(step, 0) * Math.PI) / 240;
+    turntable.position.y = Math.max(step, 0) / 120;
+    platform.update();
+    world.step(1 / 60);
+  }
+  expect(new THREE.Vector3(...hero.position).distanceTo(new THREE.Vector3(0, 1, -2))).toBeLessThan(0.03);
+});
+
+test("a bound camera has the orbit's view, also under a moved parent", () => {
+  const orbit = new OrbitCamera(world.addCharacter({ position: [1, 2, 3] }), { fieldOfViewDegrees: 70 });
+  orbit.turn(1, 0.2);
+  const camera = new THREE.PerspectiveCamera();
+  new THREE.Group().add(camera).rotateX(1).translateZ(7);
+  bindCamera(camera, orbit).update(1 / 60);
+  expect(camera.getWorldPosition(new THREE.Vector3()).distanceTo(new THREE.Vector3(...orbit.position))).toBeLessThan(
+    1e-5,
+  );
+  expect(
+    camera.getWorldQuaternion(new THREE.Quaternion()).angleTo(new THREE.Quaternion(...orbit.rotation)),
+  ).toBeLessThan(1e-3);
+  expect(camera.fov).toBe(70);
+});
