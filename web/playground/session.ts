@@ -20,7 +20,7 @@ const USUAL_GRAVITY = 9.81;
 /** Milliseconds of catching up between two chances for the browser to draw and listen. */
 const SEEK_SLICE = 24;
 /** Steps between two looks at the clock. */
-const SEEK_STEPS = 16;
+const SEEK_STEPS = 4;
 
 /** Moves towards a tick for one slice of time. True once it is there. */
 export function seekForAWhile(simulation: Simulation, tick: number): boolean {

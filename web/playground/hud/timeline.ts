@@ -12,6 +12,7 @@ function speedChoice(game: Game): HTMLSelectElement {
   const select = h("select", { "aria-label": "Playback speed", title: "Playback speed" }, ...options);
   select.addEventListener("change", () => {
     game.player.speed = Number(select.value);
+    game.redraw();
   });
   game.onRefresh(() => {
     if (select.value !== String(game.player.speed)) select.value = String(game.player.speed);
@@ -55,6 +56,12 @@ function reportParting(game: Game): void {
   });
 }
 
+function modeOf({ simulation, player, paused }: Game): string {
+  if (paused) return `Tick ${simulation.now}`;
+  if (player.replaying) return "Replay: move to take over";
+  return simulation.now > simulation.length ? "The recording is full: reset to start another" : "Recording";
+}
+
 export function timeline(game: Game): HTMLElement {
   const toggle = iconButton("pause", "Pause", () => (game.paused ? game.play() : game.pause()));
   const back = iconButton("back", "Step back", () => game.attempt(() => game.stepBy(-1)));
@@ -62,11 +69,11 @@ export function timeline(game: Game): HTMLElement {
   const time = h("span", { class: "time" });
   const mode = h("span", { class: "mode" });
   game.onRefresh(() => {
-    const { simulation, player, paused } = game;
+    const { simulation, paused } = game;
     relabel(toggle, paused ? "play" : "pause", paused ? "Play" : "Pause");
     toggle.classList.toggle("waiting", paused);
     setText(time, formatTime(simulation.now / game.session.info.stepRate));
-    setText(mode, paused ? `Tick ${simulation.now}` : player.replaying ? "Replay: move to take over" : "Recording");
+    setText(mode, modeOf(game));
   });
   reportParting(game);
   const attributes = { class: "card timeline", "data-part": "timeline", role: "group", "aria-label": "Playback" };

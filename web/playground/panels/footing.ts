@@ -62,6 +62,7 @@ export function card(game: Game): Panel {
     value: false,
     onChange(on) {
       game.player.speed = on ? SLOW_MOTION : 1;
+      game.redraw();
     },
   });
   const key = legend(OVERLAY_COLORS);
