@@ -7,7 +7,7 @@
 use glam::{DVec3, Vec2, Vec3, Vec3Swizzles};
 
 use super::{error::Result, run::Run};
-use crate::{Pose, Ray, Settings, World, math::turn};
+use crate::{Input, Locomotion, Pose, Ray, Settings, World, math::turn};
 
 /// About how many lines pierce the level.
 const COLUMNS: f32 = 12_000.0;
@@ -17,8 +17,12 @@ const MOST_TESTS: usize = 50_000_000;
 const MOST_CROSSINGS: usize = 400_000;
 /// Metres of open floor on every side beyond which a place is no better.
 const AMPLE_ROOM: f32 = 3.0;
+/// Metres that a character walks in each direction from a place, and the mean share of that which ends the search.
+const WALK: f32 = 6.0;
+const AMPLE_FREEDOM: f32 = 0.7;
 /// How many places are tried with a character.
 const TRIES: usize = 64;
+const TRIES_IN_A_REGION: usize = 8;
 
 pub(crate) struct Spawn {
     pub position: DVec3,
@@ -56,23 +60,37 @@ pub(crate) fn find(run: &Run) -> Result<Option<Spawn>> {
     let grid = Grid::over(run, frame, settings.radius);
     let mut floors = floors(&grid.crossings(run), &settings);
     link(&mut floors, &grid, world, &settings)?;
-    let mut places: Vec<_> = ranked(&floors, &grid).iter().map(|&floor| grid.point(&floors[floor], 0.0)).collect();
+    let mut places: Vec<_> =
+        ranked(&floors, &grid).iter().map(|&(merit, floor)| (merit, grid.point(&floors[floor], 0.0))).collect();
     places.truncate(TRIES);
     // Balls have no triangles to cross, but have a top.
     let (up, reach) = (frame.rotation * Vec3::Y, (max - min).length() as f32 + 1.0);
     places.extend(
-        world.cast_ray(&Ray::new(frame.position + (up * reach).as_dvec3(), -up, 2.0 * reach))?.map(|hit| hit.point),
+        world
+            .cast_ray(&Ray::new(frame.position + (up * reach).as_dvec3(), -up, 2.0 * reach))?
+            .map(|hit| (0.0, hit.point)),
     );
     let mut copy = world.clone();
     for id in world.characters().map(|character| character.id()) {
         copy.remove_character(id)?;
     }
-    for place in places {
-        if let Some(position) = settle(&mut copy, place, settings)? {
-            return Ok(Some(Spawn { position, yaw_degrees: best_view(world, position, frame, &settings)? }));
+    let (mut best, mut best_merit) = (None::<(f32, Spawn)>, 0.0f32);
+    for (merit, place) in places {
+        // A roof is more open than any corridor, so openness chooses only among regions of like merit.
+        if best.is_some() && merit < 0.5 * best_merit {
+            break;
+        }
+        let Some(position) = settle(&mut copy, place, settings)? else { continue };
+        best_merit = best_merit.max(merit);
+        let (freedom, yaw_degrees) = survey(&mut copy, position, frame, settings)?;
+        if best.as_ref().is_none_or(|(most, _)| freedom > *most) {
+            best = Some((freedom, Spawn { position, yaw_degrees }));
+        }
+        if freedom >= AMPLE_FREEDOM {
+            break;
         }
     }
-    Ok(None)
+    Ok(best.map(|(_, spawn)| spawn))
 }
 
 fn for_each_triangle(run: &Run, frame: Pose, visit: &mut dyn FnMut([Vec3; 3])) {
@@ -202,8 +220,8 @@ fn spread(floors: &[Floor], mut reached: Vec<usize>, steps: &mut [Option<u32>]) 
     reached
 }
 
-/// Floors, the best first: by the merit of their region, and within it the open, flat and central ones.
-fn ranked(floors: &[Floor], grid: &Grid) -> Vec<usize> {
+/// Floors with the merit of their region, the best first: by that merit, and within it the open, flat and central ones.
+fn ranked(floors: &[Floor], grid: &Grid) -> Vec<(f32, usize)> {
     let mut from_edge = vec![None; floors.len()];
     spread(floors, (0..floors.len()).filter(|&floor| floors[floor].links.len() < 4).collect(), &mut from_edge);
     let ample = (AMPLE_ROOM / grid.cell).max(1.0);
@@ -226,17 +244,18 @@ fn ranked(floors: &[Floor], grid: &Grid) -> Vec<usize> {
             })
             .collect();
         best_first(&mut places);
-        // A few of each, so that a region where nobody can stand does not use up all the tries.
-        scored.extend(
-            places
-                .iter()
-                .take(TRIES / 8)
-                .zip(0..)
-                .map(|(&(_, floor), rank)| (merit * (1.0 - 1e-4 * rank as f32), floor)),
-        );
+        // A few of each, well apart, so that one bad corner or region does not use up all the tries.
+        let mut taken: Vec<Vec2> = Vec::new();
+        for (_, floor) in places {
+            let spot = grid.spot(floors[floor].column);
+            if taken.len() < TRIES_IN_A_REGION && taken.iter().all(|other| other.distance(spot) > WALK) {
+                scored.push((merit * (1.0 - 1e-4 * taken.len() as f32), floor));
+                taken.push(spot);
+            }
+        }
     }
     best_first(&mut scored);
-    scored.into_iter().map(|(_, floor)| floor).collect()
+    scored
 }
 
 fn best_first(scored: &mut [(f32, usize)]) {
@@ -258,20 +277,42 @@ fn settle(world: &mut World, place: DVec3, settings: Settings) -> Result<Option<
     Ok(position)
 }
 
-/// The yaw, in degrees, with a long way ahead, room for the camera behind, and more of the level in front than at the back.
-fn best_view(world: &World, feet: DVec3, frame: Pose, settings: &Settings) -> Result<f32> {
+/// Walks off in every direction. It gives the mean share of those walks that was made, and the yaw in degrees with a
+/// clear walk, a long view, room for the camera behind, and more of the level in front than at the back.
+fn survey(world: &mut World, feet: DVec3, frame: Pose, settings: Settings) -> Result<(f32, f32)> {
     let chest = feet + (frame.rotation * Vec3::Y * settings.height * 0.6).as_dvec3();
-    let free = |direction: Vec3, far: f32| -> Result<f32> {
-        Ok(world.cast_ray(&Ray::new(chest, direction, far))?.map_or(1.0, |hit| hit.distance / far))
-    };
     let to_middle = (frame.position - feet).as_vec3().normalize_or_zero();
-    let mut best = (f32::MIN, 0.0);
-    for yaw in (0..16).map(|step| step as f32 * 22.5) {
+    let (mut freedom, mut best) = (0.0, (f32::MIN, 0.0));
+    for yaw in (0..8).map(|eighth| eighth as f32 * 45.0) {
         let ahead = frame.rotation * turn(Vec3::Y, yaw.to_radians()) * Vec3::NEG_Z;
-        let merit = 2.0 * free(ahead, 20.0)? + free(-ahead, 5.0)? + 0.2 * ahead.dot(to_middle);
+        let walked = walk(world, feet, ahead, settings)?;
+        let free = |direction: Vec3, far: f32| -> Result<f32> {
+            Ok(world.cast_ray(&Ray::new(chest, direction, far))?.map_or(1.0, |hit| hit.distance / far))
+        };
+        let merit = 6.0 * walked + 2.0 * free(ahead, 20.0)? + free(-ahead, 5.0)? + 0.2 * ahead.dot(to_middle);
+        freedom += walked / 8.0;
         if merit > best.0 {
             best = (merit, yaw);
         }
     }
-    Ok(best.1)
+    Ok((freedom, best.1))
+}
+
+/// The share of a short walk that is made before a wall or a drop. Rays would miss a kerb, a rail or a hole.
+fn walk(world: &mut World, feet: DVec3, ahead: Vec3, settings: Settings) -> Result<f32> {
+    const STEPS: u32 = 40;
+    let id = world
+        .add_character(feet, Settings { acceleration: f32::INFINITY, locomotion: Locomotion::Walk, ..settings })?;
+    world.character_mut(id)?.set_input(Input::velocity(ahead * WALK))?;
+    let mut made = 0.0;
+    for _ in 0..STEPS {
+        world.step(1.0 / STEPS as f32)?;
+        let character = world.character(id)?;
+        if !character.grounded() {
+            break;
+        }
+        made = (character.position() - feet).as_vec3().dot(ahead) / WALK;
+    }
+    world.remove_character(id)?;
+    Ok(made)
 }

@@ -31,6 +31,7 @@ impl Viewpoint {
     pub fn new(scenario: &Scenario) -> Result<Self> {
         let (written, mut settings) = (&scenario.camera, CameraSettings::default());
         settings.distance = written.distance.map_or(settings.distance, |distance| distance.0);
+        settings.pivot_height = written.pivot_height.map_or(settings.pivot_height, |share| share.0);
         settings.field_of_view_degrees = written.field_of_view_degrees.map_or(settings.field_of_view_degrees, |d| d.0);
         let camera = OrbitCamera::new(settings).map_err(|error| ScenarioError::from(error).within("camera"))?;
         let mut viewpoint = Self { camera, focus: None, target: None, free: false };

@@ -108,7 +108,7 @@ fn a_skater_airs_over_both_lips_and_the_untagged_copy_only_stops_a_walker() {
         walker.feet().y
     };
     // A 45° limit is reached at 3.5 × (1 - cos 45°) = 1.03 m.
-    assert!(highest(0.0) > 2.5 && highest(-18.0) < 1.2, "{} and {}", highest(0.0), highest(-18.0));
+    assert!(highest(0.0) > 2.5 && highest(17.0) < 1.2, "{} and {}", highest(0.0), highest(17.0));
 }
 
 #[test]
@@ -165,6 +165,7 @@ fn holding_forward_goes_all_round_the_first_planet() {
 #[test]
 fn the_obstacle_course_can_be_finished() {
     let mut player = Player::of("obstacle-course");
+    player.walk_to([5.0, 0.0, 5.0]);
     player.walk_to([8.3, 0.0, 5.0]);
     player.controls.crouch = true;
     player.fetch_goal(3);

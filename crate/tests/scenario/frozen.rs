@@ -1,6 +1,32 @@
 //! Files of version 1 that every later release must read. The fixtures never change.
 
+use base64::prelude::*;
 use surefoot::scenario::Session;
 
 /// It uses every field that needs no rigid bodies, and holds a recording with every kind of command.
 pub const EVERYTHING: &str = include_str!("fixtures/everything-v1.json");
+
+#[test]
+fn a_file_of_version_1_replays_its_input_and_commands() {
+    let mut session = Session::new(EVERYTHING).unwrap();
+    assert_eq!((session.length(), session.world().characters().count()), (300, 5));
+    // A second to the right at 2 m/s; a quarter turn and half a second's run back; then placed by hand.
+    for (tick, place) in [(60, [2.0, 0.0, 0.0]), (90, [0.0, 0.0, 0.0]), (100, [20.0, 0.0, 20.0])] {
+        session.seek(tick).unwrap();
+        assert!(session.character().position().distance(place.into()) < 0.05, "at tick {tick}");
+    }
+    assert_eq!(session.parted_at(), None);
+    session.seek(300).unwrap();
+    let (world, hero) = (session.world(), session.character());
+    assert_eq!((world.characters().count(), world.gravity().strength), (7, 5.0));
+    let stages = world.footing(hero.id()).unwrap().stages();
+    assert!(stages.legs && !stages.prediction && !stages.soles);
+    assert!((hero.position().z - 10.0).abs() < 0.05, "the trial starts at z = 10, and goes along x");
+}
+
+#[test]
+fn a_recording_of_version_1_is_written_as_it_was_read() {
+    let file: serde_json::Value = serde_json::from_str(EVERYTHING).unwrap();
+    let bytes = BASE64_STANDARD.decode(file["recording"].as_str().unwrap()).unwrap();
+    assert_eq!(Session::new(EVERYTHING).unwrap().recording().unwrap(), bytes);
+}

@@ -132,6 +132,24 @@ describe("the simulation", () => {
     expect(JSON.parse(simulation.pick(0.5, 0))).toBeNull();
   });
 
+  test("measures each lane's drift and jitter", () => {
+    const floor = (x, rest) => ({ shape: { box: { size: [4, 1, 40] } }, position: [x, -0.5, 0], ...rest });
+    const shaking = { motion: { path: [[0, 0.02, 0]], seconds: 1 / 60 } };
+    const pieces = [floor(0), floor(10, { conveyor: [0, 0, 1] }), floor(20, shaking)];
+    const characters = [0, 10, 20].map((x) => ({ position: [x, 0, 0] }));
+    const simulation = new Simulation();
+    simulation.load(JSON.stringify({ version: 1, pieces, characters, show: ["lanes"] }), false);
+    hold(simulation, 150);
+    const { hash } = state(simulation);
+    simulation.exerciseLane(1, 100);
+    expect(state(simulation).hash).toBe(hash);
+    const [still, carried, shaken] = JSON.parse(simulation.lanes());
+    expect(still).toMatchObject({ mover: "sweep", overlap: 0, drift: 0, jitter: 0 });
+    // The first half second is allowed for braking.
+    expect(carried.drift).toBeCloseTo(2, 1);
+    expect(shaken.jitter).toBeCloseTo(0.02, 3);
+  });
+
   test("explains the last step as soon as the solver overlay is on", async () => {
     const simulation = await open("stepping-stones");
     hold(simulation, 30, [0, 1]);

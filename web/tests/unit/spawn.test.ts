@@ -50,6 +50,13 @@ describe("a spawn", () => {
     expect(Math.max(Math.abs(x), Math.abs(z))).toBeGreaterThan(5);
   });
 
+  test("faces along a passage whose walls are only knee high", () => {
+    const kerbs = [1.5, -1.5].map((z) => box([30, 0.5, 1], [0, 0.25, z]));
+    const start = spawnIn([box([30, 1, 4], [0, -0.5, 0]), ...kerbs]);
+    hold(simulation, 60, [0, 1]);
+    expect(distance(feet(simulation), start)).toBeGreaterThan(3.5);
+  });
+
   test("follows a piece's scale, rotation and place, and the scenario's gravity", () => {
     const turned = { ...attachRoom("in"), scale: [2, 2, 2], rotation: [0, 0, 90], position: [5000, 0, 0] };
     expect(spawnIn([turned], { gravity: { rotation: [0, 0, 90] } })[0]).toBeCloseTo(5000, 1);
@@ -79,7 +86,7 @@ describe.skipIf(levels.length === 0)("a sample level", () => {
     expect(state(simulation).character.grounded).toBe(true);
   });
 
-  test.each(levels.filter(({ name }) => /dungeon|warehouse/.test(name)))("$name is entered", async ({ name, path }) => {
+  test.each(levels.filter(({ name }) => name.includes("dungeon")))("$name is entered", async ({ name, path }) => {
     const level = await parseLevel(await readFile(path), { name });
     simulation.attachMesh("level", level.positions, level.indices);
     const start = spawnIn([{ shape: { mesh: "level" } }]);

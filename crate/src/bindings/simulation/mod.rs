@@ -3,6 +3,7 @@
 //! Structured results are JSON, in the types that `web/scenarios/` exports. A call that throws has changed nothing.
 
 mod picture;
+mod rig;
 mod timeline;
 
 use js_sys::Reflect;

@@ -4,7 +4,10 @@ use glam::DVec3;
 use wasm_bindgen::prelude::*;
 
 use super::{Result, Simulation, json};
-use crate::scenario::{ScenarioError, inspect};
+use crate::{
+    Pose,
+    scenario::{ScenarioError, inspect},
+};
 
 #[wasm_bindgen]
 impl Simulation {
@@ -47,7 +50,8 @@ impl Simulation {
     pub fn frame(&mut self, elapsed: f32, alpha: f32) -> Result<()> {
         self.viewpoint.update(self.session.run(), elapsed, alpha)?;
         self.alpha = alpha;
-        self.session.run_mut().shoe_crowd(self.viewpoint.camera.position())
+        let camera = &self.viewpoint.camera;
+        self.session.run_mut().shoe_crowd(Pose::new(camera.position(), camera.rotation()))
     }
 
     /// What the renderer draws. It is a view of wasm memory, good until the next call.

@@ -97,8 +97,10 @@ objects! {
     /// The view at the start.
     #[derive(Default)]
     pub(crate) struct Camera {
-        /// From the head; 0 is first person. Default 5.
+        /// From the pivot; 0 is first person. Default 5.
         pub distance: Option<Extent>,
+        /// The height that it orbits, as a share of the body's. Default 0.9.
+        pub pivot_height: Option<Extent>,
         /// Positive looks down. Default 17.
         pub pitch_degrees: Option<Degrees>,
         /// To the left of the first character's facing.

@@ -1,18 +1,19 @@
 //! Gives footing to every player, and to the members of the crowd near the camera. It has no effect on the run.
 
-use glam::DVec3;
-
 use super::Run;
 use crate::{
-    CharacterId,
+    CharacterId, Pose,
     footing::{Footing, Rig},
     scenario::error::Result,
 };
 
 /// How many of the crowd have footing.
-const NEAREST: usize = 24;
+const NEAREST: usize = 32;
 /// Those that have it count as this much nearer, so that two at one distance do not swap it every frame.
 const HEAD_START: f64 = 0.8;
+
+/// The cosine of the widest angle from the middle of the picture at which one is likely to be in it.
+const IN_VIEW: f64 = 0.65;
 
 /// Who has which rig.
 #[derive(Clone)]
@@ -62,12 +63,13 @@ impl Run {
         Ok(())
     }
 
-    /// Moves the crowd's footing to the members nearest the eye.
-    pub fn shoe_crowd(&mut self, eye: DVec3) -> Result<()> {
+    /// Moves the crowd's footing to the members nearest the camera, those in view first.
+    pub fn shoe_crowd(&mut self, camera: Pose) -> Result<()> {
         let mut nearest: Vec<(f64, CharacterId)> = Vec::new();
         for &id in &self.progress.crowd {
             let favour = if self.feet.crowd.contains(&id) { HEAD_START } else { 1.0 };
-            let distance = self.world.character(id)?.position().distance(eye) * favour;
+            let (towards, distance) = camera.to_local(self.world.character(id)?.position()).normalize_and_length();
+            let distance = distance * favour * if -towards.z > IN_VIEW { 1.0 } else { 3.0 };
             nearest.insert(nearest.partition_point(|&(other, _)| other <= distance), (distance, id));
             nearest.truncate(NEAREST);
         }

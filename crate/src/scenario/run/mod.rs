@@ -29,6 +29,9 @@ use crate::{Character, CharacterId, Event, EventKind, Gravity, Input, Movement, 
 /// Metres outside the level at which a character is brought back: high enough for any jump, and a short fall.
 const OUT_OF_BOUNDS: f64 = 25.0;
 
+/// Seconds of a step before tick 0, so that a scenario opens with its characters standing and under their gravity.
+const SETTLING_STEP: f32 = 0.001;
+
 /// A character that takes the player's input.
 #[derive(Clone)]
 pub(crate) struct Player {
@@ -131,6 +134,8 @@ impl Run {
         run.face_as_written()?;
         run.shoe_players()?;
         run.resize_crowd().map_err(|error| error.within("crowd"))?;
+        run.world.step(SETTLING_STEP)?;
+        run.world.drain_events().for_each(drop);
         Ok(run)
     }
 
