@@ -64,6 +64,39 @@ pub(crate) fn max(a: f32, b: f32) -> f32 {
     if b > a { b } else { a }
 }
 
+/// Lengths by the processor's square root. With `deterministic`, glam's go through a routine that gives the same
+/// bits many times more slowly.
+pub(crate) trait Measure {
+    fn norm(self) -> f32;
+    fn apart(self, other: Vec3) -> f32;
+    /// `None` for a vector too short to have a direction.
+    fn unit(self) -> Option<Vec3>;
+    fn unit_or_zero(self) -> Vec3;
+}
+
+impl Measure for Vec3 {
+    #[inline(always)]
+    fn norm(self) -> f32 {
+        self.length_squared().sqrt()
+    }
+
+    #[inline(always)]
+    fn apart(self, other: Vec3) -> f32 {
+        (self - other).norm()
+    }
+
+    #[inline]
+    fn unit(self) -> Option<Vec3> {
+        let squared = self.length_squared();
+        (squared > 1e-30).then(|| self * (1.0 / squared.sqrt()))
+    }
+
+    #[inline]
+    fn unit_or_zero(self) -> Vec3 {
+        self.unit().unwrap_or_default()
+    }
+}
+
 /// `vector` without its part along the unit vector `axis`.
 #[inline(always)]
 pub(crate) fn flatten(vector: Vec3, axis: Vec3) -> Vec3 {

@@ -102,6 +102,7 @@ impl Character {
     /// Gives it a gravity of its own. With `None` it follows the world and its fields again.
     pub fn set_gravity(&mut self, gravity: Option<Gravity>) -> Result<()> {
         self.state.own_gravity = gravity.map(Gravity::checked).transpose()?;
+        self.state.arrived = false;
         Ok(())
     }
 

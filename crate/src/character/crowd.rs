@@ -7,8 +7,8 @@ use glam::{DVec3, I64Vec3, Vec3};
 
 use super::body::Character;
 use crate::geometry::round;
-use crate::math::{flatten, max, min};
-use crate::mover::sweep::SKIN;
+use crate::math::{Measure, flatten, max, min};
+use crate::mover::sweep::{GIVE, SKIN};
 use crate::scene::touch::{CHARACTER, Touch};
 use crate::slots::{CharacterId, Slots};
 
@@ -36,11 +36,11 @@ impl Member {
     fn new(character: &Character, dt: f32) -> Self {
         let (state, settings) = (&character.state, &character.settings);
         let asked = match character.input.movement {
-            super::input::Movement::Velocity(velocity) => velocity.length(),
+            super::input::Movement::Velocity(velocity) => velocity.norm(),
             super::input::Movement::Stick { right, forward } => min(right.abs() + forward.abs(), 4.0) * settings.speed,
         };
         let jump = if state.jump_request.is_some() { settings.jump_speed } else { 0.0 };
-        let speed = max(asked, state.steered.length()) + state.carried.length() + jump + PARTING_SPEED;
+        let speed = max(asked, state.steered.norm()) + state.carried.norm() + jump + PARTING_SPEED;
         Self {
             id: character.id,
             centre: state.stance.position + (state.axis * (state.height / 2.0)).as_dvec3(),
@@ -121,7 +121,13 @@ impl Crowd {
                 index = other.next;
             }
         }
-        (parting / dt).clamp_length_max(PARTING_SPEED)
+        if parting == Vec3::ZERO {
+            return parting;
+        }
+        // One who is hemmed in leans on its neighbours, who then make room in their turn.
+        let parting = parting.clamp_length_max(PARTING_SPEED * dt);
+        fences.iter_mut().for_each(|fence| fence.offset += parting.norm() / 2.0);
+        parting / dt
     }
 }
 
@@ -133,7 +139,7 @@ fn part(me: &Member, other: &Member, index: u32, up: Vec3, fences: &mut Vec<Touc
     }
     let (mine, its) =
         round::nearest(me.half_axis * 2.0, offset + me.half_axis - other.half_axis, other.half_axis * 2.0);
-    let gap = mine.distance(its) - me.radius - other.radius;
+    let gap = mine.apart(its) - me.radius - other.radius;
     if gap > 2.0 * me.reach {
         return Vec3::ZERO;
     }
@@ -145,17 +151,8 @@ fn part(me: &Member, other: &Member, index: u32, up: Vec3, fences: &mut Vec<Touc
     };
     let normal = if mine.distance_squared(its) > 1e-10 { (mine - its).normalize() } else { aside() };
     let point = its + normal * other.radius;
-    fences.push(Touch {
-        normal,
-        offset: max(gap, 0.0) / 2.0,
-        point,
-        margin: MAX_REACH,
-        face: normal,
-        owner: CHARACTER | index,
-    });
-    if gap < -SKIN / 2.0 {
-        flatten(normal, up).try_normalize().unwrap_or_else(aside) * (-gap / 2.0)
-    } else {
-        Vec3::ZERO
-    }
+    // A wall gives a little. This plane is made anew each step, so its give would add up.
+    let offset = max(gap, 0.0) / 2.0 - GIVE;
+    fences.push(Touch { normal, offset, point, margin: MAX_REACH, face: normal, owner: CHARACTER | index });
+    if gap < -SKIN / 2.0 { flatten(normal, up).unit().unwrap_or_else(aside) * (-gap / 2.0) } else { Vec3::ZERO }
 }

@@ -6,7 +6,7 @@ use super::events::EventKind;
 use super::intent::approach;
 use super::settings::Locomotion;
 use super::step::Step;
-use crate::math::{flatten, max};
+use crate::math::{Measure, flatten, max};
 use crate::mover::ground::Ground;
 use crate::mover::ride::{coasting_speed, restore_speed};
 use crate::mover::sweep::TOUCHING;
@@ -29,7 +29,7 @@ impl Step<'_> {
             ((state.steered + flatten(parting, up)) * dt, flatten(state.carried - inherited, up) * dt);
 
         let run = steered + carried + up * rise;
-        if self.sweep.strides(run.length()) == 1 {
+        if self.sweep.strides(run.norm()) == 1 {
             self.sweep.look(from + run, 2.0 * TOUCHING);
             if self.sweep.scratch.touches.is_empty() {
                 self.place += run;
@@ -39,7 +39,7 @@ impl Step<'_> {
         let free = self.state.steered + self.state.carried;
         if let Some(surface) = self.fly(steered, carried, rise, free) {
             let speed = coasting_speed(before, -up * self.state.gravity.strength, self.place - from);
-            return self.land_aligned(surface, free.normalize_or_zero() * speed);
+            return self.land_aligned(surface, free.unit_or_zero() * speed);
         }
         self.sweep.feel(self.place);
         match self.sweep.support(self.place) {
@@ -68,7 +68,7 @@ impl Step<'_> {
         self.state.carried += walls.clip(level) - level;
         if rise < 0.0 {
             let (place, met) = self.sweep.cast(self.place, -self.sweep.up, -rise);
-            let left = -rise - place.distance(self.place);
+            let left = -rise - place.apart(self.place);
             self.place = place;
             if met.is_some() && self.grip(velocity).is_none() && self.sweep.support(place).is_none() {
                 self.place = self.sweep.glide(place, -self.sweep.up * left);
@@ -80,7 +80,7 @@ impl Step<'_> {
     fn rise(&mut self, rise: f32) {
         let up = self.sweep.up;
         let (place, met) = self.sweep.cast(self.place, up, rise);
-        let left = rise - place.distance(self.place);
+        let left = rise - place.apart(self.place);
         self.place = place;
         let Some(met) = met else { return };
         if met.normal.dot(up) > -CEILING {
@@ -123,8 +123,7 @@ impl Step<'_> {
         let relative = self.state.carried - platform;
         if self.settings.locomotion == Locomotion::Skate {
             let along = flatten(self.state.steered + relative, ground.normal);
-            (self.state.steered, self.state.carried) =
-                (flatten(along, up).normalize_or_zero() * along.length(), Vec3::ZERO);
+            (self.state.steered, self.state.carried) = (flatten(along, up).unit_or_zero() * along.norm(), Vec3::ZERO);
         } else {
             self.state.carried = approach(flatten(relative, up), Vec3::ZERO, self.settings.braking() * self.dt);
         }
@@ -141,7 +140,7 @@ impl Step<'_> {
         if self.settings.locomotion == Locomotion::Skate {
             let along = flatten(relative, ground.normal);
             self.state.carried =
-                if impact < GRAZING * relative.length() { restore_speed(along, relative.length()) } else { along };
+                if impact < GRAZING * relative.norm() { restore_speed(along, relative.norm()) } else { along };
         } else {
             self.state.steered = flatten(steered, ground.normal);
         }

@@ -7,7 +7,7 @@ use super::state::{FROM_ITSELF, FROM_WORLD, State};
 use super::step::{Step, Surroundings};
 use crate::gravity::field::pull_at;
 use crate::gravity::frame::Gravity;
-use crate::math::{angle_of, arc, ease, flatten, part_of, turn};
+use crate::math::{Measure, angle_of, arc, ease, flatten, part_of, turn};
 use crate::mover::trace::Decision;
 use crate::scene::query::Ray;
 
@@ -47,7 +47,7 @@ impl State {
         let (old, heading) = (self.gravity, self.heading(yaw));
         let turned = match pull {
             Some(pull) => {
-                let down = pull.down.filter(|down| down.distance(-self.up) > UPRIGHT)?;
+                let down = pull.down.filter(|down| down.apart(-self.up) > UPRIGHT)?;
                 old.turned(arc(-self.up, down, heading))
             }
             None if source == FROM_ITSELF || last_source == FROM_ITSELF => Gravity { rotation: given.rotation, ..old },
@@ -68,7 +68,7 @@ impl State {
         if pending != Quat::IDENTITY {
             self.turn_body(pending);
         }
-        if self.axis.distance(self.up) > UPRIGHT {
+        if self.axis.apart(self.up) > UPRIGHT {
             self.turn_body(arc(self.axis, self.up, self.stance.facing));
         }
     }
@@ -79,7 +79,9 @@ impl Step<'_> {
     #[inline]
     pub fn follow_gravity(&mut self) -> Quat {
         let change = self.state.read_gravity(self.world, self.input.yaw);
-        if self.state.arrived {
+        if self.state.arrived
+            || (self.state.misplaced && change.is_some() && self.sweep.buried_in(self.place).is_some())
+        {
             self.arrive(change.map_or(Quat::IDENTITY, |change| change.0));
             return Quat::IDENTITY;
         }
@@ -105,6 +107,7 @@ impl Step<'_> {
         self.sweep.origin = state.stance.position + (state.axis * self.settings.radius).as_dvec3();
         self.sweep.axis = state.axis * (state.height - 2.0 * self.settings.radius);
         self.sweep.up = state.up;
+        self.sweep.forget();
     }
 
     #[inline]
@@ -139,7 +142,7 @@ impl Step<'_> {
             if all && made == wanted { Quat::IDENTITY } else { (pending * made.conjugate()).normalize() };
         if made != wanted && self.state.axis.dot(self.state.up) < -0.1 {
             self.swap_ends();
-        } else if self.state.pending == Quat::IDENTITY && self.state.axis.distance(self.state.up) > UPRIGHT {
+        } else if self.state.pending == Quat::IDENTITY && self.state.axis.apart(self.state.up) > UPRIGHT {
             self.state.leaning = true;
         }
     }
@@ -172,7 +175,7 @@ impl Step<'_> {
         }
         let target = surface.unwrap_or(self.state.pending.conjugate() * self.state.up);
         self.state.leaning = true;
-        if self.state.axis.distance(target) <= UPRIGHT {
+        if self.state.axis.apart(target) <= UPRIGHT {
             self.state.leaning = surface.is_some();
             return;
         }
@@ -187,7 +190,7 @@ impl Step<'_> {
         let run = (self.state.steered + self.state.carried
             - self.state.up * (self.state.gravity.strength * FORESIGHT / 2.0))
             * FORESIGHT;
-        let ray = Ray { mask: self.settings.mask, ..Ray::new(self.centre(), run.try_normalize()?, run.length() + 0.1) };
+        let ray = Ray { mask: self.settings.mask, ..Ray::new(self.centre(), run.unit()?, run.norm() + 0.1) };
         self.sweep.trace.queries += 1;
         let hit = scene.cast_capsule(&ray, Vec3::ZERO, self.settings.radius)?;
         scene.get(hit.collider).is_ok_and(|placed| placed.options.align).then_some(hit.normal)
@@ -243,6 +246,6 @@ impl Step<'_> {
             let side = state.axis.cross(facing);
             way = side * if side.dot(way) < 0.0 { -2.0 } else { 2.0 };
         }
-        state.stance.facing = (facing + (way - facing) * self.derived.model_turn).normalize_or(facing);
+        state.stance.facing = (facing + (way - facing) * self.derived.model_turn).unit().unwrap_or(facing);
     }
 }

@@ -6,7 +6,7 @@ use super::events::EventKind;
 use super::input::Movement;
 use super::settings::Locomotion;
 use super::step::Step;
-use crate::math::{flatten, max};
+use crate::math::{Measure, flatten, max};
 use crate::mover::ground::Ground;
 
 /// The longest stick that counts.
@@ -46,7 +46,7 @@ impl Step<'_> {
                     * Vec3::new(stick.x * cos + stick.z * sin, 0.0, stick.z * cos - stick.x * sin);
                 // While the body is still turning, the stick means what it will mean when that is done.
                 let way = if state.aligned { way } else { state.pending * way };
-                flatten(way, up).normalize_or_zero() * (stick.length() * speed)
+                flatten(way, up).unit_or_zero() * (stick.norm() * speed)
             }
         }
     }

@@ -5,9 +5,10 @@ use glam::Vec3;
 use super::events::EventKind;
 use super::settings::Ledge;
 use super::step::Step;
-use crate::math::{flatten, max, min};
+use crate::math::{Measure, flatten, max, min};
 use crate::mover::ground::Ground;
-use crate::mover::walk::{Stride, Walls};
+use crate::mover::level::Walls;
+use crate::mover::walk::Stride;
 
 /// The least speed, in m/s, at which an edge sheds a character, or a character steps off.
 const LEAVING_SPEED: f32 = 1.5;
@@ -18,14 +19,14 @@ impl Step<'_> {
     /// How far the capsule's middle is past a ledge, as a level vector.
     fn overhang(&mut self, place: Vec3, ground: &Ground, least: f32) -> Option<Vec3> {
         let past = flatten(flatten(ground.contact, ground.normal) * self.sweep.radius, self.sweep.up);
-        (ground.brink && past.length() > least && self.sweep.floor_under(place, ground).is_none()).then_some(past)
+        (ground.brink && past.norm() > least && self.sweep.floor_under(place, ground).is_none()).then_some(past)
     }
 
     /// The velocity that `Ledge::Slide` adds, so that the character leaves the edge whatever its input.
     pub fn shed(&mut self, ground: &Ground, velocity: Vec3) -> Vec3 {
         let Some(out) = self.overhang(self.place, ground, TIPPING).map(Vec3::normalize) else { return Vec3::ZERO };
         let added = out * max(LEAVING_SPEED - velocity.dot(out), 0.0);
-        self.state.carried = out * min(added.length(), LEAVING_SPEED);
+        self.state.carried = out * min(added.norm(), LEAVING_SPEED);
         added
     }
 
@@ -42,7 +43,7 @@ impl Step<'_> {
         /// Within this distance, in metres, the middle is on the edge.
         const ON_EDGE: f32 = 5e-4;
         // One who has landed past the edge may stay as far out as that.
-        let allowed = self.overhang(self.place, ground, ON_EDGE).map_or(0.0, Vec3::length);
+        let allowed = self.overhang(self.place, ground, ON_EDGE).map_or(0.0, Vec3::norm);
         let mut walls = Walls::default();
         for _ in 0..3 {
             let Some(found) = stride.ground else { break };
@@ -54,7 +55,7 @@ impl Step<'_> {
             walls.add(-out);
             *stride = self.sweep.walk(self.place, ground, wish, true, None);
         }
-        walls.add(-wish.normalize_or_zero());
+        walls.add(-wish.unit_or_zero());
         *stride = Stride { place: self.place, ground: Some(*ground), walls };
     }
 
@@ -63,7 +64,7 @@ impl Step<'_> {
             Some(found) => self.overhang(stride.place, &found, TIPPING),
             None => Some(if ground.brink { flatten(ground.contact - ground.normal, self.sweep.up) } else { wish }),
         };
-        let Some(out) = past.and_then(Vec3::try_normalize).filter(|out| out.dot(wish) > 0.0) else { return };
+        let Some(out) = past.and_then(Vec3::unit).filter(|out| out.dot(wish) > 0.0) else { return };
         let state = &mut *self.state;
         state.steered += out * max(LEAVING_SPEED - state.steered.dot(out), 0.0);
         (state.ledge_velocity, state.ledge_time) = (state.steered, self.sweep.radius / state.steered.dot(out) + 0.1);

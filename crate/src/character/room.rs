@@ -78,6 +78,17 @@ impl Step<'_> {
         if self.place != from {
             self.sweep.trace.note(Decision::PushedOut);
         }
+        let (state, up) = (&self.state, self.sweep.up);
+        if misplaced
+            && state.ground.is_none()
+            && !state.crushed
+            && state.carried.dot(up).abs() < 1e-4
+            && state.jump_base.is_none()
+        {
+            // One who is put on the floor stands on it from the start.
+            self.sweep.feel(self.place);
+            self.sweep.support(self.place).into_iter().for_each(|ground| self.stand_on(ground));
+        }
     }
 
     fn crush(&mut self) {

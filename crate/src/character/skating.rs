@@ -6,7 +6,7 @@ use super::intent::approach;
 use super::step::Step;
 use crate::error::MAX_SPEED;
 use crate::gravity::angle::signed_angle;
-use crate::math::{flatten, max, min, turn};
+use crate::math::{Measure, flatten, max, min, turn};
 use crate::mover::ground::Ground;
 use crate::mover::ride::{coasting_speed, restore_speed};
 
@@ -25,15 +25,15 @@ impl Step<'_> {
         }
         let lift = up * state.carried.dot(up);
         let mut velocity = approach(state.steered + state.carried - lift, Vec3::ZERO, settings.skate_friction * dt);
-        if let Some(way) = wanted.try_normalize() {
+        if let Some(way) = wanted.unit() {
             let angle = signed_angle(velocity, way, up);
-            if velocity.length() > ROLLING && angle.abs() < BACKWARDS {
+            if velocity.norm() > ROLLING && angle.abs() < BACKWARDS {
                 let most = settings.skate_turn_degrees.to_radians() * dt;
                 velocity = turn(up, angle.clamp(-most, most)) * velocity;
             }
             let pushed =
-                velocity + way * min(settings.skate_acceleration * dt, max(wanted.length() - velocity.dot(way), 0.0));
-            velocity = pushed.clamp_length_max(max(velocity.length(), wanted.length()));
+                velocity + way * min(settings.skate_acceleration * dt, max(wanted.norm() - velocity.dot(way), 0.0));
+            velocity = pushed.clamp_length_max(max(velocity.norm(), wanted.norm()));
         }
         let velocity = velocity.clamp_length_max(MAX_SPEED);
         (state.steered, state.carried) = if state.aligned { (Vec3::ZERO, velocity + lift) } else { (velocity, lift) };
@@ -47,7 +47,7 @@ impl Step<'_> {
         let (state, up, from) = (&mut *self.state, self.sweep.up, self.place);
         let (gravity, before) = (-up * state.gravity.strength, state.steered);
         let downhill = flatten(gravity, ground.normal);
-        let gain = flatten(downhill, up).normalize_or_zero() * (downhill.length() * self.dt);
+        let gain = flatten(downhill, up).unit_or_zero() * (downhill.norm() * self.dt);
         (state.steered, state.carried) = (before + gain, Vec3::ZERO);
         self.cover(ground, before + gain / 2.0 + flatten(parting, up));
         if !self.state.wary && self.state.ground.is_some() {
@@ -61,7 +61,7 @@ impl Step<'_> {
         (self.place, self.state.carried) = (ridden.place, Vec3::ZERO);
         ridden.ground.into_iter().for_each(|ground| self.stand_on(ground));
         if ridden.ground.is_some() && !self.state.aligned {
-            self.state.steered = flatten(ridden.velocity, self.state.up).normalize_or_zero() * ridden.velocity.length();
+            self.state.steered = flatten(ridden.velocity, self.state.up).unit_or_zero() * ridden.velocity.norm();
             return;
         }
         self.state.carried = ridden.velocity;

@@ -5,7 +5,7 @@ use glam::{DVec3, Quat, Vec3};
 use super::settings::Settings;
 use crate::codec::fields;
 use crate::gravity::frame::Gravity;
-use crate::math::{Pose, ease};
+use crate::math::{Measure, Pose, ease};
 use crate::mover::ground::Ground;
 use crate::mover::sweep::Limits;
 use crate::slots::ColliderId;
@@ -98,7 +98,7 @@ pub(crate) struct State {
 
     /// It was put here, so it may be inside something.
     pub misplaced: bool,
-    /// It was teleported, so its frame may jump to the gravity there.
+    /// It was put here since gravity was last set, so its frame jumps to the gravity here, about its feet.
     pub arrived: bool,
     /// Something changed near it, so it must check its room and its ground even if it is idle.
     pub unsettled: bool,
@@ -187,8 +187,8 @@ impl State {
     pub fn steered_along_ground(&self) -> Vec3 {
         let Some(ground) = &self.ground else { return self.steered };
         let up = self.footing_up();
-        (self.steered * ground.normal.dot(up) - up * ground.normal.dot(self.steered)).normalize_or_zero()
-            * self.steered.length()
+        (self.steered * ground.normal.dot(up) - up * ground.normal.dot(self.steered)).unit_or_zero()
+            * self.steered.norm()
     }
 
     /// Turns everything that turns with the body.
@@ -196,7 +196,7 @@ impl State {
         self.stance.rotation = (delta * self.stance.rotation).normalize();
         self.axis = self.stance.rotation * Vec3::Y;
         self.stance.facing =
-            crate::math::flatten(delta * self.stance.facing, self.axis).normalize_or(self.stance.facing);
+            crate::math::flatten(delta * self.stance.facing, self.axis).unit().unwrap_or(self.stance.facing);
     }
 }
 

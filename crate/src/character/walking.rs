@@ -6,7 +6,7 @@ use super::events::EventKind;
 use super::intent::approach;
 use super::settings::Ledge;
 use super::step::Step;
-use crate::math::{flatten, max};
+use crate::math::{Measure, flatten, max};
 use crate::mover::ground::Ground;
 use crate::mover::walk::Stride;
 
@@ -21,9 +21,8 @@ impl Step<'_> {
         let mut velocity = state.steered;
         if state.carried != Vec3::ZERO || belt.is_some() || parting != Vec3::ZERO {
             state.carried = flatten(state.carried, up);
-            let along_belt = belt.map_or(Vec3::ZERO, |belt| {
-                flatten(belt, up).normalize_or_zero() * flatten(belt, ground.normal).length()
-            });
+            let along_belt =
+                belt.map_or(Vec3::ZERO, |belt| flatten(belt, up).unit_or_zero() * flatten(belt, ground.normal).norm());
             velocity += state.carried + along_belt + flatten(parting, up);
         }
         if ground.brink && self.settings.ledge == Ledge::Slide {
@@ -43,7 +42,12 @@ impl Step<'_> {
     /// Goes at a level velocity for the whole step, a stride at a time, and on through the air if the ground ends.
     #[inline]
     pub fn cover(&mut self, ground: &Ground, mut velocity: Vec3) {
+        /// Slower than this, in m/s, is standing still. The square of such a stride would underflow.
+        const STANDING: f32 = 1e-7;
         let speed_squared = velocity.length_squared();
+        if speed_squared < STANDING * STANDING {
+            velocity = Vec3::ZERO;
+        }
         let strides = self.sweep.strides(speed_squared.sqrt() * self.dt);
         let (mut ground, time) = (*ground, self.dt / strides as f32);
         let pace =

@@ -13,6 +13,9 @@ const SLIVER: f64 = 1e-6;
 /// Keeps quotients finite for parallel or zero-length segments, where any point is as near as another.
 const TINY: f32 = 1e-20;
 
+/// A segment whose ends differ by less than this, in metres, in their distance from a plane runs along it.
+const PARALLEL: f32 = 2e-6;
+
 /// Four triangles.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Packet {
@@ -24,7 +27,7 @@ pub(crate) struct Packet {
 }
 
 pub(crate) struct Faces {
-    /// The lanes whose plane is within reach.
+    /// The lanes that may be within reach.
     pub near: u32,
     /// Those of them whose nearest point is on the face.
     pub inside: u32,
@@ -91,6 +94,9 @@ impl Packet {
     /// `None` if no plane among `lanes` is within reach.
     #[inline(always)]
     pub fn faces(&self, segment: &Segment, lanes: u32) -> Option<Faces> {
+        if lanes == 0 {
+            return None;
+        }
         let [a, b, c] = self.corners;
         let from_start = segment.relative(a);
         let start = -from_start.dot(self.normal);
@@ -103,9 +109,11 @@ impl Packet {
             return None;
         }
 
-        // Where the segment meets the plane, which clamps to its nearer end if it does not.
+        // Where the segment meets the plane, which clamps to its nearer end if it does not. A parallel one takes
+        // its far end, so that a wall is known to be tall without a second look.
         let fall = start - end;
-        let along = unit_range(start / fall.simd_eq(f32x4::ZERO).bitselect(f32x4::splat(TINY), fall));
+        let parallel = fall.abs().simd_le(f32x4::splat(PARALLEL));
+        let along = parallel.bitselect(f32x4::ONE, unit_range(start / fall));
         let nearest = segment.axis * along;
         let inward = |from: Vec3x4, to: Vec3x4, edge: usize| {
             (to - from).cross(nearest - segment.relative(from)).dot(self.normal) * self.inverse_lengths[edge]
@@ -113,9 +121,19 @@ impl Packet {
         let margin = inward(a, b, 0).fast_min(inward(b, c, 1)).fast_min(inward(c, a, 2));
         let has_area = self.normal.dot(self.normal).simd_gt(f32x4::ZERO);
         let normal = self.normal * side;
+
+        // The nearer end is `height` over the plane and `outside` an edge. Farther along, the segment can only gain
+        // on the second by losing on the first, which bounds the distance well enough to spare most edge tests.
+        let (height, outside) = (distance.fast_max(f32x4::ZERO), (-margin).fast_max(f32x4::ZERO));
+        let cos = (fall.abs() * segment.inverse_length).fast_min(f32x4::ONE);
+        let sin = (f32x4::ONE - cos * cos).sqrt();
+        let slanted = height * sin + outside * cos;
+        let least =
+            (height * cos).simd_ge(outside * sin).bitselect(height * height + outside * outside, slanted * slanted);
+        let reached = least.simd_le(segment.reach * segment.reach) | distance.simd_le(f32x4::ZERO);
         Some(Faces {
-            near,
-            inside: (margin.simd_ge(f32x4::ZERO) & has_area).to_bitmask() & near,
+            near: near & reached.to_bitmask(),
+            inside: (margin.simd_ge(f32x4::ZERO) & has_area & reached).to_bitmask() & near,
             distance,
             normal,
             point: nearest - normal * distance.fast_max(f32x4::ZERO),
@@ -127,7 +145,7 @@ impl Packet {
     pub fn edges(&self, segment: &Segment) -> Edges {
         let axis = segment.axis;
         let axis_squared = axis.dot(axis);
-        let inverse_axis = f32x4::ONE / axis_squared.fast_max(f32x4::splat(TINY));
+        let inverse_axis = segment.inverse_length * segment.inverse_length;
         let to_edge = |from: usize, to: usize| {
             let start = segment.relative(self.corners[from]);
             let inverse = self.inverse_lengths[from];
@@ -204,9 +222,11 @@ mod tests {
                 _ => axis,
             };
             let (packet, segment) = (Packet::new(triangles), Segment::new(start.as_dvec3(), axis, 99.0));
+            let within = packet.faces(&Segment::new(start.as_dvec3(), axis, 0.5), 15).map_or(0, |faces| faces.near);
             let (faces, edges) = (packet.faces(&segment, 15).unwrap(), packet.edges(&segment));
             for (lane, triangle) in triangles.into_iter().enumerate() {
                 let distances = if faces.inside >> lane & 1 == 1 { faces.distance } else { edges.distance };
+                prop_assert!(within >> lane & 1 == 1 || distances.as_array()[lane] > 0.4999, "culled while in reach");
                 let oracle = query::distance(&Pose::IDENTITY, &shape::Segment::new(start, start + axis), &Pose::IDENTITY, &shape::Triangle::from(triangle));
                 prop_assert!((distances.as_array()[lane].max(0.0) - oracle.unwrap().distance).abs() < 1e-3);
             }

@@ -109,6 +109,8 @@ pub(crate) struct Segment {
     fine: Vec3x4,
     /// From the start to the end.
     pub axis: Vec3x4,
+    /// Zero for a point.
+    pub inverse_length: f32x4,
     /// The box round the segment, measured from `coarse`.
     low: Vec3x4,
     high: Vec3x4,
@@ -120,12 +122,15 @@ impl Segment {
     pub fn new(start: DVec3, axis: Vec3, reach: f32) -> Self {
         let coarse = start.as_vec3();
         let fine = Vec3x4::splat((start - coarse.as_dvec3()).as_vec3());
+        let squared = axis.length_squared();
+        let inverse_length = f32x4::splat(if squared > 1e-20 { 1.0 / squared.sqrt() } else { 0.0 });
         let axis = Vec3x4::splat(axis);
         let end = fine + axis;
         Self {
             coarse: Vec3x4::splat(coarse),
             fine,
             axis,
+            inverse_length,
             low: fine.min(end),
             high: fine.max(end),
             reach: f32x4::splat(reach),

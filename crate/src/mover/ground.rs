@@ -5,7 +5,7 @@ use glam::Vec3;
 use super::sweep::{GIVE, Sweep, TOUCHING};
 use super::trace::Decision;
 use crate::codec::fields;
-use crate::math::{flatten, max, min};
+use crate::math::{Measure, flatten, max, min};
 use crate::scene::touch::{Look, Touch};
 
 /// The least depth of a tread, in metres: the radius of the ball that must fit on top of an edge.
@@ -88,7 +88,7 @@ impl Sweep<'_> {
     fn crease(&mut self, ground: &Ground, place: Vec3) -> Option<Ground> {
         self.touching(place).find(|touch| touch.normal.distance_squared(ground.contact) > 0.01)?;
         let slide = self.deflect(place, -self.up);
-        let normal = (self.up + slide).try_normalize().filter(|&normal| self.walkable(normal))?;
+        let normal = (self.up + slide).unit().filter(|&normal| self.walkable(normal))?;
         Some(Ground { normal, point: self.foot(-normal * self.radius), brink: false, ..*ground })
     }
 
@@ -96,10 +96,10 @@ impl Sweep<'_> {
     pub fn floor_under(&mut self, place: Vec3, ground: &Ground) -> Option<f32> {
         let (up, edge) = (self.up, place + ground.point);
         let reach = max(self.limits.step, self.limits.snap) + 2.0 * TOUCHING;
-        let out = flatten(ground.contact, up);
-        // The axis may be over a gap or a sloping riser, so the place where the capsule would roll off counts too.
-        [out, out.normalize_or_zero()].into_iter().find_map(|out| {
-            let (point, normal) = self.ray(edge + out * self.radius + up * TOUCHING, -up * reach)?;
+        // A narrow tread lies close to the edge, and one after a gap or a sloping riser lies farther out.
+        let out = flatten(ground.contact, up).unit_or_zero() * self.radius;
+        [out * 0.25, out * 0.6, out].into_iter().find_map(|out| {
+            let (point, normal) = self.ray(edge + out + up * TOUCHING, -up * reach)?;
             self.walkable(normal).then(|| point.dot(up))
         })
     }
@@ -111,14 +111,14 @@ impl Sweep<'_> {
         if headroom < 0.0 || self.collider(riser).is_none() {
             return None;
         }
-        if riser.on_edge() && self.is_top(riser.point) {
+        if riser.on_edge() && (self.is_nosing(riser, place) || self.is_top(riser.point)) {
             return Some(height);
         }
 
         // Look over the riser at the greatest height allowed, and then down at what that passed over.
         let out = flatten(riser.normal, up);
-        let inward = -out.try_normalize()?;
-        let slant = max(riser.normal.dot(up), 0.0) / out.length();
+        let inward = -out.unit()?;
+        let slant = max(riser.normal.dot(up), 0.0) / out.norm();
         let wanted = min(headroom * slant, LOOK_AHEAD) + 2.0 * TREAD;
         let above = riser.point + up * headroom;
         let behind = (riser.point - self.foot(place)).dot(inward);
@@ -131,6 +131,18 @@ impl Sweep<'_> {
             let (point, normal) = self.ray(above + inward * depth, -up * (headroom + TOUCHING))?;
             self.walkable(normal).then(|| point.dot(up))
         })
+    }
+
+    /// Whether the faces that meet at an edge show it to be the front of a tread, which spares a look.
+    fn is_nosing(&self, edge: &Touch, place: Vec3) -> bool {
+        let (lean, mut tread) = (edge.normal.dot(self.up), false);
+        for touch in self.touching(place).filter(|touch| touch.point.distance_squared(edge.point) < TREAD * TREAD) {
+            tread |= self.walkable(touch.face);
+            if !self.walkable(touch.face) && touch.face.dot(self.up) > lean - 0.01 {
+                return false;
+            }
+        }
+        tread
     }
 
     /// Whether a small ball can sit on a point, with nothing steep in its way.

@@ -6,7 +6,8 @@
 
 mod floor;
 pub(crate) mod ground;
-pub(crate) mod planes;
+pub(crate) mod level;
+mod planes;
 pub(crate) mod platforms;
 mod recover;
 pub(crate) mod ride;

@@ -84,7 +84,9 @@ mod tests {
     /// Tries the nearest point on every set of up to three planes, in f64.
     fn brute_force(target: DVec3, planes: &[Plane], slack: f64) -> Option<DVec3> {
         let exact: Vec<_> = planes.iter().map(|plane| (plane.normal.as_dvec3(), f64::from(plane.offset))).collect();
-        let meet = |[a, b, c]: [(DVec3, f64); 3]| DMat3::from_cols(a.0, b.0, c.0).transpose().inverse() * -DVec3::new(a.1, b.1, c.1);
+        let meet = |[a, b, c]: [(DVec3, f64); 3]| {
+            DMat3::from_cols(a.0, b.0, c.0).transpose().inverse() * -DVec3::new(a.1, b.1, c.1)
+        };
         let mut candidates = vec![target];
         for (i, &a) in exact.iter().enumerate() {
             candidates.push(target - a.0 * (a.0.dot(target) + a.1));

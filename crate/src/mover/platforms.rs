@@ -4,6 +4,7 @@ use glam::{DVec3, Vec3};
 use parry3d::bounding_volume::BoundingVolume;
 
 use super::sweep::Sweep;
+use crate::math::Measure;
 use crate::scene::Group;
 use crate::scene::collider::{Placed, bounds};
 use crate::scene::nearby::Among;
@@ -62,7 +63,7 @@ impl Sweep<'_> {
     fn take_push(&mut self, placed: &Placed, shoved: &mut Shoved) {
         // Had the collider held the capsule, the two would be as clear of each other as they were.
         let held = placed.carry(self.origin);
-        if held.distance(shoved.place) < RIDING {
+        if held.apart(shoved.place) < RIDING {
             return;
         }
         self.consider(Among::Only(placed.slot()));
@@ -70,7 +71,7 @@ impl Sweep<'_> {
         self.origin += held.as_dvec3();
         let push = held + self.glide(Vec3::ZERO, shoved.place - held) - shoved.place;
         self.origin = origin;
-        let length = push.length();
+        let length = push.norm();
         if length < 10.0 * RIDING {
             return;
         }

@@ -3,7 +3,7 @@
 use glam::{Quat, Vec3};
 
 use super::sweep::{GIVE, GLANCE, SKIN, Sweep, TOUCHING};
-use crate::math::{angle_of, part_of};
+use crate::math::{Measure, angle_of, part_of};
 use crate::scene::nearby::Among;
 
 /// The shares of the skin that give way, in turn, in a gap too tight for all of it.
@@ -66,7 +66,7 @@ impl Sweep<'_> {
     /// Turns the capsule about a point a share `pivot` along its axis, as far as there is room.
     /// Gives the new place and the part of `delta` that was made.
     pub fn turn(&mut self, from: Vec3, delta: Quat, pivot: f32) -> (Vec3, Quat) {
-        let swing = angle_of(delta) * self.axis.length();
+        let swing = angle_of(delta) * self.axis.norm();
         let parts = self.strides(swing);
         let part = if parts == 1 { delta } else { part_of(delta, 1.0 / parts as f32) };
         let (mut place, mut made) = (from, Quat::IDENTITY);

@@ -7,7 +7,7 @@ use glam::Vec3;
 
 use super::ground::Ground;
 use super::sweep::{GIVE, Sweep, TOUCHING};
-use crate::math::{flatten, max, min};
+use crate::math::{Measure, flatten, max, min};
 use crate::scene::touch::Touch;
 
 /// Under an overhang a skater skips from facet to facet. Within this distance, in metres, that is still riding.
@@ -32,14 +32,14 @@ pub(crate) fn coasting_speed(velocity: Vec3, gravity: Vec3, moved: Vec3) -> f32 
 
 /// A velocity that a corner has turned, at the speed that it should have kept.
 pub(crate) fn restore_speed(velocity: Vec3, speed: f32) -> Vec3 {
-    velocity * min(speed / max(velocity.length(), 1e-6), 1.0 / GENTLE)
+    velocity * min(speed / max(velocity.norm(), 1e-6), 1.0 / GENTLE)
 }
 
 impl Sweep<'_> {
     /// `self.up` must be gravity's.
     pub fn ride(&mut self, from: Vec3, ground: &Ground, mut velocity: Vec3, strength: f32, dt: f32) -> Ridden {
         let gravity = -self.up * strength;
-        let strides = self.strides((velocity.length() + strength * dt) * dt);
+        let strides = self.strides((velocity.norm() + strength * dt) * dt);
         let time = dt / strides as f32;
         let (mut place, mut normal, mut surface) = (from, Some(ground.normal), None);
         for _ in 0..strides {
@@ -80,6 +80,6 @@ impl Sweep<'_> {
         let inward = flatten(wall, self.up).normalize();
         let overhang = self.radius - (self.seen.0 - edge.point).dot(inward);
         let drift = min((CLEARANCE + max(overhang, 0.0)) * strength / (2.0 * rise), 0.05 * rise);
-        Some(restore_speed(flatten(velocity, inward) + inward * max(drift, velocity.dot(inward)), velocity.length()))
+        Some(restore_speed(flatten(velocity, inward) + inward * max(drift, velocity.dot(inward)), velocity.norm()))
     }
 }

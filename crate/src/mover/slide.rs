@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::planes::{self, Plane};
 use super::sweep::{GIVE, GLANCE, Sweep, TOUCHING};
-use crate::math::{max, min};
+use crate::math::{Measure, max, min};
 use crate::scene::touch::Touch;
 
 /// Each look from a better place roughly squares the error, so these few are plenty.
@@ -53,7 +53,7 @@ impl Sweep<'_> {
                 let (touches, planes) = (&self.scratch.touches, &mut self.scratch.planes);
                 planes.clear();
                 planes.extend(touches.iter().map(|touch| Plane { normal: touch.normal, offset: touch.offset + give }));
-                planes::nearest(target, planes).filter(|place| place.distance(target) <= limit + TOUCHING)
+                planes::nearest(target, planes).filter(|place| place.apart(target) <= limit + TOUCHING)
             });
             match place {
                 Some(place) if self.knows(place) => return Some(place),
@@ -61,14 +61,14 @@ impl Sweep<'_> {
                 _ => {}
             }
             let Some(next) = place.or(refuge.filter(|&refuge| refuge != self.seen.0)) else { break };
-            self.look(next, next.distance(target) + reach);
+            self.look(next, next.apart(target) + reach);
         }
         best
     }
 
     /// Moves by `run`, sliding without friction along whatever it meets.
     pub fn glide(&mut self, from: Vec3, run: Vec3) -> Vec3 {
-        let length = run.length();
+        let length = run.norm();
         let strides = self.strides(length);
         let stride = run.clamp_length_max(strides as f32 * self.radius / 2.0) / strides as f32;
         let (mut place, mut straight) = (from, true);

@@ -4,7 +4,7 @@ use glam::{DVec3, Vec3};
 
 use super::planes::Plane;
 use super::trace::Trace;
-use crate::math::max;
+use crate::math::{Measure, max};
 use crate::scene::collider::Placed;
 use crate::scene::nearby::{Among, Nearby};
 use crate::scene::touch::{Look, Touch};
@@ -12,7 +12,7 @@ use crate::scene::touch::{Look, Touch};
 /// The gap kept round a capsule, in metres. Rounding and every tolerance below come out of it.
 pub(crate) const SKIN: f32 = 0.005;
 /// How far, in metres, a wall may enter the skin. Without it, rounding would let a flush ceiling stop a walk.
-pub(super) const GIVE: f32 = 1e-4;
+pub(crate) const GIVE: f32 = 1e-4;
 /// Anything nearer than this, in metres, is in contact.
 pub(crate) const TOUCHING: f32 = 1e-3;
 /// How far, in metres, a plane may understate the gap before the capsule looks again. It bounds hovering and jitter.
@@ -98,7 +98,7 @@ impl<'a> Sweep<'a> {
     /// How much farther than `place` the touches reach.
     #[inline]
     pub(super) fn sight(&self, place: Vec3) -> f32 {
-        self.seen.1 - place.distance(self.seen.0)
+        self.seen.1 - place.apart(self.seen.0)
     }
 
     /// Whether a touch's plane still gives the true gap at `place`. Sliding past an edge opens a gap that it misses.

@@ -99,6 +99,8 @@ pub(crate) struct Placed {
     pub spread: bool,
     /// Whether directions need turning between the world and the shape.
     turned: bool,
+    /// One over the scale.
+    shrink: f32,
     inverse: DMat3,
     matrix: Mat3,
 }
@@ -124,6 +126,7 @@ impl Placed {
             target: None,
             spread: false,
             turned: false,
+            shrink: 1.0 / scale,
             inverse: DMat3::IDENTITY,
             matrix: Mat3::IDENTITY,
         };
@@ -163,7 +166,7 @@ impl Placed {
 
     #[inline(always)]
     pub fn vector_to_shape(&self, vector: Vec3) -> Vec3 {
-        if self.turned { self.matrix.transpose() * vector / self.scale } else { vector }
+        if self.turned { self.matrix.transpose() * vector * self.shrink } else { vector }
     }
 
     #[inline(always)]
@@ -173,7 +176,7 @@ impl Placed {
 
     #[inline(always)]
     pub fn segment(&self, start: DVec3, axis: Vec3, reach: f32) -> Segment {
-        Segment::new(self.point_to_shape(start), self.vector_to_shape(axis), reach / self.scale)
+        Segment::new(self.point_to_shape(start), self.vector_to_shape(axis), reach * self.shrink)
     }
 
     /// A segment whose box, in the shape's space, holds a box of the world.

@@ -7,6 +7,7 @@ use super::store::{Group, Scene};
 use super::touch::{Look, Touch};
 use crate::geometry::lanes::{Segment, each_lane};
 use crate::geometry::shape::Form;
+use crate::math::Measure;
 
 /// How much farther than it must, in metres, a list reaches, so that it lasts for several steps.
 const SPARE: f32 = 0.45;
@@ -94,7 +95,7 @@ impl Nearby<'_> {
         self.each(&look, |placed, segment, packets| {
             let packets = packets.iter().map(|&packet| packet as usize);
             let Some((share, normal)) = super::casts::pierce(placed, start, run, segment, packets) else { return };
-            let passes = placed.options.one_way && placed.direction_to_world(Vec3::Y).dot(run) > -0.5 * run.length();
+            let passes = placed.options.one_way && placed.direction_to_world(Vec3::Y).dot(run) > -0.5 * run.norm();
             if !passes && first.is_none_or(|first| share < first.0) {
                 first = Some((share, normal, placed.slot()));
             }
@@ -164,7 +165,7 @@ impl Nearby<'_> {
     #[inline(never)]
     fn gather(&mut self, centre: DVec3, half_extents: Vec3) {
         let (scene, list) = (self.scene, &mut *self.list);
-        list.centre = centre + (self.heading.normalize_or_zero() * (0.7 * SPARE)).as_dvec3();
+        list.centre = centre + (self.heading.unit_or_zero() * (0.7 * SPARE)).as_dvec3();
         list.half_extents = half_extents + SPARE;
         list.revision = scene.revision;
         list.len = 0;

@@ -6,7 +6,7 @@ use super::collider::Placed;
 use crate::geometry::lanes::{Segment, each_lane};
 use crate::geometry::mesh::Mesh;
 use crate::geometry::round;
-use crate::math::max;
+use crate::math::{Measure, max};
 
 /// A triangle that rises less than this, in metres, over a face's plane is hidden by that face.
 const FLUSH: f32 = 2e-5;
@@ -73,8 +73,8 @@ impl Look {
     pub fn round_touch(&self, placed: &Placed) -> Option<Touch> {
         let (start, run, radius) = placed.round(self.start())?;
         let (mine, its) = round::nearest(self.axis, start, run);
-        let gap = mine.distance(its) - radius - self.radius;
-        let normal = (mine - its).normalize_or(Vec3::Y);
+        let gap = mine.apart(its) - radius - self.radius;
+        let normal = (mine - its).unit().unwrap_or(Vec3::Y);
         (gap <= self.reach).then(|| Touch {
             normal,
             offset: gap - normal.dot(self.place),
@@ -139,7 +139,7 @@ impl Look {
                     (edges.distance.as_array()[lane], edges.offset.lane(lane), packet.normal.lane(lane));
                 // A solid's faces know their outside; a loose triangle faces whatever looks at it.
                 let face = if !mesh.solid && face.dot(offset) < 0.0 { -face } else { face };
-                let normal = if distance > ON_AXIS { offset / distance } else { face.normalize_or(Vec3::Y) };
+                let normal = if distance > ON_AXIS { offset / distance } else { face.unit().unwrap_or(Vec3::Y) };
                 let normal = placed.direction_to_world(normal);
                 touches.push(Touch {
                     normal,

@@ -31,15 +31,21 @@ impl World {
     /// Sets it. The pull acts at once, and bodies and views ease round.
     pub fn set_gravity(&mut self, gravity: Gravity) -> Result<()> {
         let gravity = gravity.checked()?;
-        self.directed &= gravity.rotation == self.gravity.rotation;
-        self.gravity = gravity;
+        self.change_gravity(gravity, false);
         Ok(())
+    }
+
+    fn change_gravity(&mut self, gravity: Gravity, directed: bool) {
+        if gravity.rotation != self.gravity.rotation {
+            self.directed = directed;
+            self.characters.values_mut().for_each(|character| character.state.arrived = false);
+        }
+        self.gravity = gravity;
     }
 
     /// Makes `direction` down, by the shortest turn. In a half turn each character rolls about its own heading.
     pub fn set_gravity_direction(&mut self, direction: impl Into<Vec3>) -> Result<()> {
-        self.gravity = self.gravity.towards(direction, self.gravity.rotation * Vec3::NEG_Z)?;
-        self.directed = true;
+        self.change_gravity(self.gravity.towards(direction, self.gravity.rotation * Vec3::NEG_Z)?, true);
         Ok(())
     }
 

@@ -18,7 +18,9 @@ fn bad_input_names_its_field_and_changes_nothing() {
         ("direction", |s| s.world.set_gravity_direction(Vec3::ZERO).err()),
         ("radius", |s| s.world.add_field(Field::new(FieldShape::Planet { radius: NAN })).err()),
         ("height must be at least twice the radius", |s| s.configure(with(instant(), |s| s.height = 0.5)).err()),
-        ("maxSlopeDegrees must be a number from 0 to 89", |s| s.configure(with(instant(), |s| s.max_slope_degrees = 90.0)).err()),
+        ("maxSlopeDegrees must be a number from 0 to 89", |s| {
+            s.configure(with(instant(), |s| s.max_slope_degrees = 90.0)).err()
+        }),
         ("position", |s| s.world.add_character([f64::INFINITY; 3], instant()).err()),
         ("velocity", |s| s.set_input(Input::velocity([NAN; 3]).jumping()).err()),
         ("velocity", |s| s.teleport([1.0; 3], [1e9; 3]).err()),

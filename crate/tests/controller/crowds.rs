@@ -5,7 +5,10 @@ use crate::stage::*;
 
 fn least_distance(world: &World) -> f64 {
     let feet: Vec<_> = world.characters().map(|character| character.position()).collect();
-    (0..feet.len()).flat_map(|a| (0..a).map(move |b| (a, b))).map(|(a, b)| feet[a].distance(feet[b])).fold(f64::MAX, f64::min)
+    (0..feet.len())
+        .flat_map(|a| (0..a).map(move |b| (a, b)))
+        .map(|(a, b)| feet[a].distance(feet[b]))
+        .fold(f64::MAX, f64::min)
 }
 
 /// Characters in a spiral, all running at its middle.

@@ -35,12 +35,25 @@ fn a_flip_rolls_about_the_heading_and_lands_on_the_ceiling() {
 }
 
 #[test]
+fn a_flip_before_the_first_step_does_not_go_through_the_floor() {
+    let mut stage = Stage::new([profile(&[[-9.0, 0.0], [9.0, 0.0]])], [0.0; 3], instant());
+    stage.world.set_gravity_direction([0.0, 1.0, 0.0]).unwrap();
+    assert!(stage.run(1.0).y > 4.9);
+}
+
+#[test]
 fn a_flip_in_a_narrow_shaft_swaps_ends_while_the_model_eases() {
     let walls = [0.0, 1.0, 2.0, 3.0].map(|side| {
         let rotation = Quat::from_rotation_y(side * PI / 2.0);
-        with(block([-0.1, -4.0, -1.0], [0.1, 4.0, 1.0]).at((rotation * Vec3::X * 0.45).as_dvec3()), |c| c.rotation = rotation)
+        with(block([-0.1, -4.0, -1.0], [0.1, 4.0, 1.0]).at((rotation * Vec3::X * 0.45).as_dvec3()), |c| {
+            c.rotation = rotation
+        })
     });
-    let mut stage = Stage::settled(walls.into_iter().chain([floor(), block([-1.0, 3.0, -1.0], [1.0, 4.0, 1.0])]), [0.0; 3], instant());
+    let mut stage = Stage::settled(
+        walls.into_iter().chain([floor(), block([-1.0, 3.0, -1.0], [1.0, 4.0, 1.0])]),
+        [0.0; 3],
+        instant(),
+    );
     stage.world.set_gravity_direction([0.0, 1.0, 0.0]).unwrap();
     let mut last = stage.pose(1.0);
     stage.watch(2.5, |stage| {
@@ -72,7 +85,9 @@ fn holding_forward_on_a_planet_goes_over_both_poles_and_returns() {
 #[test]
 fn the_highest_priority_wins_and_own_gravity_beats_all() {
     let mut stage = Stage::new([], [0.0; 3], instant());
-    let zone = |direction, priority| with(Field::new(FieldShape::Zone { half_extents: Vec3::splat(99.0), direction }), |f| f.priority = priority);
+    let zone = |direction, priority| {
+        with(Field::new(FieldShape::Zone { half_extents: Vec3::splat(99.0), direction }), |f| f.priority = priority)
+    };
     let high = stage.world.add_field(zone(Vec3::X, 2)).unwrap();
     stage.world.add_field(zone(Vec3::Z, 1)).unwrap();
     let down = |stage: &mut Stage, expected| {

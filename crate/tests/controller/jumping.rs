@@ -15,7 +15,10 @@ fn a_jump_peaks_at_the_same_height_at_every_rate_and_reports_its_landing() {
         stage.dt = 1.0 / rate;
         near(jump(&mut stage).peak(1.2), APEX + SKIN, 2e-3);
         let events = stage.events();
-        assert!(matches!(events[..], [EventKind::LeftGround, EventKind::Jumped, EventKind::Landed { speed }] if (speed - 5.0).abs() < 0.35), "{events:?}");
+        assert!(
+            matches!(events[..], [EventKind::LeftGround, EventKind::Jumped, EventKind::Landed { speed }] if (speed - 5.0).abs() < 0.35),
+            "{events:?}"
+        );
     }
 }
 

@@ -24,7 +24,9 @@ fn a_blocking_edge_is_a_wall_to_slide_along() {
     for speed in [0.5, 9.0] {
         let mut stage = on_table(Ledge::Block, 0.0);
         stage.run(0.2);
-        stage.go([speed, 0.0, speed]).watch(2.0 / speed, |stage| assert!(stage.grounded() && stage.position().x < 1.002));
+        stage
+            .go([speed, 0.0, speed])
+            .watch(2.0 / speed, |stage| assert!(stage.grounded() && stage.position().x < 1.002));
         near(stage.position().z, 0.0, 0.2);
         let corner = stage.run(3.0);
         near(corner.x.hypot(corner.z), 2f64.sqrt(), 0.01);

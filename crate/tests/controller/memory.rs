@@ -41,9 +41,13 @@ fn a_warm_step_allocates_nothing() {
     let mut play = |ticks: std::ops::Range<usize>| {
         for tick in ticks {
             let time = tick as f32 * DT;
-            world.move_collider(lift, Pose::new([4.0 * f64::from(time.sin()), 0.4, 0.0], Quat::from_rotation_y(time))).unwrap();
+            world
+                .move_collider(lift, Pose::new([4.0 * f64::from(time.sin()), 0.4, 0.0], Quat::from_rotation_y(time)))
+                .unwrap();
             for id in &ids {
-                let input = with(Input::stick(0.0, 1.0, time * 2.0 + id.index() as f32), |input| input.jump = (tick + id.index()) % 90 == 0);
+                let input = with(Input::stick(0.0, 1.0, time * 2.0 + id.index() as f32), |input| {
+                    input.jump = (tick + id.index()) % 90 == 0
+                });
                 world.character_mut(*id).unwrap().set_input(input).unwrap();
             }
             world.step(DT).unwrap();

@@ -56,7 +56,9 @@ fn a_crusher_is_reported_and_pushes_nobody_through_a_wall() {
 fn a_press_that_lifts_again_lets_its_victim_walk_on() {
     let mut stage = Stage::settled([floor()], [0.0; 3], instant());
     let path = |time: f32| (Vec3::Y * 2.0 * ((time - 1.0).abs() - 1.0), Quat::IDENTITY);
-    stage.drive(block([-2.0, 2.2, -2.0], [2.0, 3.2, 2.0]), 2.0, path, |stage, _| near(stage.position().length(), 0.0, 0.01));
+    stage.drive(block([-2.0, 2.2, -2.0], [2.0, 3.2, 2.0]), 2.0, path, |stage, _| {
+        near(stage.position().length(), 0.0, 0.01)
+    });
     assert_eq!(stage.events(), [EventKind::Crushed]);
     near(stage.go([1.0, 0.0, 0.0]).run(1.0).x, 1.0, 1e-3);
 }

@@ -27,7 +27,8 @@ fn vector(extent: [f32; 3]) -> impl Strategy<Value = Vec3> {
 }
 
 fn trial() -> impl Strategy<Value = Trial> {
-    let piece = (vector([4.0, 0.8, 4.0]), prop::array::uniform4(vector([1.5, 1.0, 1.5]))).prop_map(|(at, corners)| corners.map(|corner| at + corner));
+    let piece = (vector([4.0, 0.8, 4.0]), prop::array::uniform4(vector([1.5, 1.0, 1.5])))
+        .prop_map(|(at, corners)| corners.map(|corner| at + corner));
     let inputs = prop::collection::vec((vector([7.0, 0.0, 7.0]), prop::bool::weighted(0.15)), 20);
     let dt = prop::sample::select(vec![DT, DT, 1.0 / 30.0, 1.0 / 144.0]);
     let ground = [[-60.0, 0.0, -40.0], [60.0, 0.0, -40.0], [0.0, 0.0, 60.0], [0.0, -9.0, 0.0]].map(Vec3::from);
@@ -54,7 +55,10 @@ impl Trial {
     }
 
     fn triangles(&self) -> Vec<Triangle> {
-        self.pieces.iter().flat_map(|piece| FACES.map(|face| Triangle::from(face.map(|corner| piece[corner as usize])))).collect()
+        self.pieces
+            .iter()
+            .flat_map(|piece| FACES.map(|face| Triangle::from(face.map(|corner| piece[corner as usize]))))
+            .collect()
     }
 }
 

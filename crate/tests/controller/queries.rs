@@ -23,7 +23,9 @@ fn rays_and_shapes_stop_where_geometry_says() {
         let hit = world.cast_ray(&ray).unwrap().unwrap();
         assert_eq!(hit.collider, id);
         near(hit.point.distance(far + DVec3::Y) + f64::from(hit.normal.distance(Vec3::Y)), 0.0, 1e-4);
-        for (shape, depth) in [(Shape::sphere(0.5), 0.5), (Shape::capsule(0.2, 2.0), 1.0), (Shape::cuboid([0.3; 3]), 0.3)] {
+        for (shape, depth) in
+            [(Shape::sphere(0.5), 0.5), (Shape::capsule(0.2, 2.0), 1.0), (Shape::cuboid([0.3; 3]), 0.3)]
+        {
             near(world.cast_shape(&shape.unwrap(), Quat::IDENTITY, &ray).unwrap().unwrap().distance, 4.0 - depth, 5e-3);
         }
         assert_eq!(world.cast_ray(&with(ray, |ray| ray.mask = 2)).unwrap(), None);
@@ -41,7 +43,8 @@ fn a_mask_lets_a_character_through_a_layer() {
 #[test]
 fn a_sensor_reports_entering_and_leaving_and_blocks_nothing() {
     let mut stage = Stage::settled([floor()], [0.0; 3], instant());
-    let sensor = stage.world.add_collider(with(block([1.0, -2.0, -5.0], [5.0, 5.0, 5.0]), |c| c.sensor = true)).unwrap();
+    let sensor =
+        stage.world.add_collider(with(block([1.0, -2.0, -5.0], [5.0, 5.0, 5.0]), |c| c.sensor = true)).unwrap();
     near(stage.go([3.0, 0.0, 0.0]).run(1.0).x, 3.0, 1e-3);
     assert_eq!(stage.events(), [EventKind::EnteredSensor { sensor }]);
     stage.run(1.0);

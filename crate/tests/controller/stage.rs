@@ -45,7 +45,9 @@ pub fn kinematic(collider: Collider) -> Collider {
 /// A sheet 40 m wide that follows a line of (x, y) points.
 pub fn profile(line: &[[f32; 2]]) -> Collider {
     let points: Vec<_> = line.iter().flat_map(|&[x, y]| [[x, y, -20.0], [x, y, 20.0]]).collect();
-    let faces: Vec<_> = (0..line.len() as u32 - 1).flat_map(|n| [[2 * n, 2 * n + 1, 2 * n + 2], [2 * n + 2, 2 * n + 1, 2 * n + 3]]).collect();
+    let faces: Vec<_> = (0..line.len() as u32 - 1)
+        .flat_map(|n| [[2 * n, 2 * n + 1, 2 * n + 2], [2 * n + 2, 2 * n + 1, 2 * n + 3]])
+        .collect();
     Collider::new(Shape::mesh(&points, &faces).unwrap())
 }
 
@@ -113,7 +115,13 @@ impl Stage {
     }
 
     /// Adds a platform, and runs while it follows a path that is given as a change of pose over time.
-    pub fn drive(&mut self, collider: Collider, seconds: f32, path: impl Fn(f32) -> (Vec3, Quat), mut each: impl FnMut(&mut Self, Pose)) {
+    pub fn drive(
+        &mut self,
+        collider: Collider,
+        seconds: f32,
+        path: impl Fn(f32) -> (Vec3, Quat),
+        mut each: impl FnMut(&mut Self, Pose),
+    ) {
         let start = collider.position;
         let id = self.world.add_collider(kinematic(collider)).unwrap();
         self.run(0.3);
