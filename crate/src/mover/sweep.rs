@@ -6,7 +6,7 @@ use super::planes::Plane;
 use super::trace::Trace;
 use crate::math::{Measure, max};
 use crate::scene::collider::Placed;
-use crate::scene::nearby::{Among, Nearby};
+use crate::scene::nearby::{Among, Nearby, roomy};
 use crate::scene::touch::{Look, Touch};
 
 /// The gap kept round a capsule, in metres. Rounding and every tolerance below come out of it.
@@ -34,13 +34,19 @@ pub(crate) struct Limits {
 }
 
 /// Memory shared by every character on a thread.
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub(crate) struct Scratch {
     pub touches: Vec<Touch>,
     pub planes: Vec<Plane>,
     /// The planes that part this character from others, which hold for the whole step.
     pub fences: Vec<Touch>,
     pub movers: Vec<u32>,
+}
+
+impl Default for Scratch {
+    fn default() -> Self {
+        Self { touches: roomy(), planes: roomy(), fences: roomy(), movers: roomy() }
+    }
 }
 
 /// Places are those of the centre of the capsule's foot sphere, measured from `origin`.

@@ -49,7 +49,7 @@ impl Sweep<'_> {
                 }
                 self.trace.note(Decision::Blocked);
             }
-            settled = self.snap(place, level);
+            settled = self.snap(from, place, length_squared.sqrt());
         }
 
         let Some((landed, found)) = settled else { return Stride { place, ground: None, walls } };
@@ -156,7 +156,7 @@ impl Sweep<'_> {
 
     /// Follows the ground down by up to the snap distance.
     #[inline]
-    fn snap(&mut self, from: Vec3, wish: Vec3) -> Option<(Vec3, Ground)> {
+    fn snap(&mut self, start: Vec3, from: Vec3, length: f32) -> Option<(Vec3, Ground)> {
         let reach = self.limits.snap + 2.0 * TOUCHING;
         let (place, met) = self.cast(from, -self.up, reach);
         if met.is_none() {
@@ -166,14 +166,16 @@ impl Sweep<'_> {
         if self.trace.on && place.apart(from) > TOUCHING {
             self.trace.note(Decision::Snapped);
         }
-        self.support(place).map(|ground| (place, ground)).or_else(|| self.slip(place, wish, reach - place.apart(from)))
+        self.support(place)
+            .map(|ground| (place, ground))
+            .or_else(|| self.slip(start, place, length, reach - place.apart(from)))
     }
 
-    /// A leaning wall can catch the capsule just over the floor. Slides down it, if that throws it no farther on.
-    fn slip(&mut self, from: Vec3, wish: Vec3, reach: f32) -> Option<(Vec3, Ground)> {
+    /// A leaning wall can catch the capsule just over the floor. Slides down it, unless that makes the stride from
+    /// `start` longer than `length`.
+    fn slip(&mut self, start: Vec3, from: Vec3, length: f32, reach: f32) -> Option<(Vec3, Ground)> {
         let place = self.glide(from, -self.up * min(reach, self.radius / 2.0));
-        let aside = flatten(place - from, self.up);
-        let fair = aside.dot(wish) <= TOUCHING * wish.norm() && aside.norm() <= max(wish.norm(), GLANCE);
+        let fair = flatten(place - start, self.up).norm() <= length + 1.8 * TOUCHING;
         self.feel(place);
         let ground = if fair { self.support(place) } else { None };
         if ground.is_none() {

@@ -32,10 +32,21 @@ impl Default for NearList {
 }
 
 /// Memory that every character on a thread shares, so that a warm step allocates nothing.
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub(crate) struct Buffers {
     pub slots: Vec<u32>,
     packets: Vec<u32>,
+}
+
+impl Default for Buffers {
+    fn default() -> Self {
+        Self { slots: roomy(), packets: roomy() }
+    }
+}
+
+/// A list that only very dense geometry will make grow.
+pub(crate) fn roomy<T>() -> Vec<T> {
+    Vec::with_capacity(256)
 }
 
 /// Which colliders count.

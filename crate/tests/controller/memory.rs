@@ -54,9 +54,9 @@ fn a_warm_step_allocates_nothing() {
             world.drain_events().for_each(drop);
         }
     };
-    play(0..300);
+    play(0..400);
     let before = CALLS.get();
-    play(300..600);
+    play(400..800);
     assert_eq!(CALLS.get() - before, 0);
 }
 

@@ -91,7 +91,10 @@ proptest! {
                 prop_assert!(distance >= 0.295, "{distance} from a triangle at {feet}");
                 prop_assert!(feet == last || !triangle.intersects_local_ray(&path, 1.0), "crossed at {feet}");
             }
-            let fallen = if sliding { (2.0 * 9.81 * (summit - feet.y)).max(0.0).sqrt() + 9.81 * trial.dt } else { 0.0 };
+            if !sliding && !stage.grounded() {
+                summit += (stage.velocity().dot(stage.up()).max(5.0) + 9.81 * trial.dt).powi(2) / (2.0 * 9.81);
+            }
+            let fallen = if sliding || !stage.grounded() { (2.0 * 9.81 * (summit - feet.y)).max(0.0).sqrt() + 9.81 * trial.dt } else { 0.0 };
             let level = (feet - last).with_y(0.0).length();
             prop_assert!(level <= (input.0.length() + fallen) * trial.dt + 2e-3, "went {level} on {input:?} from {last}");
             summit = if stage.grounded() { feet.y } else { summit.max(feet.y) };
