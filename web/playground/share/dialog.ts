@@ -73,7 +73,7 @@ class ShareDialog {
   #embedParts = h("div");
   #loop = this.#embedSwitch("loop", "Play the run in a loop");
 
-  constructor(host: Host) {
+  constructor(host: Host, page?: string) {
     const { simulation } = host;
     this.#host = host;
     const feet = simulation.path(0, simulation.length, 1);
@@ -83,7 +83,8 @@ class ShareDialog {
     fill(this.#embedParts, this.#loop, controls, this.#frame.element, this.#custom.element);
     const sending = h("div", {}, this.#contentField(), this.#obstacle);
     const pages = { Link: h("div", {}, this.#linkParts), Embed: h("div", {}, this.#embedParts), Code: codePage(host) };
-    const tabbed = tabs("What to take", pages, (name) => (sending.hidden = name === "Code"));
+    const tabbed = tabs("What to take", pages, (name) => (sending.hidden = name === "Code"), page);
+    sending.hidden = page === "Code";
     tabbed.firstElementChild?.after(sending);
     this.element = h("div", { class: "share" }, tabbed);
   }
@@ -199,12 +200,12 @@ class ShareDialog {
   }
 }
 
-/** Holds the run still while it is open, so that "this moment" stays one moment. The link is copied at once. */
-export async function showDialog(host: Host): Promise<void> {
+/** Holds the run still while it is open, so that "this moment" stays one moment. Its link is copied at once. */
+export async function showDialog(host: Host, page?: "Code"): Promise<void> {
   const wasPlaying = !host.paused;
-  const dialog = new ShareDialog(host);
+  const dialog = new ShareDialog(host, page);
   host.pause();
   adopt(host.root, css);
   host.dialog("Share", dialog.element).addEventListener("close", () => wasPlaying && host.play());
-  await dialog.refresh(true);
+  await dialog.refresh(!page);
 }

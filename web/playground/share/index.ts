@@ -51,6 +51,6 @@ export function create(host: Host): ShareFeature {
       return `${host.siteUrl}#${await writeLink(capture(host, Boolean(options?.recording)))}`;
     },
 
-    showDialog: () => showDialog(host),
+    showDialog: (page) => showDialog(host, page),
   };
 }

@@ -29,6 +29,7 @@ export function tabs(
   label: string,
   pages: Record<string, HTMLElement>,
   onChange?: (name: string) => void,
+  first = Object.keys(pages)[0],
 ): HTMLElement {
   const names = Object.keys(pages);
   const show = (shown: string): void => {
@@ -39,6 +40,7 @@ export function tabs(
     show(name);
     onChange?.(name);
   });
-  show(names[0]);
+  chooser.set(first);
+  show(first);
   return h("div", {}, chooser.element, ...Object.values(pages));
 }
