@@ -1,6 +1,7 @@
 /** Dropped and picked files: reads them, opens what they hold, and keeps the panel that goes with it. */
 
 import type { FilesFeature, Host } from "../host.ts";
+import { Keeper } from "../share/drafts.ts";
 import { button } from "../ui/button.ts";
 import { adopt, fill, h, messageOf } from "../ui/dom.ts";
 import { choiceField } from "../ui/fields.ts";
@@ -9,6 +10,7 @@ import type { FoundLevel, Job, Outcome } from "./job.ts";
 import { DroppedLevel } from "./level.ts";
 import { LevelPanel, type Perform } from "./level-panel.ts";
 import { read } from "./reader.ts";
+import { Wardrobe } from "./wardrobe.ts";
 
 const INTRODUCTION =
   "Drop or choose a .glb, an .obj, a .gltf with its companion files, a folder or a zip. " +
@@ -25,16 +27,21 @@ function painted(): Promise<void> {
 class Files implements FilesFeature {
   readonly panel: FilesFeature["panel"];
   readonly #host: Host;
-  readonly #source = h("div", { class: "source", hidden: true });
+  readonly #wardrobe: Wardrobe;
+  readonly #source = h("div", { class: "part", hidden: true });
   #level: { dropped: DroppedLevel; panel: LevelPanel } | undefined;
   /** Aborted by the next drop. */
   #reading = new AbortController();
   /** The end of the last change to the scene. Each is several steps, which must not interleave. */
   #settled: Promise<unknown> = Promise.resolve();
   #changing = false;
+  /** Gives the last drop an address, so that a reload or Back does not lose it. */
+  #keeper: Keeper;
 
   constructor(host: Host) {
     this.#host = host;
+    this.#keeper = new Keeper(host);
+    this.#wardrobe = new Wardrobe(host, this.#perform);
     adopt(host.root, css);
     const choose = button("Choose files", () => host.pickFiles(), { icon: "open", primary: true });
     const element = h(
@@ -43,6 +50,7 @@ class Files implements FilesFeature {
       h("p", { class: "note" }, INTRODUCTION),
       h("div", { class: "row" }, choose),
       this.#source,
+      this.#wardrobe.element,
     );
     this.panel = { element, hide: () => this.#level?.panel.disarm() };
     host.signal.addEventListener("abort", () => this.#reading.abort());
@@ -53,7 +61,9 @@ class Files implements FilesFeature {
     return this.#load({ files: files.map((file) => ({ path: file.webkitRelativePath || file.name, file })) });
   }
 
-  async applyRig(): Promise<void> {}
+  applyRig(): Promise<void> {
+    return this.#wardrobe.follow();
+  }
 
   async #load(job: Job): Promise<void> {
     this.#reading.abort();
@@ -72,8 +82,10 @@ class Files implements FilesFeature {
     }
     await this.#change(`Opening ${outcome.name}`, async () => {
       if (signal.aborted) return;
+      this.#keeper = new Keeper(this.#host);
       if ("level" in outcome) await this.#openLevel(outcome);
       this.#showSource(job, outcome);
+      if ("rig" in outcome) await this.#wardrobe.drop(outcome);
     });
   }
 
@@ -82,8 +94,10 @@ class Files implements FilesFeature {
       const progress = this.#host.progress(label);
       await painted();
       this.#changing = true;
+      const before = this.#host.scene;
       try {
         await change();
+        if (this.#host.scene !== before) void this.#keeper.save();
       } finally {
         this.#changing = false;
         progress.done();
@@ -105,7 +119,7 @@ class Files implements FilesFeature {
     });
     this.#level?.panel.dispose();
     this.#level = { dropped, panel: new LevelPanel(this.#host, dropped, this.#perform) };
-    this.panel.element.append(this.#level.panel.element);
+    this.#source.after(this.#level.panel.element);
     if (level.warnings.length > 0) this.#host.notify(level.warnings.join(" "));
   }
 
@@ -117,7 +131,8 @@ class Files implements FilesFeature {
   }
 
   /** Names the file, and offers the other ways to read what was dropped. */
-  #showSource(job: Job, { name, model, models }: Outcome): void {
+  #showSource(job: Job, outcome: Outcome): void {
+    const { name, model, models } = outcome;
     const again = (change: Partial<Job>): void => void this.#load({ ...job, ...change }).catch(this.#complain);
     const choices = models.map((path) => ({ value: path, label: path }));
     const other = choiceField({
@@ -126,7 +141,13 @@ class Files implements FilesFeature {
       choices,
       onChange: (path) => again({ model: path, as: undefined }),
     });
-    fill(this.#source, h("h3", {}, name), models.length > 1 && other.element);
+    const asLevel = button("Open it as a level instead", () => again({ model, as: "level" }));
+    fill(
+      this.#source,
+      h("h3", {}, name),
+      models.length > 1 && other.element,
+      "rig" in outcome && h("div", { class: "row" }, asLevel),
+    );
     this.#source.hidden = false;
   }
 }

@@ -4,6 +4,7 @@ import { baseName, type Entry, findModels, listZip } from "../../lib/import/fold
 import { identify } from "../../lib/import/identify.ts";
 import { checkBytes } from "../../lib/import/limits.ts";
 import { naming, open, resolveAmong } from "../../lib/import/open.ts";
+import { encodeBase64 } from "../../lib/import/text.ts";
 import { type FileOptions, type Level, type ParsedRig, parseLevel, parseRig } from "../../lib/import.ts";
 
 export interface Job {
@@ -28,8 +29,8 @@ export interface FoundLevel extends Found {
 
 export interface FoundRig extends Found {
   rig: ParsedRig;
-  /** The model in one piece, for a scenario file: itself, or a zip of it and the companions that it used. */
-  packed: Uint8Array;
+  /** For a scenario file: base64 of the model, or of a zip of it and the companions that it used. */
+  data: string;
 }
 
 export type Outcome = FoundLevel | FoundRig;
@@ -78,17 +79,17 @@ async function readRig(
   model: Entry,
   bytes: Uint8Array,
   options: Omit<FileOptions, "resolve"> & { resolve(path: string): Promise<Uint8Array> },
-): Promise<Pick<FoundRig, "rig" | "packed">> {
+): Promise<Pick<FoundRig, "rig" | "data">> {
   const used: Record<string, Uint8Array> = {};
   const resolve = async (path: string): Promise<Uint8Array> => {
     used[path] = await options.resolve(path);
     return used[path];
   };
   const rig = await parseRig(bytes, { ...options, resolve });
-  if (Object.keys(used).length === 0) return { rig, packed: bytes };
+  if (Object.keys(used).length === 0) return { rig, data: encodeBase64(bytes) };
   const { zipSync } = await import("fflate/browser");
   const name = baseName(model.path).replace(/(\.gl(b|tf))?$/i, ".gltf");
-  return { rig, packed: zipSync({ ...used, [name]: bytes }) };
+  return { rig, data: encodeBase64(zipSync({ ...used, [name]: bytes })) };
 }
 
 export async function runJob(job: Job, onProgress: (share: number) => void): Promise<Outcome> {

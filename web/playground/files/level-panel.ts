@@ -53,7 +53,7 @@ export class LevelPanel {
     this.#fields = this.#fitFields();
     this.element = h(
       "div",
-      {},
+      { class: "part" },
       section(
         "Level",
         this.#summary,

@@ -1,0 +1,109 @@
+/** Keeps three things in step: the scene's `rig`, what the simulation's characters wear, and the panel. */
+
+import { decodeBase64 } from "../../lib/import/text.ts";
+import type { RigFile } from "../../scenarios/index.ts";
+import type { Host, Simulation } from "../host.ts";
+import { fill, h, messageOf } from "../ui/dom.ts";
+import type { FoundRig } from "./job.ts";
+import type { Perform } from "./level-panel.ts";
+import { read } from "./reader.ts";
+import { type Corrections, DroppedRig } from "./rig.ts";
+import { rigPanel } from "./rig-panel.ts";
+
+export class Wardrobe {
+  readonly element = h("div", { class: "part", hidden: true });
+  readonly #host: Host;
+  readonly #perform: Perform;
+  /** What the panel shows: the rig that is worn, or one that waits for its legs to be chosen. */
+  #shown: DroppedRig | undefined;
+  #worn: { file: RigFile; simulation: Simulation } | undefined;
+
+  constructor(host: Host, perform: Perform) {
+    this.#host = host;
+    this.#perform = perform;
+  }
+
+  /** Makes a dropped rig the scene's. One with no usable legs rejects, and stays in the panel to be corrected. */
+  async drop({ name, data, rig }: FoundRig): Promise<void> {
+    const dropped = await DroppedRig.create({ name, data }, rig);
+    if (!(await this.#adopt(dropped))) throw new Error(`${dropped.problem} You can choose its legs under Open.`);
+  }
+
+  /** Dresses the characters as the scene says. The scene is open by now, so a bad rig leaves it with the mannequin. */
+  async follow(): Promise<void> {
+    const host = this.#host;
+    const file = host.scene.scenario.rig;
+    if (file && this.#isWorn(file)) return;
+    const dropped = file ? await this.#recall(file) : undefined;
+    if (host.signal.aborted || host.scene.scenario.rig !== file) return;
+    if (file && dropped) dropped.corrections = (file.options ?? {}) as Corrections;
+    this.#worn = file && dropped?.wear(host) ? { file, simulation: host.simulation } : undefined;
+    if (!this.#worn) host.simulation.clearRig();
+    if (dropped?.problem) host.notify(dropped.problem, "error");
+    this.#show(dropped);
+  }
+
+  #isWorn({ data, options }: RigFile): boolean {
+    const worn = this.#worn;
+    if (worn?.simulation !== this.#host.simulation) return false;
+    return worn.file.data === data && JSON.stringify(worn.file.options) === JSON.stringify(options);
+  }
+
+  async #recall(file: RigFile): Promise<DroppedRig | undefined> {
+    if (this.#shown?.data === file.data) return this.#shown;
+    const label = `Reading ${file.name}`;
+    const progress = this.#host.progress(label);
+    try {
+      const files = [{ path: file.name, file: new Blob([decodeBase64(file.data)]) }];
+      const found = await read({ files, as: "rig" }, (share) => progress.update(label, share), this.#host.signal);
+      return await DroppedRig.create(file, (found as FoundRig).rig);
+    } catch (error) {
+      this.#host.notify(`The scene's character was left out. ${messageOf(error)}`, "error");
+      return undefined;
+    } finally {
+      progress.done();
+    }
+  }
+
+  async #adopt(dropped: DroppedRig): Promise<boolean> {
+    const usable = dropped.wear(this.#host);
+    this.#show(dropped);
+    if (!usable) return false;
+    this.#worn = { file: dropped.file, simulation: this.#host.simulation };
+    await this.#openWith(dropped.file);
+    return true;
+  }
+
+  #openWith(rig: RigFile | undefined): Promise<void> {
+    const { scene } = this.#host;
+    const { rig: _, ...scenario } = scene.scenario;
+    return this.#host.open({ ...scene, scenario: { ...scenario, ...(rig && { rig }) } }, { keepCamera: true });
+  }
+
+  /** The controls are made anew, so the focus and the folded sections are carried over by position. */
+  #show(dropped: DroppedRig | undefined): void {
+    const controls = (): HTMLElement[] => [...this.element.querySelectorAll<HTMLElement>("select, button")];
+    const focused = controls().indexOf(this.#host.root.activeElement as HTMLElement);
+    const folded = [...this.element.querySelectorAll("details")].map(({ open }) => !open);
+    this.#shown = dropped;
+    this.element.hidden = !dropped;
+    fill(this.element, ...(dropped ? this.#controlsFor(dropped) : []));
+    for (const [at, section] of this.element.querySelectorAll("details").entries()) section.open = !folded[at];
+    controls()[focused]?.focus({ preventScroll: true });
+  }
+
+  #controlsFor(dropped: DroppedRig): HTMLElement[] {
+    return rigPanel(dropped, {
+      correct: (corrections) =>
+        this.#perform("Fitting the character", async () => {
+          dropped.corrections = corrections;
+          await this.#adopt(dropped);
+        }),
+      remove: () =>
+        this.#perform("Fitting the character", async () => {
+          await this.#openWith(undefined);
+          this.#show(undefined);
+        }),
+    });
+  }
+}

@@ -1,0 +1,167 @@
+import { zipSync } from "fflate";
+import { encode } from "../unit/files/geometry.ts";
+import { GltfFile } from "../unit/files/gltf.ts";
+import { listSamples } from "../unit/files/samples.ts";
+import { distance, expect, test } from "./harness.ts";
+
+/** A floor 20 m square at a height of 3 m with a wall at each side that leans out at 63°, written through `move`. */
+function yard(move = (point) => point) {
+  const corners = [
+    [-10, -10],
+    [-10, 10],
+    [10, 10],
+    [10, -10],
+  ];
+  const vertices = [3, 7].flatMap((y) =>
+    corners.map(
+      ([x, z]) => `v ${move([x, y, z].map((value, axis) => (axis !== 1 && y > 3 ? 1.2 * value : value))).join(" ")}`,
+    ),
+  );
+  const walls = [1, 2, 3, 4].map((at) => `f ${at} ${at + 4} ${(at % 4) + 5} ${(at % 4) + 1}`);
+  return encode([...vertices, "o floor", "f 1 2 3 4", "o <b>walls</b>", ...walls].join("\n"));
+}
+
+/** A glTF floor at height `y` whose buffer is a file of its own. */
+function deck(y, uri) {
+  const file = new GltfFile();
+  file.json.nodes.push({ mesh: file.mesh([-9, y, -9, -9, y, 9, 9, y, -9, 9, y, 9], { mode: 5 }) });
+  return { gltf: file.gltf(uri), bin: file.data };
+}
+
+function loadFiles(playground, files) {
+  const contents = Object.entries(files).map(([path, bytes]) => [path, Buffer.from(bytes).toString("base64")]);
+  return playground.element.evaluate((element, contents) => {
+    const list = contents.map(([path, data]) => {
+      const file = new File([Uint8Array.fromBase64(data)], path.split("/").at(-1));
+      return Object.defineProperty(file, "webkitRelativePath", { value: path });
+    });
+    return element.loadFiles(list);
+  }, contents);
+}
+
+/** Waits until no file is being read or built. */
+async function settled(playground) {
+  await playground.frames();
+  await expect(playground.element.getByRole("progressbar")).toHaveCount(0, { timeout: 60_000 });
+}
+
+async function standingHeight(playground) {
+  await settled(playground);
+  const { character } = await playground.step(40);
+  expect(character.grounded).toBe(true);
+  return character.position[1];
+}
+
+test.use({ viewport: { width: 640, height: 560 } });
+
+test.beforeEach(({ playground }) => playground.open("scenario=tilt-world"));
+
+test("every sample level loads and can be walked", async ({ playground }) => {
+  const levels = listSamples("levels");
+  test.skip(levels.length === 0, "The sample levels are absent.");
+  test.slow();
+  for (const { name, path } of levels) {
+    await test.step(name, async () => {
+      await playground.dropFiles([path]);
+      await expect.poll(async () => (await playground.state()).scenario, { timeout: 60_000 }).toBe(name);
+      await standingHeight(playground);
+      const start = (await playground.state()).character.position;
+      const { character } = await playground.hold(["KeyW"], 40);
+      expect(distance(character.position, start)).toBeGreaterThan(1.5);
+      expect(character.grounded).toBe(true);
+    });
+  }
+});
+
+test("a folder, a zip and loose companions each open, and another model can be chosen", async ({ playground }) => {
+  const requests = [];
+  playground.page.on("request", (request) => requests.push(request.url()));
+  const [low, high] = [deck(1, "data/%E7%94%BA.bin"), deck(2, "../deck.bin")];
+  await loadFiles(playground, {
+    "town/low.gltf": low.gltf,
+    "town/data/町.bin": low.bin,
+    "town/notes.txt": encode("hi"),
+  });
+  expect(await standingHeight(playground)).toBeCloseTo(1, 1);
+  await loadFiles(playground, { "HIGH.GLTF": high.gltf, "Deck.bin": high.bin });
+  expect(await standingHeight(playground)).toBeCloseTo(2, 1);
+
+  await loadFiles(playground, {
+    "all.zip": zipSync({ "a/low.gltf": low.gltf, "a/data/町.bin": low.bin, "yard.obj": yard() }),
+  });
+  expect(await standingHeight(playground)).toBeCloseTo(1, 1);
+  const panel = await playground.openPanel("Open");
+  await panel.getByLabel("Model").selectOption("all.zip/yard.obj");
+  await expect(panel).toContainText("10 triangles");
+  expect(await standingHeight(playground)).toBeCloseTo(3, 1);
+  expect(requests.filter((url) => url.includes(".bin"))).toEqual([]);
+});
+
+test("a file that cannot be read is named, and the scene goes on", async ({ playground }) => {
+  const { hash } = await playground.hold(["KeyW"], 10);
+  const failures = [
+    ["a.fbx", encode("Kaydara FBX Binary"), "Cannot read a.fbx: it is an FBX file"],
+    ["a.zip", encode("<!doctype html>"), "Cannot read a.zip: it is an HTML page"],
+    ["a.gltf", deck(0, "gone.bin").gltf, 'its companion file "gone.bin" is missing'],
+    ["a.obj", encode("v 0 0 <i>"), 'line 1: "<i>" is not a number'],
+    ["far.obj", yard((point) => point.map((value) => value * 1e30)), "Cannot open far.obj"],
+  ];
+  for (const [name, bytes, message] of failures) {
+    await playground.dropFiles([{ name, bytes }]);
+    await expect(playground.alert).toContainText(message);
+    expect(await playground.state()).toMatchObject({ scenario: "tilt-world", tick: 10, hash });
+  }
+});
+
+test("a level in centimetres with Z up is fixed by one click", async ({ playground }) => {
+  await loadFiles(playground, { "yard.obj": yard(([x, y, z]) => [100 * x, -100 * z, 100 * y]) });
+  await expect(playground.element.getByText("This level seems to be in centimetres and to have Z up.")).toBeVisible();
+  await playground.element.getByRole("button", { name: "Scale by 0.01 and turn upright" }).click();
+  expect(await standingHeight(playground)).toBeCloseTo(3, 1);
+
+  const panel = await playground.openPanel("Open");
+  await expect(panel).toContainText("24 × 24 m and 4 m tall");
+  await playground.enter("Scale", 0.02);
+  expect(await standingHeight(playground)).toBeCloseTo(6, 1);
+  await playground.enter("Scale", -1);
+  await expect(playground.alert).toContainText("Scale must be from");
+  await expect(panel.getByLabel("Scale")).toHaveValue("0.02");
+});
+
+test("a click places the character, and a tagged wall can be walked up", async ({ playground }) => {
+  await loadFiles(playground, { "yard.obj": yard() });
+  await standingHeight(playground);
+  const start = (await playground.state()).character.position;
+  const panel = await playground.openPanel("Open");
+  await panel.getByRole("button", { name: "Click to place" }).click();
+  await playground.page.mouse.click(120, 420);
+  expect(await standingHeight(playground)).toBeCloseTo(3, 1);
+  expect(distance((await playground.state()).character.position, start)).toBeGreaterThan(1);
+
+  const upsWhileWalking = async () =>
+    (await playground.holding(["KeyW"], () => playground.trace(300, 20))).map(({ character }) => character.up[1]);
+  await panel.getByRole("button", { name: "Click to tag" }).click();
+  await playground.page.mouse.click(120, 420);
+  await expect(panel.getByRole("switch", { name: "floor" })).toBeChecked();
+  await panel.getByRole("switch", { name: "<b>walls</b>" }).check();
+  await settled(playground);
+  expect(Math.min(...(await upsWhileWalking()))).toBeCloseTo(2 / Math.hypot(2, 4), 1);
+});
+
+test("files are read in a worker, or without one where none can start", async ({ playground }) => {
+  const { page } = playground;
+  const started = page.waitForEvent("worker");
+  await loadFiles(playground, { "yard.obj": yard() });
+  await started;
+
+  await page.evaluate(() => {
+    window.Worker = class {
+      constructor() {
+        throw new DOMException("Refused", "SecurityError");
+      }
+    };
+  });
+  const { gltf, bin } = deck(5, "deck.bin");
+  await loadFiles(playground, { "deck.gltf": gltf, "deck.bin": bin });
+  expect(await standingHeight(playground)).toBeCloseTo(5, 1);
+});
