@@ -7,6 +7,8 @@ mod character;
 mod codec;
 #[cfg(any(feature = "scenario", feature = "render"))]
 mod draw;
+#[cfg(feature = "dynamics")]
+mod dynamics;
 mod error;
 pub mod footing;
 mod geometry;

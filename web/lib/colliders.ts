@@ -32,12 +32,14 @@ export interface ColliderOptions extends PoseOptions, SurfaceOptions {
   sensor?: boolean;
   /** In kg. Makes a prop, which needs `surefoot/dynamics`. */
   mass?: number;
+  /** An axis through a prop's origin, in its own frame. It can only turn about that. */
+  hinge?: Vec3Like;
 }
 
 const POSE = ["position", "rotation"];
 const SURFACE = ["align", "oneWay", "conveyor", "layers"];
 /** @internal */
-export const COLLIDER = ["shape", ...POSE, "scale", "kinematic", "sensor", "mass", ...SURFACE];
+export const COLLIDER = ["shape", ...POSE, "scale", "kinematic", "sensor", "mass", "hinge", ...SURFACE];
 
 function surface(engine: Engine, { align, oneWay, conveyor, layers }: SurfaceOptions): Arguments {
   return engine.args().flag(align, "align").flag(oneWay, "oneWay").vector(conveyor, "conveyor").bits(layers, "layers");
@@ -58,8 +60,8 @@ export function writePose(engine: Engine, pose: PoseOptions): void {
 
 /** @internal */
 export function writeCollider(engine: Engine, options: ColliderOptions): void {
-  const { position, rotation, scale, kinematic, sensor, mass } = options;
+  const { position, rotation, scale, kinematic, sensor, mass, hinge } = options;
   const args = surface(engine, options).vector(position, "position").rotation(rotation, "rotation");
   args.vector(typeof scale === "number" ? [scale, scale, scale] : scale, "scale");
-  args.flag(kinematic, "kinematic").flag(sensor, "sensor").number(mass);
+  args.flag(kinematic, "kinematic").flag(sensor, "sensor").number(mass).vector(hinge, "hinge");
 }

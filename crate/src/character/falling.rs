@@ -106,7 +106,7 @@ impl Step<'_> {
     }
 
     /// The velocity of what the character lands on, which it keeps no longer as its own.
-    fn ground_velocity(&self, ground: &Ground) -> Vec3 {
+    pub fn ground_velocity(&self, ground: &Ground) -> Vec3 {
         let placed = self.world.scene.at(ground.owner);
         placed.map_or(Vec3::ZERO, |placed| placed.carry(self.centre()) / self.dt + self.world.scene.conveyor(placed.id))
     }

@@ -2,12 +2,16 @@
 
 mod body;
 mod crowd;
+#[cfg(feature = "dynamics")]
+mod driving;
 mod events;
 mod falling;
 mod frame;
 mod input;
 mod intent;
 mod ledges;
+#[cfg(feature = "dynamics")]
+mod pushing;
 mod room;
 mod separating;
 mod settings;

@@ -129,7 +129,8 @@ impl Settings {
             return Err(Self::refusal(name));
         }
         require(self.height >= 2.0 * self.radius, "height", "at least twice the radius")?;
-        if self.mover == Mover::RigidBody { Err(crate::error::NEEDS_DYNAMICS) } else { Ok(()) }
+        let lacking = self.mover == Mover::RigidBody && !cfg!(feature = "dynamics");
+        if lacking { Err(crate::error::NEEDS_DYNAMICS) } else { Ok(()) }
     }
 
     pub(crate) fn braking(&self) -> f32 {

@@ -64,12 +64,28 @@ impl Character {
 
     #[inline]
     pub(crate) fn begin_step(&mut self) {
+        if !self.is_rigid() {
+            self.remember_stance();
+        }
+    }
+
+    /// Whether it is stepped with the props, in place of the two halves below.
+    #[inline]
+    pub(crate) fn is_rigid(&self) -> bool {
+        cfg!(feature = "dynamics") && self.settings.mover == Mover::RigidBody
+    }
+
+    #[inline]
+    pub(crate) fn remember_stance(&mut self) {
         self.before = self.state.stance;
         self.trace.clear();
     }
 
     /// The first half of a step, which every character makes before any makes the second: platforms move it.
     pub(crate) fn meet_platforms(&mut self, world: &Surroundings, workspace: &mut Workspace) {
+        if self.is_rigid() {
+            return;
+        }
         workspace.scratch.fences.clear();
         let mut step = self.begin(world, workspace);
         step.ride_platforms();
@@ -79,6 +95,9 @@ impl Character {
     /// The second half: it moves by itself.
     #[inline]
     pub(crate) fn step(&mut self, world: &Surroundings, workspace: &mut Workspace) {
+        if self.is_rigid() {
+            return;
+        }
         workspace.scratch.fences.clear();
         if !world.scene.has(Group::Moving) || self.state.ground.is_none() {
             self.state.platform = Vec3::ZERO;
@@ -143,7 +162,15 @@ impl Character {
         }
     }
 
-    fn sense(&mut self, scene: &Scene, workspace: &mut Workspace) {
+    /// Begins a stage in which other characters do not count.
+    #[cfg(feature = "dynamics")]
+    #[inline(never)]
+    pub(super) fn begin_alone<'a>(&'a mut self, world: &'a Surroundings<'a>, workspace: &'a mut Workspace) -> Step<'a> {
+        workspace.scratch.fences.clear();
+        self.begin(world, workspace)
+    }
+
+    pub(super) fn sense(&mut self, scene: &Scene, workspace: &mut Workspace) {
         let (radius, state) = (self.settings.radius, &self.state);
         let (start, axis) =
             (state.stance.position + (state.axis * radius).as_dvec3(), state.axis * (state.height - 2.0 * radius));
@@ -246,7 +273,7 @@ impl Step<'_> {
 
     /// Turning has already moved the feet about the foot sphere, so only the sphere's own move is left to add.
     #[inline]
-    fn end(&mut self) {
+    pub fn end(&mut self) {
         self.state.stance.position += self.place.as_dvec3();
         self.sweep.trace.resolved += self.place;
     }

@@ -143,9 +143,10 @@ fn collider(piece: &Piece, solid: &Solid, rest: Pose, scale: Vec3, tilts: bool) 
     if let Some(layers) = piece.layers {
         collider.layers = layers.0;
     }
-    if piece.mass.is_some() {
+    if piece.mass.is_some() && !cfg!(feature = "dynamics") {
         return Err(ScenarioError::needing_dynamics("mass"));
     }
+    (collider.mass, collider.hinge) = (piece.mass.map(|mass| mass.0), piece.hinge.as_ref().map(|hinge| hinge.axis.0));
     Ok(collider)
 }
 

@@ -35,6 +35,11 @@ pub struct Collider {
     pub conveyor: Vec3,
     /// The layers that it is on, a bit each.
     pub layers: u32,
+    /// In kg. Makes it a prop: a rigid body that falls and is pushed. It needs the feature `dynamics`, and a convex
+    /// shape.
+    pub mass: Option<f32>,
+    /// An axis through a prop's origin, in its own frame. It can only turn about that.
+    pub hinge: Option<Vec3>,
 }
 
 impl Collider {
@@ -51,6 +56,8 @@ impl Collider {
             one_way: false,
             conveyor: Vec3::ZERO,
             layers: 1,
+            mass: None,
+            hinge: None,
         }
     }
 

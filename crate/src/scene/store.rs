@@ -109,12 +109,16 @@ impl Scene {
                 placed.target = None;
             }
             placed.set_pose(if slices_left <= 1 { target } else { placed.pose.lerp(target, 1.0 / slices_left as f32) });
-            let swept = placed.swept();
-            let tree = &mut self.trees[Group::of(placed) as usize];
-            if !tree.leaf_node(placed.slot()).is_some_and(|leaf| leaf.contains_aabb(&swept)) {
-                tree.remove(placed.slot());
-                tree.insert(swept.loosened(LEEWAY), placed.slot());
-            }
+            refit(&mut self.trees, placed);
+        }
+    }
+
+    /// Moves a prop within a step, after `advance` has moved the platforms.
+    #[cfg(feature = "dynamics")]
+    pub fn move_now(&mut self, id: ColliderId, pose: Pose) {
+        if let Some(placed) = self.colliders.get_mut(id) {
+            placed.set_pose(pose);
+            refit(&mut self.trees, placed);
         }
     }
 
@@ -272,5 +276,15 @@ impl Scene {
             self.enter(id);
         }
         self.disturbed = saved.disturbed;
+    }
+}
+
+/// Keeps a moving collider's box in its tree round its last move.
+fn refit(trees: &mut [Bvh; 3], placed: &Placed) {
+    let swept = placed.swept();
+    let tree = &mut trees[Group::of(placed) as usize];
+    if !tree.leaf_node(placed.slot()).is_some_and(|leaf| leaf.contains_aabb(&swept)) {
+        tree.remove(placed.slot());
+        tree.insert(swept.loosened(LEEWAY), placed.slot());
     }
 }

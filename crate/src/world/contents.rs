@@ -67,17 +67,28 @@ impl World {
 
     /// Adds a collider. A character that it lands on finds the way out in the next step.
     pub fn add_collider(&mut self, collider: Collider) -> Result<ColliderId> {
-        self.scene.add(&collider)
+        match collider.mass {
+            #[cfg(feature = "dynamics")]
+            Some(mass) => self.add_prop(collider, mass),
+            #[cfg(not(feature = "dynamics"))]
+            Some(_) => Err(error::NEEDS_DYNAMICS),
+            None if collider.hinge.is_some() => Err(Error::invalid("hinge", "left out of a collider without a mass")),
+            None => self.scene.add(&collider),
+        }
     }
 
     /// Sends a kinematic collider to a pose, which it reaches by the end of the next step or advance. On the way it
     /// carries its riders and pushes whoever is in its path.
     pub fn move_collider(&mut self, id: ColliderId, pose: Pose) -> Result<()> {
+        #[cfg(feature = "dynamics")]
+        self.props.refuse_move(id)?;
         self.scene.set_target(id, pose)
     }
 
     /// Puts any collider somewhere at once. It carries nobody.
     pub fn teleport_collider(&mut self, id: ColliderId, pose: Pose) -> Result<()> {
+        #[cfg(feature = "dynamics")]
+        self.props.teleport(id, pose.checked()?);
         self.scene.teleport(id, pose)
     }
 
@@ -93,6 +104,8 @@ impl World {
 
     /// Removes a collider.
     pub fn remove_collider(&mut self, id: ColliderId) -> Result<()> {
+        #[cfg(feature = "dynamics")]
+        self.props.remove(id);
         self.scene.remove(id)
     }
 

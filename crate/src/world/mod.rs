@@ -2,6 +2,8 @@
 
 mod contents;
 mod footing;
+#[cfg(feature = "dynamics")]
+mod props;
 mod snapshot;
 mod stepping;
 
@@ -27,6 +29,8 @@ pub struct World {
     clock: stepping::Clock,
     events: VecDeque<Event>,
     footings: footing::Footings,
+    #[cfg(feature = "dynamics")]
+    props: props::Props,
     crowd: Crowd,
     /// One for each part of the characters that is stepped on its own thread.
     workspaces: Vec<Workspace>,

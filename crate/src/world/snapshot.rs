@@ -25,7 +25,7 @@ impl World {
         writer.bytes
     }
 
-    /// Brings back gravity, fields, characters and kinematic colliders under their ids. Events that have not been
+    /// Brings back gravity, fields, characters, props and kinematic colliders under their ids. Events that have not been
     /// drained are dropped.
     pub fn restore(&mut self, snapshot: &[u8]) -> Result<()> {
         let reader = &mut open(snapshot)?;
@@ -33,6 +33,12 @@ impl World {
         let (gravity, directed) = (reader.get()?, reader.get()?);
         let fields = self.fields.read(reader, |_, reader| reader.get())?;
         let characters = self.characters.read(reader, |key, reader| Character::read(CharacterId(key), reader))?;
+        #[cfg(feature = "dynamics")]
+        self.props.restore(super::props::Props::read(reader)?);
+        // Only props come after the characters.
+        if !reader.0.is_empty() {
+            return Err(crate::error::NEEDS_DYNAMICS);
+        }
 
         self.scene.restore(scene);
         let replaced = std::mem::replace(&mut self.characters, characters);
@@ -58,6 +64,8 @@ impl World {
         writer.put(&self.directed);
         self.fields.write(writer, |field, writer| writer.put(field));
         self.characters.write(writer, Character::write);
+        #[cfg(feature = "dynamics")]
+        self.props.write(writer);
     }
 }
 

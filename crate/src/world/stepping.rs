@@ -47,6 +47,10 @@ impl World {
         self.character(id)?;
         for slice in 0..slices {
             let dt = dt / slices as f32;
+            #[cfg(feature = "dynamics")]
+            if self.step_body_alone(id, dt, slice == 0) {
+                continue;
+            }
             self.crowd.rebuild(&self.characters, dt);
             self.with_characters(dt, |world, characters, workspaces| {
                 let character = characters.get_mut(id).ok_or(NO_CHARACTER)?;
@@ -110,6 +114,8 @@ impl World {
         for slice in 0..slices {
             let (dt, first) = (dt / slices as f32, slice == 0);
             self.scene.advance(slices - slice, (steps_left - 1) * slices, first);
+            #[cfg(feature = "dynamics")]
+            self.step_bodies(dt, first);
             let platforms = self.scene.has(Group::Moving);
             if platforms {
                 self.each_character(dt, |character, world, workspace| {
@@ -126,6 +132,8 @@ impl World {
                 }
                 character.step(world, workspace);
             });
+            #[cfg(feature = "dynamics")]
+            self.follow_props(dt);
             self.scene.disturbed = false;
         }
         self.footings.step(&self.scene, &self.characters, dt);
@@ -143,7 +151,7 @@ impl World {
     }
 
     /// Lends out the characters beside what they read, and then gathers their events in order.
-    fn with_characters<T>(
+    pub(super) fn with_characters<T>(
         &mut self,
         dt: f32,
         work: impl FnOnce(&Surroundings, &mut Slots<Character>, &mut Vec<Workspace>) -> T,

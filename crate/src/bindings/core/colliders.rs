@@ -11,7 +11,7 @@ fn collider_id(id: f64) -> ColliderId {
     ColliderId::from_bits(id as u64)
 }
 
-fn read_collider(shape: &RawShape) -> Result<Collider, Error> {
+fn read_collider(shape: &RawShape) -> Collider {
     let mut args = Args::default();
     let mut collider = Collider::new(shape.0.clone());
     update(&mut collider.align, args.flag());
@@ -23,10 +23,8 @@ fn read_collider(shape: &RawShape) -> Result<Collider, Error> {
     update(&mut collider.scale, args.vector());
     update(&mut collider.kinematic, args.flag());
     update(&mut collider.sensor, args.flag());
-    match args.number() {
-        None => Ok(collider),
-        Some(_) => Err(Error::invalid("mass", "left out, unless World comes from surefoot/dynamics")),
-    }
+    (collider.mass, collider.hinge) = (args.number(), args.vector());
+    collider
 }
 
 impl RawWorld {
@@ -45,7 +43,7 @@ impl RawWorld {
 impl RawWorld {
     #[wasm_bindgen(js_name = addCollider)]
     pub fn add_collider(&mut self, shape: &RawShape) -> Option<f64> {
-        attempt(|| self.world.add_collider(read_collider(shape)?)).map(|id| id.to_bits() as f64)
+        attempt(|| self.world.add_collider(read_collider(shape))).map(|id| id.to_bits() as f64)
     }
 
     #[wasm_bindgen(js_name = moveCollider)]
