@@ -280,7 +280,7 @@ export interface Settings {
  */
 export interface Camera {
   /**
-   * From the head; 0 is first person. Default 5.
+   * From the pivot; 0 is first person. Default 5.
    */
   distance?: number | null;
   /**
@@ -291,6 +291,10 @@ export interface Camera {
    * Positive looks down. Default 17.
    */
   pitchDegrees?: number | null;
+  /**
+   * The height that it orbits, as a share of the body's. Default 0.9.
+   */
+  pivotHeight?: number | null;
   /**
    * To the left of the first character's facing.
    */
