@@ -1,6 +1,6 @@
 //! Storage whose indices stay put and are refilled, under ids that are never reused.
 
-use crate::codec::{Reader, Writer};
+use crate::codec::{DAMAGED, Reader, Writer};
 use crate::error::{Error, Result};
 
 const INDEX_BITS: u32 = 22;
@@ -159,19 +159,27 @@ impl<T> Slots<T> {
         self.entries.len()
     }
 
+    /// A free index takes a byte too, so that the memory that a snapshot can ask for follows from its size.
     pub fn write(&self, writer: &mut Writer, mut each: impl FnMut(&T, &mut Writer)) {
-        writer.put(&(self.iter().count() as u32));
-        for (key, value) in self.iter() {
-            writer.put(&key);
-            each(value, writer);
+        writer.put(&(self.span() as u32));
+        for entry in &self.entries {
+            writer.put(&entry.as_ref().map(|entry| entry.0));
+            entry.iter().for_each(|entry| each(&entry.1, writer));
         }
+    }
+
+    pub fn vacancies(&self) -> usize {
+        self.free.len()
     }
 
     /// What `write` wrote, as a successor to `self`.
     pub fn read(&self, reader: &mut Reader, mut each: impl FnMut(Key, &mut Reader) -> Result<T>) -> Result<Self> {
         let mut slots = self.emptied();
-        for _ in 0..reader.get::<u32>()? {
-            let key = reader.get()?;
+        for index in 0..reader.get::<u32>()? as usize {
+            let Some(key) = reader.get::<Option<Key>>()? else { continue };
+            if key.index() != index || key.serial() >> (53 - INDEX_BITS) != 0 {
+                return Err(DAMAGED);
+            }
             slots.place(key, each(key, reader)?);
         }
         Ok(slots)

@@ -247,8 +247,7 @@ impl Character {
         character.contacts.extend(reader.get::<Vec<Contact>>()?);
         character.sensors.extend(reader.get::<Vec<ColliderId>>()?);
         character.settings.validate()?;
-        character.input.validate().map_err(|_| DAMAGED)?;
-        Ok(character)
+        if character.input.validate().is_ok() && character.state.is_sound() { Ok(character) } else { Err(DAMAGED) }
     }
 
     /// Another world may have given the same fixed colliders other ids.

@@ -174,6 +174,22 @@ impl State {
         }
     }
 
+    /// Whether a step could have made this state. A snapshot's digest catches accidents, and this catches forgeries.
+    pub fn is_sound(&self) -> bool {
+        let normals = self.ground.iter().flat_map(|ground| [ground.normal, ground.contact]);
+        let rotations =
+            [self.stance.rotation, self.stance.lag, self.gravity.rotation, self.source_rotation, self.pending];
+        self.stance.position.is_finite()
+            && normals.chain([self.axis, self.up]).all(Vec3::is_normalized)
+            && rotations.into_iter().all(Quat::is_normalized)
+            && [self.steered, self.carried, self.platform, self.ledge_velocity]
+                .iter()
+                .all(|velocity| velocity.norm() < 1e5)
+            && (0.0..=1000.0).contains(&self.height)
+            && (0.0..0.01).contains(&self.squeeze)
+            && self.own_gravity.iter().chain([&self.gravity]).all(|gravity| gravity.checked().is_ok())
+    }
+
     /// What slopes and input are judged against: an aligning surface's normal while on one, and otherwise gravity's up.
     #[inline]
     pub fn footing_up(&self) -> Vec3 {

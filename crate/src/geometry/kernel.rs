@@ -228,7 +228,9 @@ mod tests {
                 let distances = if faces.inside >> lane & 1 == 1 { faces.distance } else { edges.distance };
                 prop_assert!(within >> lane & 1 == 1 || distances.as_array()[lane] > 0.4999, "culled while in reach");
                 let oracle = query::distance(&Pose::IDENTITY, &shape::Segment::new(start, start + axis), &Pose::IDENTITY, &shape::Triangle::from(triangle));
-                prop_assert!((distances.as_array()[lane].max(0.0) - oracle.unwrap().distance).abs() < 1e-3);
+                let (ours, theirs) = (distances.as_array()[lane].max(0.0), oracle.unwrap().distance);
+                // GJK stops early, within a relative tolerance, so it can only be too large.
+                prop_assert!(ours < theirs + 1e-4 && ours > theirs * 0.997 - 1e-3, "{ours} but {theirs} to {triangle:?} from {start} along {axis}");
             }
         }
     }

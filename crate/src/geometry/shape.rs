@@ -180,9 +180,12 @@ impl Shape {
     pub(crate) fn read(reader: &mut Reader, known: Option<&Self>) -> Result<Self> {
         let fingerprint: u64 = reader.get()?;
         let corners: Vec<Vec3> = reader.get()?;
+        if corners.iter().any(|corner| corner.abs().max_element() > MAX_SIZE) {
+            return Err(DAMAGED);
+        }
         if corners.is_empty() {
             let size: Vec3 = reader.get()?;
-            return Ok(Self::new(Form::Round { half_height: size.x.abs(), radius: size.y }));
+            return Ok(Self::new(Form::Round { half_height: size.x.abs(), radius: error::size("radius", size.y)? }));
         }
         let solid = reader.get()?;
         match (known, corners.as_chunks()) {

@@ -212,6 +212,8 @@ impl Scene {
     pub fn write(&self, writer: &mut Writer) {
         writer.put(&self.fingerprint);
         writer.put(&self.disturbed);
+        // A byte for each free slot lets a reader refuse a slot that no world of this size could have.
+        writer.put(&vec![0u8; self.colliders.vacancies()]);
         for placed in
             self.colliders.values().filter(|placed| placed.kinematic || placed.options != placed.first_options)
         {
@@ -234,10 +236,13 @@ impl Scene {
             return Err(Error::Snapshot("was made for other static geometry"));
         }
         let mut saved = SavedScene { kinematic: Vec::new(), options: Vec::new(), disturbed: reader.get()? };
+        let slots = self.colliders.span() + reader.0.len();
+        reader.get::<Vec<u8>>()?;
         while let Some(id) = reader.get::<Option<ColliderId>>()? {
-            let (options, kinematic): (_, bool) = (reader.get()?, reader.get()?);
+            let (options, kinematic): (ColliderOptions, bool) = (reader.get()?, reader.get()?);
+            error::velocity("conveyor", options.conveyor).map_err(|_| DAMAGED)?;
             let present = self.colliders.at(id.0.index());
-            if kinematic == present.is_some_and(|placed| !placed.kinematic) {
+            if id.0.index() >= slots || kinematic == present.is_some_and(|placed| !placed.kinematic) {
                 return Err(DAMAGED);
             }
             if !kinematic {
@@ -252,6 +257,11 @@ impl Scene {
             let mut placed = Placed::new(&collider).map_err(|_| DAMAGED)?.with_id(id);
             (placed.options, placed.previous, placed.shown, placed.target) =
                 (options, reader.get()?, reader.get()?, reader.get()?);
+            let in_order = saved.kinematic.last().is_none_or(|last| last.slot() < placed.slot());
+            let poses = [placed.previous, placed.shown].into_iter().chain(placed.target);
+            if !in_order || poses.into_iter().any(|pose| pose.checked() != Ok(pose)) {
+                return Err(DAMAGED);
+            }
             saved.kinematic.push(placed);
         }
         Ok(saved)

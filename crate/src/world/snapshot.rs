@@ -6,6 +6,8 @@ use super::World;
 use crate::character::Character;
 use crate::codec::{DAMAGED, Reader, Writer, digest};
 use crate::error::{Error, Result};
+use crate::gravity::field::Field;
+use crate::gravity::frame::Gravity;
 use crate::slots::CharacterId;
 
 const MAGIC: &[u8] = b"surefoot ";
@@ -30,8 +32,10 @@ impl World {
     pub fn restore(&mut self, snapshot: &[u8]) -> Result<()> {
         let reader = &mut open(snapshot)?;
         let scene = self.scene.read(reader)?;
-        let (gravity, directed) = (reader.get()?, reader.get()?);
-        let fields = self.fields.read(reader, |_, reader| reader.get())?;
+        let (gravity, directed) = (reader.get::<Gravity>()?.checked()?, reader.get()?);
+        let fields = self
+            .fields
+            .read(reader, |_, reader| reader.get::<Field>().and_then(|field| field.checked().map(|_| field)))?;
         let characters = self.characters.read(reader, |key, reader| Character::read(CharacterId(key), reader))?;
         #[cfg(feature = "dynamics")]
         self.props.restore(super::props::Props::read(reader)?);
@@ -85,4 +89,49 @@ fn open(snapshot: &[u8]) -> Result<Reader<'_>> {
     }
     let (state, check) = reader.0.split_last_chunk().ok_or(SHORT)?;
     if digest(&snapshot[..snapshot.len() - 8]) == u64::from_le_bytes(*check) { Ok(Reader(state)) } else { Err(DAMAGED) }
+}
+
+#[cfg(all(test, not(target_arch = "wasm32")))]
+mod tests {
+    use glam::{Quat, Vec3};
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::{Collider, FieldShape, Input, Pose, Settings, Shape};
+
+    fn busy() -> World {
+        let mut world = World::default();
+        world.add_collider(Collider::new(Shape::cuboid([9.0, 1.0, 9.0]).unwrap()).at([0.0, -1.0, 0.0])).unwrap();
+        world.add_field(Field::new(FieldShape::Zone { half_extents: Vec3::ONE, direction: Vec3::NEG_ONE })).unwrap();
+        for (x, shape) in [(1.5, Shape::cuboid([0.2; 3])), (3.0, Shape::sphere(0.3))] {
+            let id = world.add_collider(Collider { kinematic: true, ..Collider::new(shape.unwrap()) }).unwrap();
+            world.move_collider(id, Pose::new([x, 0.0, 0.0], Quat::from_rotation_y(1.0))).unwrap();
+            let id = world.add_character([x, 0.0, 0.0], Settings::default()).unwrap();
+            world.character_mut(id).unwrap().set_input(Input::stick(1.0, 0.0, 0.0)).unwrap();
+        }
+        world.step(0.1).unwrap();
+        world
+    }
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded(1000))]
+
+        /// The digest is made again after the damage, so that the decoder itself is reached.
+        #[test]
+        fn a_forged_snapshot_is_refused_whole_or_steps(edits in prop::collection::vec(any::<(prop::sample::Index, u8)>(), 1..4)) {
+            let mut world = busy();
+            let (mut bytes, hash) = (world.snapshot(), world.hash());
+            let end = bytes.len() - 8;
+            edits.into_iter().for_each(|(index, byte)| bytes[index.index(end)] = byte);
+            let check = digest(&bytes[..end]);
+            bytes[end..].copy_from_slice(&check.to_le_bytes());
+            match world.restore(&bytes) {
+                Err(_) => prop_assert_eq!(world.hash(), hash),
+                Ok(()) => {
+                    world.step(0.05).unwrap();
+                    prop_assert!(world.characters().all(|character| character.position().is_finite()));
+                }
+            }
+        }
+    }
 }
