@@ -19,6 +19,9 @@ const RING_POINTS = 48;
 const DRAG_SLOP = 3;
 /** More dots than this would hide the level. The list still has every item. */
 const MOST_DOTS = 100;
+/** Metres past which a dot shrinks, down to this share, so that far ones do not cover what is near. */
+const FULL_DOT_DISTANCE = 14;
+const SMALLEST_DOT = 0.5;
 
 type Point = [number, number];
 
@@ -115,7 +118,9 @@ export class Gizmo {
     this.#box = this.#host.overlay.getBoundingClientRect();
     this.element.classList.toggle("playing", !this.#host.paused);
     for (const { element, position } of this.#dotted) {
-      element.setAttribute("transform", `translate(${(this.#project(position) ?? [-99, -99]).join(" ")})`);
+      const [x, y, distance] = this.#host.simulation.project(...position) ?? [-1, -1, 0];
+      const scale = Math.min(1, Math.max(SMALLEST_DOT, FULL_DOT_DISTANCE / distance));
+      element.setAttribute("transform", `translate(${x * this.#box.width} ${y * this.#box.height}) scale(${scale})`);
     }
     for (const grip of [...this.#arms, this.#middle]) grip.draw();
     const { item, selection } = this.#bench;

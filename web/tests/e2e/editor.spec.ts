@@ -41,7 +41,7 @@ test("the gizmo moves, turns and resizes what was clicked, and each drag is one 
   await page.mouse.click(500, 240);
   await expect(box("Name")).toHaveValue("Crate");
 
-  const [x, y] = await centreOf(".grip.middle .tip");
+  const [x] = await centreOf(".grip.middle .tip");
   await drag(await centreOf(".grip.x .tip"), -150, 0);
   // The crate stays under the pointer, to within half a step of the grid.
   expect(Math.abs((await centreOf(".grip.middle .tip"))[0] - (x - 150))).toBeLessThan(8);
@@ -52,8 +52,10 @@ test("the gizmo moves, turns and resizes what was clicked, and each drag is one 
   await drag(await centreOf(".grip.y .tip"), 0, -45);
   await expect(box("Size y")).toHaveValue(/^(2\.9|3|3\.1)$/);
   await press("Turn");
-  const ring = await playground.element.locator(".grip.z .line").boundingBox();
-  await drag([ring.x + ring.width / 2, ring.y + 1], -ring.width / 2, y - ring.y);
+  // From the ring's upper right to its upper left, clear of where the other two cross it.
+  const [ringX, ringY] = await centreOf(".grip.z .line");
+  const { width } = await playground.element.locator(".grip.z .line").boundingBox();
+  await drag([ringX + width / Math.sqrt(8), ringY - width / Math.sqrt(8)], -width / Math.SQRT2, 0);
   await expect(box("Rotation z")).toHaveValue("90");
 
   for (let step = 0; step < 3; step++) await page.keyboard.press("Control+z");
