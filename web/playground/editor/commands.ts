@@ -5,7 +5,7 @@ import type { Host, StagePoint } from "../host.ts";
 import { MOVE_STEP } from "./drags.ts";
 import { BLANK, type Item, itemAt, itemsOf, positionOf, replaced, type Template } from "./items.ts";
 import { along, axesOf, dot, ORIGIN, unit, type Vector, vector, WORLD_AXES } from "./space.ts";
-import { type Body, copyBeside, movedTo, placedOn, type Surface } from "./transforms.ts";
+import { type Body, copyBeside, movedTo, placedOn, type Surface, stoodAlong } from "./transforms.ts";
 import { characterOf, rayAt, type Viewer } from "./viewer.ts";
 import type { Workbench } from "./workbench.ts";
 
@@ -48,7 +48,11 @@ export class Commands {
   }
 
   add({ list, item }: Template): void {
-    const placed = placedOn(item, list, onGrid(this.#surfaceInView()), this.#body());
+    const surface = onGrid(this.#surfaceInView());
+    // Where gravity curves, up is wherever the ground faces.
+    const curved = this.#bench.scenario.fields?.some(({ shape }) => !("zone" in shape));
+    const up = curved ? surface.normal : nearestAxis(characterOf(this.#host).up);
+    const placed = placedOn(list === "pieces" ? stoodAlong(item, up) : item, list, surface, this.#body());
     this.#bench.edit(({ scene }) => {
       const selection = { list, index: itemsOf(scene.scenario, list).length };
       return { scene: { ...scene, scenario: replaced(scene.scenario, selection, placed) }, selection };

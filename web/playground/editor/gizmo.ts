@@ -4,9 +4,10 @@ import type { Host } from "../host.ts";
 import { sameJson } from "../share/json.ts";
 import { dragged, type Grab, type Handle, type Tool } from "./drags.ts";
 import { type Item, itemsOf, LISTS, positionOf, type Selection, titleOf } from "./items.ts";
-import { along, axesOf, dot, turned, type Vector, WORLD_AXES } from "./space.ts";
+import { along, axesOf, dot, type Vector, WORLD_AXES } from "./space.ts";
 import { canResize, turningAxes } from "./transforms.ts";
 import { rayAt } from "./viewer.ts";
+import { ring, wireframe } from "./wireframe.ts";
 import type { Workbench } from "./workbench.ts";
 
 /** Pixels: the length of an arm, and its share of a small picture's shorter side. */
@@ -14,7 +15,6 @@ const ARM_PIXELS = 90;
 const ARM_SHARE = 0.24;
 /** An arm that is foreshortened to less than this share points at the eye, and cannot be dragged. */
 const SHORTEST_ARM = 0.15;
-const RING_POINTS = 48;
 /** Pixels that a press must move to become a drag. */
 const DRAG_SLOP = 3;
 /** More dots than this would hide the level. The list still has every item. */
@@ -83,6 +83,7 @@ export class Gizmo {
   #bench: Workbench;
   #arms = ["x", "y", "z"].map((name) => new Grip(name));
   #middle = new Grip("middle");
+  #extent = svg("path", "extent");
   #dots = svg("g", "dots");
   #dotted: { element: Element; position: Vector }[] = [];
   #box = new DOMRect();
@@ -91,7 +92,14 @@ export class Gizmo {
   constructor(host: Host, bench: Workbench) {
     this.#host = host;
     this.#bench = bench;
-    this.element = svg("svg", "gizmo", this.#dots, ...this.#arms.map((arm) => arm.element), this.#middle.element);
+    this.element = svg(
+      "svg",
+      "gizmo",
+      this.#extent,
+      this.#dots,
+      ...this.#arms.map((arm) => arm.element),
+      this.#middle.element,
+    );
     // The panel's list and boxes do all that these do.
     this.element.setAttribute("aria-hidden", "true");
     for (const [axis, arm] of this.#arms.entries()) this.#listen(arm.element, axis);
@@ -124,6 +132,8 @@ export class Gizmo {
     }
     for (const grip of [...this.#arms, this.#middle]) grip.draw();
     const { item, selection } = this.#bench;
+    const extent = item && selection?.list === "fields" ? wireframe(item) : [];
+    this.#extent.setAttribute("d", extent.map((points) => this.#path(points)).join(""));
     const centre = item && this.#project(positionOf(item));
     if (!item || !selection || !centre) return;
     const tool = this.#toolFor(selection);
@@ -180,12 +190,11 @@ export class Gizmo {
   }
 
   #drawRing(position: Vector, axis: number): void {
-    const arm = this.#armAt(position);
-    const points = Array.from({ length: RING_POINTS + 1 }, (_, at) => {
-      const spoke = turned(WORLD_AXES[(axis + 1) % 3], WORLD_AXES[axis], (360 * at) / RING_POINTS);
-      return this.#project(along(position, spoke, arm));
-    });
-    this.#arms[axis].draw(line(points));
+    this.#arms[axis].draw(this.#path(ring(position, axis, this.#armAt(position))));
+  }
+
+  #path(points: Vector[]): string {
+    return line(points.map((point) => this.#project(point)));
   }
 
   #rayOf({ clientX, clientY }: PointerEvent): Grab["ray"] {

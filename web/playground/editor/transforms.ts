@@ -6,11 +6,13 @@ import {
   along,
   anglesOf,
   axesOf,
+  cross,
   DEGREE,
   dot,
   ORIGIN,
   tidy,
   turned,
+  unit,
   type Vector,
   vector,
   WORLD_AXES,
@@ -44,6 +46,14 @@ export function turnedBy(item: Item, list: List, axis: number, degrees: number):
   if (list === "characters") return { ...item, yawDegrees: withinHalfTurn((item.yawDegrees ?? 0) + degrees) };
   const axes = axesOf(item.rotation).map((own) => turned(own, WORLD_AXES[axis], degrees));
   return { ...item, rotation: anglesOf(axes as Axes) };
+}
+
+/** Tips an upright item over by the shortest way, until its own y is `up`. */
+export function stoodAlong(item: Item, up: Vector): Item {
+  const [hinge, degrees] = [cross(WORLD_AXES[1], up), Math.round(Math.acos(Math.max(-1, Math.min(1, up[1]))) / DEGREE)];
+  if (degrees === 0) return item;
+  const axis = degrees === 180 ? WORLD_AXES[2] : unit(hinge);
+  return { ...item, rotation: anglesOf(WORLD_AXES.map((own) => turned(own, axis, degrees)) as Axes) };
 }
 
 /** The number that sets each shape's size along x, y and z. A shape that is not here has a `size`, or only a scale. */

@@ -28,8 +28,7 @@ export function tuningOf(simulation: Simulation): Tuning {
 
 /** The tuning that a scenario starts with, by the simulation's own defaults. Its level is not built. */
 export function initialTuning(engine: Engine, scenario: Scenario): Tuning {
-  const { version, settings, gravity, camera, characters, crowd } = scenario;
-  const { footing } = scenario as { footing?: Values };
+  const { version, settings, gravity, camera, characters, crowd, footing } = scenario;
   const simulation = new engine.Simulation();
   try {
     simulation.load(JSON.stringify({ version, settings, gravity, camera, footing, characters }), false);

@@ -3,7 +3,8 @@ import { describe, expect, test } from "vitest";
 import { dragged } from "../../playground/editor/drags.ts";
 import { locate } from "../../playground/editor/locate.ts";
 import { along, anglesOf, axesOf, unit } from "../../playground/editor/space.ts";
-import { copyBeside, movedTo, placedOn, resizedBy, turnedBy } from "../../playground/editor/transforms.ts";
+import { copyBeside, movedTo, placedOn, resizedBy, stoodAlong, turnedBy } from "../../playground/editor/transforms.ts";
+import { wireframe } from "../../playground/editor/wireframe.ts";
 
 const box = { shape: { box: { size: [2, 1, 4] } }, position: [1, 0.5, 0] };
 const near = (vector) => vector.map((value) => expect.closeTo(value, 3));
@@ -75,6 +76,22 @@ test("what is set down touches the surface", () => {
   expect(place(box, "pieces", [1, 0, 0])).toEqual([1, 3, 0]);
   expect(place({}, "characters", [0, 1, 0])).toEqual([0, 3.02, 0]);
   expect(place({}, "characters", [0, -1, 0])).toEqual([0, 1.18, 0]);
+});
+
+test("a new piece stands along the up that it is given", () => {
+  for (const up of [
+    [0, -1, 0],
+    [1, 0, 0],
+    [0, Math.SQRT1_2, -Math.SQRT1_2],
+  ]) {
+    expect(axesOf(stoodAlong(box, up).rotation)[1]).toEqual(near(up));
+  }
+  expect(stoodAlong(box, [0, 1, 0])).toBe(box);
+});
+
+test("a field's wireframe reaches as far as the field", () => {
+  const points = wireframe({ shape: { zone: { size: [2, 4, 6] } }, position: [10, 0, 0], rotation: [90, 0, 0] }).flat();
+  expect([0, 1, 2].map((axis) => Math.max(...points.map((point) => point[axis])))).toEqual(near([11, 3, 2]));
 });
 
 test("a copy stands against its original, and a ring moves with its centre", () => {
