@@ -26,7 +26,7 @@ robot.scene.traverse((object) => Object.assign(object, { castShadow: true }));
 const world = new World();
 addColliders(world, level.scene);
 const hero = world.addCharacter({ position: [0, 0, 3], speed: 1.4 });
-const orbit = new OrbitCamera(hero, { distance: 4 });
+const orbit = new OrbitCamera(hero, { distance: 4.5 });
 const view = bindCamera(camera, orbit);
 const mixer = new THREE.AnimationMixer(robot.scene);
 const feet = addFooting(world, hero, robot.scene, { mixer, clips: robot.animations });

@@ -63,7 +63,7 @@ export class LevelPanel {
       ),
       section(
         "Aligning surfaces",
-        h("p", { class: "note" }, "On a tagged mesh the character's up follows the surface, so walls can be walked."),
+        h("p", { class: "note" }, "On a tagged mesh the character's up follows the surface, round pipes and loops."),
         h("div", { class: "row" }, this.#tools.tag),
         level.meshes.length > MAX_LISTED && this.#search,
         this.#list,

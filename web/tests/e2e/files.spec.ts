@@ -4,7 +4,7 @@ import { GltfFile } from "../unit/files/gltf.ts";
 import { listSamples } from "../unit/files/samples.ts";
 import { distance, expect, test } from "./harness.ts";
 
-/** A floor 20 m square at a height of 3 m with a wall at each side that leans out at 63°, written through `move`. */
+/** A floor 20 m square at a height of 3 m with a bank of 34° at each side, written through `move`. */
 function yard(move = (point) => point) {
   const corners = [
     [-10, -10],
@@ -14,11 +14,11 @@ function yard(move = (point) => point) {
   ];
   const vertices = [3, 7].flatMap((y) =>
     corners.map(
-      ([x, z]) => `v ${move([x, y, z].map((value, axis) => (axis !== 1 && y > 3 ? 1.2 * value : value))).join(" ")}`,
+      ([x, z]) => `v ${move([x, y, z].map((value, axis) => (axis !== 1 && y > 3 ? 1.6 * value : value))).join(" ")}`,
     ),
   );
-  const walls = [1, 2, 3, 4].map((at) => `f ${at} ${at + 4} ${(at % 4) + 5} ${(at % 4) + 1}`);
-  return encode([...vertices, "o floor", "f 1 2 3 4", "o <b>walls</b>", ...walls].join("\n"));
+  const banks = [1, 2, 3, 4].map((at) => `f ${at} ${at + 4} ${(at % 4) + 5} ${(at % 4) + 1}`);
+  return encode([...vertices, "o floor", "f 1 2 3 4", "o <b>banks</b>", ...banks].join("\n"));
 }
 
 /** A glTF floor at height `y` whose buffer is a file of its own. */
@@ -120,7 +120,7 @@ test("a level in centimetres with Z up is fixed by one click", async ({ playgrou
   expect(await standingHeight(playground)).toBeCloseTo(3, 1);
 
   const panel = await playground.openPanel("Open");
-  await expect(panel).toContainText("24 × 24 m and 4 m tall");
+  await expect(panel).toContainText("32 × 32 m and 4 m tall");
   await playground.enter("Scale", 0.02);
   expect(await standingHeight(playground)).toBeCloseTo(6, 1);
   await playground.enter("Scale", -1);
@@ -128,7 +128,7 @@ test("a level in centimetres with Z up is fixed by one click", async ({ playgrou
   await expect(panel.getByLabel("Scale")).toHaveValue("0.02");
 });
 
-test("a click places the character, and a tagged wall can be walked up", async ({ playground }) => {
+test("a click places the character, and its up follows a tagged bank", async ({ playground }) => {
   await loadFiles(playground, { "yard.obj": yard() });
   await standingHeight(playground);
   const start = (await playground.state()).character.position;
@@ -143,9 +143,9 @@ test("a click places the character, and a tagged wall can be walked up", async (
   await panel.getByRole("button", { name: "Click to tag" }).click();
   await playground.page.mouse.click(120, 420);
   await expect(panel.getByRole("switch", { name: "floor" })).toBeChecked();
-  await panel.getByRole("switch", { name: "<b>walls</b>" }).check();
+  await panel.getByRole("switch", { name: "<b>banks</b>" }).check();
   await settled(playground);
-  expect(Math.min(...(await upsWhileWalking()))).toBeCloseTo(2 / Math.hypot(2, 4), 1);
+  expect(Math.min(...(await upsWhileWalking()))).toBeCloseTo(6 / Math.hypot(6, 4), 1);
 });
 
 test("files are read in a worker, or without one where none can start", async ({ playground }) => {
