@@ -3,7 +3,7 @@
 import { define, type SurefootPlayground } from "../playground/element.ts";
 
 export { SurefootPlayground } from "../playground/element.ts";
-export type { PlaygroundState } from "../playground/playground.ts";
+export type { PlaygroundState } from "../playground/state.ts";
 export type { Scenario } from "../scenarios/index.ts";
 
 declare global {

@@ -6,14 +6,15 @@ import { whenNear } from "./frames.ts";
 import { Shell } from "./hud/shell.ts";
 import { createPlayground, openFirst } from "./launch.ts";
 import { DEFAULT_SCENARIO, fragmentOf, type ViewOptions, viewOptions } from "./options.ts";
-import type { Playground, PlaygroundState, Site } from "./playground.ts";
+import type { Playground, Site } from "./playground.ts";
+import type { PlaygroundState } from "./state.ts";
 import { messageOf } from "./ui/dom.ts";
 
 const TAG = "surefoot-playground";
 /** Steps in one call of `step`: over four hours of play, and more would hang the page. */
 const MOST_STEPS = 1_000_000;
 
-/** Where the element was loaded from, and which element, if any, is the site's own page. */
+/** @internal Where the element was loaded from, and which element, if any, is the site's own page. */
 export interface Origin {
   scriptUrl: string;
   page?: Element | null;
@@ -218,7 +219,7 @@ export class SurefootPlayground extends HTMLElement {
   }
 }
 
-/** Registers the element, unless another copy of this script already has. */
+/** @internal Registers the element, unless another copy of this script already has. */
 export function define(from: Origin): void {
   if (customElements.get(TAG)) return;
   origin = from;

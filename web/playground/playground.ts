@@ -4,7 +4,7 @@ import type { State } from "../scenarios/index.ts";
 import { type FeatureLoader, featureLoader } from "./features.ts";
 import { runFrames } from "./frames.ts";
 import type { Game, Overlay } from "./game.ts";
-import type { Backend, Graphics } from "./graphics/index.ts";
+import type { Graphics } from "./graphics/index.ts";
 import type { Engine, HostEvents, OpenOptions, PanelName, Progress, Scene, Simulation } from "./host.ts";
 import { Hud } from "./hud/hud.ts";
 import type { Shell } from "./hud/shell.ts";
@@ -15,17 +15,13 @@ import { fragmentOf, type ViewOptions, withViewParameters } from "./options.ts";
 import { Player } from "./player.ts";
 import { Router } from "./router.ts";
 import { Session } from "./session.ts";
+import type { PlaygroundState } from "./state.ts";
 import { messageOf } from "./ui/dom.ts";
 
 /** Seconds between refreshes of the figures in play. Faster ones cannot be read. */
 const REFRESH_PERIOD = 0.1;
 /** Seconds for which a paused picture is drawn after the view is moved, while the camera eases. */
 const CAMERA_SETTLE_TIME = 1;
-
-export interface PlaygroundState extends State {
-  scenario: string;
-  backend: Backend;
-}
 
 /** Where the playground stands. */
 export interface Site {

@@ -1,0 +1,8 @@
+/** What `el.state` gives. It stands alone so that the package's declarations reach nothing else of the page. */
+
+import type { State } from "../scenarios/index.ts";
+
+export interface PlaygroundState extends State {
+  scenario: string;
+  backend: "webgpu" | "webgl";
+}
