@@ -22,6 +22,14 @@ pub(crate) struct Stride {
     pub walls: Walls,
 }
 
+/// What a capsule comes down on.
+enum Below {
+    Ground(Vec3, Ground),
+    /// A normal, and the place.
+    Steep(Vec3, Vec3),
+    Nothing,
+}
+
 impl Sweep<'_> {
     /// Walks a stride. `wish` is level, and as long as the way should be along the surface.
     ///
@@ -37,24 +45,17 @@ impl Sweep<'_> {
         let highest = (from + ground.point).dot(up) + self.limits.step;
         self.look(target, reach);
 
-        let (mut place, mut walls) = (target, Walls::default());
-        let mut settled = self.follow(target, highest);
-        if settled.is_none() {
-            let advance = Advance { from, wish: level, normal: ground.normal, kerb: self.limits.step };
-            (place, walls) = self.advance(&advance, reach);
-            if walls.any() {
-                if let Some(stepped) = self.step_up(&advance, highest, place) {
-                    self.trace.note(Decision::Stepped);
-                    return stepped;
-                }
-                self.trace.note(Decision::Blocked);
+        let (place, settled, walls) = match self.follow(target, highest) {
+            Some(settled) => (target, Some(settled), Walls::default()),
+            None => {
+                let advance = Advance { from, wish: level, normal: ground.normal, kerb: self.limits.step };
+                self.negotiate(advance, ground, highest, reach)
             }
-            settled = self.snap(from, place, length_squared.sqrt());
-        }
-
+        };
         let Some((landed, found)) = settled else { return Stride { place, ground: None, walls } };
         if found.brink {
-            if landed.dot(up) < place.dot(up) && pace.is_some_and(|pace| self.flies_off(landed, &found, level, pace)) {
+            let share = flatten(landed - from, up) / max(length_squared.sqrt(), 1e-9);
+            if landed.dot(up) < place.dot(up) && pace.is_some_and(|pace| self.flies_off(landed, &found, share, pace)) {
                 self.trace.note(Decision::LeftLedge);
                 return Stride { place, ground: None, walls };
             }
@@ -113,6 +114,55 @@ impl Sweep<'_> {
         None
     }
 
+    /// The long way: round walls, up a step, and down to the ground. Gives the place before the way down, the
+    /// place and ground after it, and the walls.
+    #[inline(never)]
+    fn negotiate(
+        &mut self,
+        mut advance: Advance,
+        ground: &Ground,
+        highest: f32,
+        reach: f32,
+    ) -> (Vec3, Option<(Vec3, Ground)>, Walls) {
+        let (Advance { from, wish, .. }, up) = (advance, self.up);
+        let length = Base::new(ground.normal, 0.0, up).at(wish, up).norm();
+        let mut walls = Walls::default();
+        for _ in 0..2 {
+            let (place, met) = self.advance(&advance, reach);
+            if met.any() {
+                if let Some(stepped) = self.step_up(&advance, highest, place) {
+                    self.trace.note(Decision::Stepped);
+                    return (stepped.place, stepped.ground.map(|ground| (stepped.place, ground)), stepped.walls);
+                }
+                self.trace.note(Decision::Blocked);
+            }
+            walls.join(&met);
+            match self.snap(from, place, length) {
+                Below::Ground(landed, found) => {
+                    // A stride must end no farther from its goal than it began. In a tight spot of curved contacts
+                    // the planes can overshoot, and this is what rules out going back and forth.
+                    let moved = flatten(landed - from, up);
+                    let gain = moved.dot(wish) - moved.length_squared() / 2.0;
+                    if gain >= 0.0 || moved.length_squared() < STILL * STILL || wish == Vec3::ZERO {
+                        return (place, Some((landed, found)), walls);
+                    }
+                    break;
+                }
+                // Walking on to what is too steep would only end in sliding back, so that is a wall.
+                Below::Steep(normal, landed)
+                    if flatten(normal, up).dot(advance.wish) < -0.02 * length && (landed - from).dot(up) > -length =>
+                {
+                    walls.add(flatten(normal, up).unit_or_zero());
+                    advance.wish = walls.clip(wish);
+                }
+                _ => return (place, None, walls),
+            }
+        }
+        walls.add(-wish.unit_or_zero());
+        self.feel(from);
+        (from, self.support(from).map(|ground| (from, ground)), walls)
+    }
+
     /// Goes up, forward and down, if what blocked the way at `blocked` has a tread within the step height.
     fn step_up(&mut self, advance: &Advance, highest: f32, blocked: Vec3) -> Option<Stride> {
         let Advance { from, mut wish, .. } = *advance;
@@ -155,20 +205,21 @@ impl Sweep<'_> {
     }
 
     /// Follows the ground down by up to the snap distance.
-    #[inline]
-    fn snap(&mut self, start: Vec3, from: Vec3, length: f32) -> Option<(Vec3, Ground)> {
+    fn snap(&mut self, start: Vec3, from: Vec3, length: f32) -> Below {
         let reach = self.limits.snap + 2.0 * TOUCHING;
         let (place, met) = self.cast(from, -self.up, reach);
-        if met.is_none() {
+        let Some(met) = met else {
             self.trace.note(Decision::NothingToSnapTo);
-            return None;
-        }
+            return Below::Nothing;
+        };
         if self.trace.on && place.apart(from) > TOUCHING {
             self.trace.note(Decision::Snapped);
         }
-        self.support(place)
-            .map(|ground| (place, ground))
-            .or_else(|| self.slip(start, place, length, reach - place.apart(from)))
+        let found = self.support(place).map(|ground| (place, ground));
+        match found.or_else(|| self.slip(start, place, length, reach - place.apart(from))) {
+            Some((place, ground)) => Below::Ground(place, ground),
+            None => Below::Steep(met.normal, place),
+        }
     }
 
     /// A leaning wall can catch the capsule just over the floor. Slides down it, unless that makes the stride from
@@ -185,8 +236,9 @@ impl Sweep<'_> {
     }
 
     /// Whether gravity is too weak to bend the capsule's path round a ledge with no floor below.
-    fn flies_off(&mut self, place: Vec3, ground: &Ground, wish: Vec3, pace: f32) -> bool {
-        let outward = flatten(ground.contact - ground.normal, self.up).unit_or_zero().dot(wish.unit_or_zero());
+    /// `share` is the move that was made, over the length of the one that was wished.
+    fn flies_off(&mut self, place: Vec3, ground: &Ground, share: Vec3, pace: f32) -> bool {
+        let outward = flatten(ground.contact - ground.normal, self.up).unit_or_zero().dot(share);
         self.radius * (1.0 - ground.contact.dot(ground.normal)) > SAG
             && outward > 0.0
             && pace * outward * outward > self.radius * ground.contact.dot(self.up)

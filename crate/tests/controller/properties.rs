@@ -103,6 +103,21 @@ proptest! {
     }
 
     #[test]
+    fn steady_input_into_a_corner_comes_to_rest(trial in trial()) {
+        for &(velocity, _) in &trial.inputs[..4] {
+            let mut stage = trial.stage(trial.turn);
+            stage.go((trial.turn * velocity).into()).run(2.0);
+            let (start, mut last, mut path, mut flips) = (stage.position(), (stage.position(), stage.grounded()), 0.0, 0);
+            stage.watch(0.5, |stage| {
+                (path, flips) = (path + stage.position().distance(last.0), flips + u32::from(stage.grounded() != last.1));
+                last = (stage.position(), stage.grounded());
+            });
+            let stuck = last.0.distance(start) < 0.02;
+            prop_assert!(!stuck || (path < 0.05 && flips <= 2), "{path} m and {flips} flips at {start} on {velocity}");
+        }
+    }
+
+    #[test]
     fn a_step_is_the_same_when_the_whole_scene_is_turned(trial in trial()) {
         let (mut upright, mut turned) = (trial.stage(Quat::IDENTITY), trial.stage(trial.turn));
         let steps: Vec<_> = trial.steps().collect();
