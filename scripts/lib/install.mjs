@@ -13,7 +13,7 @@ const REPOSITORY = pathToFileURL(ROOT).href.replace(/\/$/, "");
 async function npmProject(folder, spec, options) {
   cpSync(join(ROOT, "web/tests/consumer"), folder, { recursive: true });
   writeFileSync(join(folder, "package.json"), JSON.stringify({ private: true, type: "module" }));
-  await run("npm", ["install", spec, "--no-audit", "--no-fund"], { cwd: folder, ...options });
+  await run("npm", ["install", spec, "--no-audit", "--no-fund", "--loglevel=error"], { cwd: folder, ...options });
 }
 
 /** A new project in `folder` with dist/lib, as it is now, installed from `npm pack`. */

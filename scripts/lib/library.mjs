@@ -17,6 +17,18 @@ function assetName({ originalFileNames }) {
   return build === "core" ? "surefoot.wasm" : `assets/${build}.wasm`;
 }
 
+/** A game's own Vite declares a helper of the same name in every module that imports on demand. */
+const renameHelper = {
+  name: "surefoot:rename-helper",
+  generateBundle: {
+    order: "post",
+    handler(_, bundle) {
+      const chunks = Object.values(bundle).filter(({ type }) => type === "chunk");
+      for (const chunk of chunks) chunk.code = chunk.code.replaceAll("__vitePreload", "loadChunk");
+    },
+  },
+};
+
 /** Vite's library mode would inline every wasm file, so this is an ordinary build whose entries keep their exports. */
 export async function bundleLibrary(entries = ENTRIES) {
   say("bundling dist/lib");
@@ -27,7 +39,7 @@ export async function bundleLibrary(entries = ENTRIES) {
     base: "./",
     publicDir: false,
     logLevel: "warn",
-    plugins: [withoutNode()],
+    plugins: [withoutNode(), renameHelper],
     worker: { format: "es", plugins: () => [withoutNode()] },
     build: {
       outDir: OUT,

@@ -9,7 +9,7 @@ const IN_NODE = typeof process === "object" && process.versions?.node !== undefi
 
 async function readFile(path: string | URL): Promise<Uint8Array> {
   // A name that bundlers cannot follow keeps Node's modules out of a browser's build.
-  const name = "node:fs/promises";
+  const name = ["node", "fs/promises"].join(":");
   const files: typeof import("node:fs/promises") = await import(/* @vite-ignore */ /* webpackIgnore: true */ name);
   return files.readFile(path);
 }

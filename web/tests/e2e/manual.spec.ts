@@ -8,7 +8,7 @@ test("the manual's embeds play, also when the site is under a sub-path", async (
     if (!url.includes("/some/path/")) strays.push(url);
     await route.fulfill({ response: await route.fetch({ url: url.replace("/some/path/", "/") }) });
   });
-  await page.goto("some/path/docs/");
+  await page.goto("some/path/docs/contributing.html");
   await page.getByRole("navigation").getByRole("link", { name: "Getting started" }).click();
   await playground.element.scrollIntoViewIfNeeded();
   await playground.ready();
