@@ -1,6 +1,6 @@
 import { zipSync } from "fflate";
 import { encode } from "../unit/files/geometry.ts";
-import { GltfFile } from "../unit/files/gltf.ts";
+import { dracoGlb, GltfFile } from "../unit/files/gltf.ts";
 import { listSamples } from "../unit/files/samples.ts";
 import { distance, expect, test } from "./harness.ts";
 
@@ -148,20 +148,22 @@ test("a click places the character, and its up follows a tagged bank", async ({ 
   expect(Math.min(...(await upsWhileWalking()))).toBeCloseTo(6 / Math.hypot(6, 4), 1);
 });
 
-test("files are read in a worker, or without one where none can start", async ({ playground }) => {
-  const { page } = playground;
-  const started = page.waitForEvent("worker");
-  await loadFiles(playground, { "yard.obj": yard() });
-  await started;
+test("Draco is decoded in a worker, or without one where the page's policy allows none", async ({ playground }) => {
+  const { page, errors } = playground;
+  const floorAt = (y) => dracoGlb([-9, y, -9, -9, y, 20, 20, y, -9]);
+  const workers = [];
+  page.on("worker", (worker) => workers.push(worker));
+  await loadFiles(playground, { "low.glb": await floorAt(2) });
+  expect(await standingHeight(playground)).toBeCloseTo(2, 1);
+  expect(workers).toHaveLength(1);
 
   await page.evaluate(() => {
-    window.Worker = class {
-      constructor() {
-        throw new DOMException("Refused", "SecurityError");
-      }
-    };
+    const content = "script-src 'self' 'wasm-unsafe-eval'; connect-src 'none'; worker-src 'none'";
+    document.head.append(
+      Object.assign(document.createElement("meta"), { httpEquiv: "Content-Security-Policy", content }),
+    );
   });
-  const { gltf, bin } = deck(5, "deck.bin");
-  await loadFiles(playground, { "deck.gltf": gltf, "deck.bin": bin });
+  await loadFiles(playground, { "high.glb": await floorAt(5) });
   expect(await standingHeight(playground)).toBeCloseTo(5, 1);
+  expect(errors.splice(0)).toEqual([expect.stringContaining("worker-src")]);
 });

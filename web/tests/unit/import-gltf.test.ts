@@ -1,11 +1,8 @@
-import { Document, NodeIO } from "@gltf-transform/core";
-import { KHRDracoMeshCompression } from "@gltf-transform/extensions";
-import draco from "draco3dgltf";
 import { MeshoptEncoder } from "meshoptimizer/encoder";
 import { describe, expect, test } from "vitest";
 import { parseLevel } from "../../lib/import.ts";
 import { areasOf, boxOf, chunks, trianglesOf } from "./files/geometry.ts";
-import { FLOOR, floorFile, GltfFile } from "./files/gltf.ts";
+import { dracoGlb, FLOOR, floorFile, GltfFile } from "./files/gltf.ts";
 
 const parse = (change) => parseLevel(floorFile(change).glb(), { name: "town.glb" });
 const boxAfter = async (change) => boxOf((await parse(change)).positions).map((value) => Number(value.toFixed(4)) + 0);
@@ -169,18 +166,7 @@ describe("compression", () => {
   });
 
   test("Draco is decoded, also after a damaged file and two at once", async () => {
-    const document = new Document();
-    const buffer = document.createBuffer();
-    const accessor = (type, array) => document.createAccessor("", buffer).setType(type).setArray(array);
-    const primitive = document.createPrimitive().setAttribute("POSITION", accessor("VEC3", Float32Array.from(FLOOR)));
-    primitive.setIndices(accessor("SCALAR", Uint16Array.of(0, 1, 2)));
-    document.createScene().addChild(document.createNode().setMesh(document.createMesh().addPrimitive(primitive)));
-    document.createExtension(KHRDracoMeshCompression).setRequired(true);
-    const io = new NodeIO().registerExtensions([KHRDracoMeshCompression]);
-    const glb = await io
-      .registerDependencies({ "draco3d.encoder": await draco.createEncoderModule() })
-      .writeBinary(document);
-
+    const glb = await dracoGlb(FLOOR);
     const damaged = glb.slice().fill(255, Buffer.from(glb).indexOf("DRACO") + 8);
     await expect(parseLevel(damaged)).rejects.toThrow("its compressed data is damaged");
     for (const level of await Promise.all([parseLevel(glb), parseLevel(glb)])) {

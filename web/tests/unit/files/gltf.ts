@@ -1,5 +1,8 @@
 // Writes small glTF files by hand, so that a test controls every field.
 
+import { Document, NodeIO } from "@gltf-transform/core";
+import { KHRDracoMeshCompression } from "@gltf-transform/extensions";
+import draco from "draco3dgltf";
 import { encode } from "./geometry.ts";
 
 const COMPONENTS = { Int8Array: 5120, Uint8Array: 5121, Int16Array: 5122, Uint16Array: 5123, Uint32Array: 5125 };
@@ -61,4 +64,17 @@ export function floorFile(change = () => {}) {
   file.json.nodes.push({ mesh: file.mesh(FLOOR) });
   change(file.json, file);
   return file;
+}
+
+/** A .glb of one triangle, which needs the Draco decoder. */
+export async function dracoGlb(triangle) {
+  const document = new Document();
+  const buffer = document.createBuffer();
+  const accessor = (type, array) => document.createAccessor("", buffer).setType(type).setArray(array);
+  const primitive = document.createPrimitive().setAttribute("POSITION", accessor("VEC3", Float32Array.from(triangle)));
+  primitive.setIndices(accessor("SCALAR", Uint16Array.of(0, 1, 2)));
+  document.createScene().addChild(document.createNode().setMesh(document.createMesh().addPrimitive(primitive)));
+  document.createExtension(KHRDracoMeshCompression).setRequired(true);
+  const io = new NodeIO().registerExtensions([KHRDracoMeshCompression]);
+  return io.registerDependencies({ "draco3d.encoder": await draco.createEncoderModule() }).writeBinary(document);
 }
