@@ -18,6 +18,10 @@ impl Key {
         (self.0 & ((1 << INDEX_BITS) - 1)) as usize
     }
 
+    pub fn with_index(self, index: usize) -> Self {
+        Self::new(index, self.serial())
+    }
+
     fn serial(self) -> u64 {
         self.0 >> INDEX_BITS
     }
@@ -86,8 +90,9 @@ impl<T> Default for Slots<T> {
 impl<T> Slots<T> {
     pub fn insert(&mut self, make: impl FnOnce(Key) -> T) -> Result<Key> {
         let index = self.free.last().copied().unwrap_or(self.entries.len());
-        if index >> INDEX_BITS != 0 {
-            return Err(Error::Unsupported("a world holds at most 4,194,304 things of one kind"));
+        // The top bit is left for telling two stores' indices apart.
+        if index >> (INDEX_BITS - 1) != 0 {
+            return Err(Error::Unsupported("a world holds at most 2,097,152 things of one kind"));
         }
         let key = Key::new(index, self.serial + 1);
         self.place(key, make(key));

@@ -50,8 +50,8 @@ impl Sweep<'_> {
                 }
                 // The way out may lead through what the capsule is in, but not through some other wall.
                 let first = self.near.ray(self.origin + (from + self.axis / 2.0).as_dvec3(), way * distance);
-                if culprit.is_some() && first.is_some_and(|hit| Some(hit.2) != culprit) && distance < 20.0 * bare_radius
-                {
+                let far_in = culprit.is_some() && distance > 20.0 * bare_radius;
+                if first.is_some_and(|hit| Some(hit.2) != culprit) && !far_in {
                     continue;
                 }
                 if let Some((free, squeeze)) = self.recover(place, bare_radius) {
@@ -59,6 +59,9 @@ impl Sweep<'_> {
                 }
             }
             distance *= GROWTH;
+            if culprit.is_none() && distance > 4.0 * (bare_radius + self.axis.norm()) {
+                break;
+            }
         }
         None
     }

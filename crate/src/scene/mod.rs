@@ -4,6 +4,7 @@ mod casts;
 pub(crate) mod collider;
 pub(crate) mod nearby;
 pub(crate) mod query;
+mod registry;
 mod store;
 pub(crate) mod touch;
 

@@ -5,11 +5,12 @@ use parry3d::bounding_volume::{Aabb, BoundingVolume};
 use parry3d::partitioning::{Bvh, TraversalAction};
 
 use super::collider::{Collider, ColliderOptions, Placed};
+use super::registry::Registry;
 use crate::codec::{DAMAGED, Reader, Writer};
 use crate::error::{self, Error, Result, require};
 use crate::geometry::shape::Shape;
 use crate::math::Pose;
-use crate::slots::{ColliderId, Slots};
+use crate::slots::ColliderId;
 
 const GONE: Error = Error::Removed("collider");
 /// Room, in metres, round a moving collider's box in the tree, which spares the tree a change at every step.
@@ -35,7 +36,7 @@ impl Group {
 
 #[derive(Clone, Default)]
 pub(crate) struct Scene {
-    colliders: Slots<Placed>,
+    colliders: Registry,
     trees: [Bvh; 3],
     kinematic: Vec<ColliderId>,
     aligning: usize,
@@ -57,7 +58,7 @@ pub(crate) struct SavedScene {
 impl Scene {
     pub fn add(&mut self, collider: &Collider) -> Result<ColliderId> {
         let placed = Placed::new(collider)?;
-        let id = ColliderId(self.colliders.insert(|key| placed.with_id(ColliderId(key)))?);
+        let id = self.colliders.insert(placed)?;
         self.enter(id);
         Ok(id)
     }
@@ -213,9 +214,13 @@ impl Scene {
         writer.put(&self.fingerprint);
         writer.put(&self.disturbed);
         // A byte for each free slot lets a reader refuse a slot that no world of this size could have.
-        writer.put(&vec![0u8; self.colliders.vacancies()]);
-        for placed in
-            self.colliders.values().filter(|placed| placed.kinematic || placed.options != placed.first_options)
+        writer.put(&vec![0u8; self.colliders.kinematic.vacancies()]);
+        for placed in self
+            .colliders
+            .fixed
+            .values()
+            .filter(|placed| placed.options != placed.first_options)
+            .chain(self.colliders.kinematic.values())
         {
             writer.put(&Some(placed.id));
             writer.put(&placed.options);
@@ -236,13 +241,13 @@ impl Scene {
             return Err(Error::Snapshot("was made for other static geometry"));
         }
         let mut saved = SavedScene { kinematic: Vec::new(), options: Vec::new(), disturbed: reader.get()? };
-        let slots = self.colliders.span() + reader.0.len();
+        let slots = 2 * (self.colliders.fixed.span() + reader.0.len());
         reader.get::<Vec<u8>>()?;
         while let Some(id) = reader.get::<Option<ColliderId>>()? {
             let (options, kinematic): (ColliderOptions, bool) = (reader.get()?, reader.get()?);
             error::velocity("conveyor", options.conveyor).map_err(|_| DAMAGED)?;
             let present = self.colliders.at(id.0.index());
-            if id.0.index() >= slots || kinematic == present.is_some_and(|placed| !placed.kinematic) {
+            if id.0.index() >= slots || kinematic != (id.0.index() & 1 == 1) {
                 return Err(DAMAGED);
             }
             if !kinematic {
@@ -274,7 +279,7 @@ impl Scene {
             }
         }
         let mut changed = saved.options.into_iter().peekable();
-        for placed in self.colliders.values_mut() {
+        for placed in self.colliders.fixed.values_mut() {
             let options =
                 changed.next_if(|entry| entry.0 == placed.id.0.index()).map_or(placed.first_options, |entry| entry.1);
             self.aligning = self.aligning + usize::from(options.align) - usize::from(placed.options.align);
@@ -282,7 +287,7 @@ impl Scene {
         }
         for placed in saved.kinematic {
             let id = placed.id;
-            self.colliders.place(id.0, placed);
+            self.colliders.place(placed);
             self.enter(id);
         }
         self.disturbed = saved.disturbed;

@@ -52,6 +52,17 @@ fn a_restored_world_replays_bit_for_bit_here_and_in_another_world() {
 }
 
 #[test]
+fn a_client_needs_only_the_fixed_colliders() {
+    let wall = || block([2.0, 0.0, -5.0], [3.0, 3.0, 5.0]);
+    let mut server = Stage::settled([floor(), kinematic(block([-9.0; 3], [-8.0; 3])), wall()], [0.0; 3], instant());
+    let mut client = Stage::new([floor(), wall()], [5.0; 3], instant());
+    server.go([4.0, 0.0, 1.0]);
+    client.world.restore(&server.world.snapshot()).unwrap();
+    assert_eq!((client.run(1.0), client.world.hash()), (server.run(1.0), server.world.hash()));
+    assert!(client.contacts().eq(server.contacts()));
+}
+
+#[test]
 fn an_id_from_an_undone_future_is_never_given_out_again() {
     let (mut world, _) = busy();
     let saved = world.snapshot();
