@@ -84,7 +84,7 @@ impl Animator {
         for (index, role) in Role::ALL.into_iter().enumerate() {
             let weight = mix(self.weights[index], wanted[index], share);
             let started = self.weights[index] == 0.0;
-            self.weights[index] = if wanted[index] == 0.0 && weight < 0.002 { 0.0 } else { weight };
+            self.weights[index] = if wanted[index] == 0.0 && weight < 0.005 { 0.0 } else { weight };
             let Some(clip) = rig.roles[index].filter(|_| self.weights[index] > 0.0) else { continue };
             let motion = &rig.motions[clip];
             let (time, rate) = if GAITS.contains(&role) {

@@ -1,6 +1,7 @@
 //! What footing is told of its character, and how that character moves over its ground.
 
 use super::ground::{Anchor, Ground, Spot};
+use super::lengths::Lengths;
 use super::transform::{fade, level, mix};
 use crate::{ColliderId, Pose};
 use glam::Vec3;
@@ -60,7 +61,7 @@ impl Travel {
     pub fn update(&mut self, body: &Body, ground: &Ground, dt: f32) {
         let own = body.root.rotation.conjugate() * body.velocity;
         let before = self.last.as_mut().map(|last| last.follow(ground, dt));
-        let before = before.filter(|before| before.position.length() < TELEPORT + own.length() * dt);
+        let before = before.filter(|before| before.position.norm() < TELEPORT + own.norm() * dt);
         let Spot { position, rotation } = before.unwrap_or_default();
         if before.is_none() {
             *self = Self::default();
@@ -70,7 +71,7 @@ impl Travel {
 
         let share = fade(dt, VELOCITY_HALF_LIFE);
         self.velocity = level(rotation * self.velocity).lerp(level(self.moved) / dt, share);
-        self.speed = self.velocity.length();
+        self.speed = self.velocity.norm();
         self.turning = mix(self.turning, (rotation * Vec3::X).z / dt, share);
         self.air_time = match body.ground_normal {
             Some(_) => 0.0,
@@ -82,6 +83,6 @@ impl Travel {
     }
 
     pub fn direction(&self) -> Vec3 {
-        self.velocity.normalize_or(Vec3::NEG_Z)
+        self.velocity.unit_or(Vec3::NEG_Z)
     }
 }

@@ -1,5 +1,6 @@
 //! Analytic inverse kinematics for a limb of two bones.
 
+use super::lengths::Lengths;
 use super::transform::frame;
 use crate::Error;
 use glam::{Quat, Vec3};
@@ -77,35 +78,33 @@ impl TwoBone {
             return Err(Error::invalid("softness", "a number from 0 to 1"));
         }
         let line = self.line();
-        let aim = (self.target - self.hip).normalize_or(line);
-        let bent = (self.knee - self.hip).cross(line).try_normalize().or(pole.cross(line).try_normalize());
+        let aim = (self.target - self.hip).unit_or(line);
+        let bent = (self.knee - self.hip).cross(line).unit().or(pole.cross(line).unit());
         let before = bent.unwrap_or_else(|| line.any_orthonormal_vector());
-        let after = self.pole.and_then(|pole| pole.cross(aim).try_normalize());
+        let after = self.pole.and_then(|pole| pole.cross(aim).unit());
         Ok(self.bend(before, after.unwrap_or_else(|| crate::math::arc(line, aim, before) * before)))
     }
 
     fn line(&self) -> Vec3 {
-        (self.ankle - self.hip).try_normalize().unwrap_or_else(|| (self.knee - self.hip).normalize_or(Vec3::NEG_Y))
+        (self.ankle - self.hip).unit().unwrap_or_else(|| (self.knee - self.hip).unit_or(Vec3::NEG_Y))
     }
 
     /// The kernel. The knee's axis is `before` in the limb as given and as near to `after` as it can be in the
     /// result; both point along thigh × shin.
     pub(crate) fn bend(&self, before: Vec3, after: Vec3) -> Bent {
         let (thigh, shin) = (self.knee - self.hip, self.ankle - self.knee);
-        let (upper, lower) = (thigh.length().max(SHORTEST_BONE), shin.length().max(SHORTEST_BONE));
-        let aim = (self.target - self.hip).normalize_or(self.line());
+        let (upper, lower) = (thigh.norm().max(SHORTEST_BONE), shin.norm().max(SHORTEST_BONE));
+        let aim = (self.target - self.hip).unit_or(self.line());
         let folded = (upper - lower).abs() + FOLD_MARGIN * upper.min(lower);
-        let span = soft_reach(self.target.distance(self.hip), upper + lower, self.softness).max(folded);
+        let span = soft_reach((self.target - self.hip).norm(), upper + lower, self.softness).max(folded);
 
-        let outward = aim.cross(after).try_normalize().unwrap_or_else(|| aim.any_orthonormal_vector());
+        let outward = aim.cross(after).unit().unwrap_or_else(|| aim.any_orthonormal_vector());
         let hinge = outward.cross(aim);
         let along = (span * span + upper * upper - lower * lower) / (2.0 * span);
         let knee = self.hip + aim * along + outward * (upper * upper - along * along).max(0.0).sqrt();
         let ankle = self.hip + aim * span;
 
-        let turn = |old: Vec3, new: Vec3| {
-            frame(new.normalize_or(aim), hinge) * frame(old.normalize_or(aim), before).conjugate()
-        };
+        let turn = |old: Vec3, new: Vec3| frame(new.unit_or(aim), hinge) * frame(old.unit_or(aim), before).conjugate();
         Bent { knee, ankle, hip_turn: turn(thigh, knee - self.hip), knee_turn: turn(shin, ankle - knee) }
     }
 }

@@ -26,6 +26,7 @@ mod data;
 mod foot;
 mod ground;
 mod ik;
+mod lengths;
 pub(crate) mod mannequin;
 mod marks;
 mod pelvis;

@@ -2,6 +2,7 @@
 //! pitched between front and hind.
 
 use super::foot::{Cue, Foot, Moment, Reach};
+use super::lengths::Lengths;
 use super::transform::{fade, level, mix, pitched, smoothstep};
 use glam::{Quat, Vec3};
 
@@ -63,7 +64,7 @@ impl Pelvis {
         self.pitch = mix(self.pitch, pitch.clamp(-0.7, 0.7), share);
         // A stride evens out what a foot gains or loses along the way.
         let pull = if now.striding { pull.reject_from_normalized(now.travel.direction()) } else { pull };
-        let pull = if now.stages.edges { pull.clamp_length_max(MOST_SHIFT * now.leg) } else { Vec3::ZERO };
+        let pull = if now.stages.edges { pull * (MOST_SHIFT * now.leg / pull.norm()).min(1.0) } else { Vec3::ZERO };
         self.offset = level(self.offset).lerp(pull, share).with_y(self.offset.y);
 
         let predicts = lowest == f32::MAX && now.striding;

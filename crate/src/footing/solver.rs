@@ -88,7 +88,13 @@ impl Solver {
         for &(joint, bone) in rig.bones.iter().filter(|_| self.stages.legs) {
             let is_hip = rig.limbs.iter().any(|limb| limb.joints.hip == joint);
             let translation = if is_hip { local[joint].translation } else { bone.translation };
-            local[joint] = Transform { translation, scale: bone.scale, ..local[joint] };
+            // Toes that the solver does not bend are part of a stiff sole.
+            let is_stiff = rig
+                .limbs
+                .iter()
+                .any(|limb| limb.joints.toe == Some(joint) && limb.toes.is_none() && limb.sole_joint != joint);
+            local[joint] =
+                Transform::new(translation, if is_stiff { bone.rotation } else { local[joint].rotation }, bone.scale);
         }
         place(rig, &placement, local, &mut self.placed);
         let now = Moment {

@@ -4,6 +4,7 @@ use super::animator::{Animator, Situation};
 use super::blend::{Blend, Layer, Pace};
 use super::body::Body;
 use super::ground::{Ground, Slice, carried};
+use super::lengths::tidy;
 use super::marks::Mark;
 use super::rig::FITTED_HEIGHT;
 use super::solver::{Animated, Solver, place};
@@ -180,7 +181,7 @@ impl Footing {
         self.foreign = true;
         self.take_layers(playing, elapsed);
         for (own, given) in self.current.iter_mut().zip(&*pose) {
-            *own = Transform { rotation: given.rotation.normalize(), ..*given };
+            *own = Transform { rotation: tidy(given.rotation), ..*given };
         }
         self.remove_root_motion();
         // The scene is as it is at the end of the step, so the body is carried there by its platform.

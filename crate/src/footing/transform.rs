@@ -1,5 +1,6 @@
 //! A joint's translation, rotation and scale, and the few turns that footing builds poses from.
 
+use super::lengths::{Lengths, blend, tidy};
 use glam::{Mat4, Quat, Vec3};
 
 /// A joint's place against its parent: scaled, then turned, then moved.
@@ -35,6 +36,7 @@ impl Transform {
     }
 
     /// The vector of this transform's own space that it takes to `vector`.
+    #[inline(never)]
     pub(crate) fn local_vector(&self, vector: Vec3) -> Vec3 {
         let local = self.rotation.conjugate() * vector / self.scale;
         if local.is_finite() { local } else { Vec3::ZERO }
@@ -45,11 +47,13 @@ impl Transform {
     }
 
     /// The rotation that a child needs against this parent to end up at `rotation`.
+    #[inline(never)]
     pub(crate) fn local_rotation(&self, rotation: Quat) -> Quat {
-        self.mirrored(self.rotation.conjugate() * rotation).normalize()
+        tidy(self.mirrored(self.rotation.conjugate() * rotation))
     }
 
     /// A child of this transform in this transform's outer space. Shear is dropped.
+    #[inline(never)]
     pub(crate) fn then(&self, child: &Self) -> Self {
         Self {
             translation: self.point(child.translation),
@@ -70,7 +74,7 @@ impl Transform {
     pub(crate) fn lerp(&self, other: &Self, t: f32) -> Self {
         Self {
             translation: self.translation + (other.translation - self.translation) * t,
-            rotation: self.rotation.lerp(other.rotation, t),
+            rotation: blend(self.rotation, other.rotation, t),
             scale: self.scale + (other.scale - self.scale) * t,
         }
     }
@@ -106,8 +110,8 @@ pub(crate) fn rolled(angle: f32) -> Quat {
 
 /// The rotation whose +y is the unit vector `up` and whose -z is as near to `forward` as it can be.
 pub(crate) fn frame(up: Vec3, forward: Vec3) -> Quat {
-    let right = forward.cross(up).try_normalize().unwrap_or_else(|| up.any_orthonormal_vector());
-    Quat::from_mat3(&glam::Mat3::from_cols(right, up, right.cross(up))).normalize()
+    let right = forward.cross(up).unit().unwrap_or_else(|| up.any_orthonormal_vector());
+    Quat::from_mat3(&glam::Mat3::from_cols(right, up, right.cross(up)))
 }
 
 /// The vector without its height.

@@ -1,5 +1,6 @@
 //! Where one foot is: locked on its support, on its way to the next plant, or following its clip.
 
+mod clamp;
 mod leg;
 mod swing;
 
@@ -12,6 +13,7 @@ use super::ground::{Anchor, Foothold, Ground, Search, Spot, Wish, gradient, sole
 use super::marks::MarkKind;
 use super::rig::{FootPose, Limb};
 use super::transform::{Transform, fade, level, mix, smoothstep, yawed};
+use crate::footing::lengths::{Lengths, blend};
 use glam::Vec3;
 use swing::Swing;
 
@@ -168,7 +170,7 @@ impl Foot {
     fn is_out_of_place(&self, now: &Moment, cue: &Cue) -> bool {
         let wished = self.wished.spot;
         let twist = (wished.rotation * Vec3::NEG_Z).dot(yawed(cue.beat.yaw) * Vec3::NEG_Z);
-        let drift = level(wished.position - cue.beat.place).length();
+        let drift = level(wished.position - cue.beat.place).norm();
         twist < if cue.may_step { MOST_TWIST } else { -MOST_TWIST }
             || (!now.striding && cue.may_step && (twist < MOST_STANDING_TWIST || drift > MOST_DRIFT * now.leg))
     }
@@ -248,7 +250,7 @@ impl Foot {
         };
         let share = if now.stages.blending && !now.travel.fresh { fade(now.dt, HALF_LIFE) } else { 1.0 };
         self.offset = self.offset.lerp(pull, share);
-        let rotation = last.rotation.lerp(target.rotation, 1.0 - (1.0 - share).powi(3));
+        let rotation = blend(last.rotation, target.rotation, 1.0 - (1.0 - share).powi(3));
         self.track =
             ground.anchor(Spot { position: target.position + self.offset, rotation }, now.body.ground_collider);
         self.pose = FootPose { base: Vec3::Y * animated.base.y, ..animated };
@@ -328,7 +330,7 @@ impl Foot {
         let half = Vec3::Z * cue.limb.half_length * now.size;
         let kind = if self.is_swinging() { MarkKind::NextPlant } else { MarkKind::Plant };
         ground.mark(kind, cue.index, self.goal.spot.point(half), self.goal.spot.point(-half));
-        if self.displacement().length() > 0.02 * now.leg {
+        if self.displacement().norm() > 0.02 * now.leg {
             ground.mark(MarkKind::WideCast, cue.index, self.wished.spot.position.with_y(plant.y), plant);
         }
         if self.is_swinging() {

@@ -5,6 +5,7 @@
 
 use super::{Cue, Foot, Moment, Question, State};
 use crate::footing::ground::{Anchor, Ground, Hull, Spot, Wish};
+use crate::footing::lengths::{Lengths, blend};
 use crate::footing::rig::FootPose;
 use crate::footing::transform::{level, mix, smoothstep, yawed};
 use glam::Vec3;
@@ -99,12 +100,12 @@ impl Foot {
             if swing.is_due() { 1.0 } else { (swing.progress() - swing.started) / (1.0 - swing.started).max(1e-6) };
         let position = swing.hull.point(from.position, to.position, share * length);
         let support = if share < 0.5 { swing.start.collider() } else { self.goal.collider() };
-        self.track = ground.anchor(Spot { position, rotation: from.rotation.lerp(to.rotation, share) }, support);
+        self.track = ground.anchor(Spot { position, rotation: blend(from.rotation, to.rotation, share) }, support);
         self.pose = self.swinging_pose(now, cue);
 
         let wish = self.wish(now, cue);
         let wished = self.wished.spot;
-        let drift = level(wish.position - wished.position).length() / now.leg;
+        let drift = level(wish.position - wished.position).norm() / now.leg;
         let turned = (wished.rotation * Vec3::NEG_Z).dot(yawed(wish.yaw) * Vec3::NEG_Z) < REPLAN_TURN;
 
         let stale = self.swing.since_plan == f32::MAX

@@ -1,6 +1,7 @@
 //! The path of a swinging foot: the upper convex hull of the ground along its stride, grown by the foot's length.
 
 use super::{Ground, Search, Spot, gradient};
+use crate::footing::lengths::Lengths;
 use crate::footing::transform::{level, mix};
 use glam::{Vec2, Vec3};
 
@@ -22,7 +23,7 @@ impl Hull {
     pub fn over(ground: &mut Ground, from: &Spot, to: &Spot, foot: &Search) -> Self {
         let mut hull = Self::default();
         let way = level(to.position - from.position);
-        let (along, length) = (way.normalize_or_zero(), way.length());
+        let (along, length) = (way.unit_or(Vec3::ZERO), way.norm());
         if length < CLEARANCE * foot.leg {
             return hull;
         }
@@ -42,7 +43,7 @@ impl Hull {
                     let place = peak + Vec2::new(reach, reach * tilt);
                     let corner = place.with_x(place.x.clamp(0.0, length));
                     let beyond = corner.x > last.x || (hull.count == 0 && corner.y > last.y);
-                    let stands_out = (end - last).normalize_or_zero().perp_dot(corner - last) > LEAST_PEAK * foot.leg;
+                    let stands_out = (end - last).unit_or(Vec2::ZERO).perp_dot(corner - last) > LEAST_PEAK * foot.leg;
                     if (place.x - corner.x).abs() < margin
                         && beyond
                         && stands_out
@@ -72,13 +73,13 @@ impl Hull {
     }
 
     pub fn length(&self, from: Vec3, to: Vec3) -> f32 {
-        self.edges(from, to).map(|[a, b]| a.distance(b)).sum()
+        self.edges(from, to).map(|[a, b]| (b - a).norm()).sum()
     }
 
     /// The point at a distance along the path, so that a foot rises at a riser no faster than it goes forwards.
     pub fn point(&self, from: Vec3, to: Vec3, mut distance: f32) -> Vec3 {
         for [a, b] in self.edges(from, to) {
-            let length = a.distance(b);
+            let length = (b - a).norm();
             if distance < length {
                 return a + (b - a) * (distance / length).max(0.0);
             }

@@ -12,6 +12,7 @@ pub(crate) use slice::Slice;
 
 use super::marks::{Mark, MarkKind};
 use super::transform::frame;
+use crate::footing::lengths::{Lengths, tidy};
 use crate::scene::Scene;
 use crate::{ColliderId, Pose, Ray};
 use glam::{Quat, Vec3};
@@ -52,15 +53,13 @@ pub(crate) fn carried(pose: Pose, from: Pose, to: Pose) -> Pose {
     if from.rotation == to.rotation {
         return Pose::new(pose.position + (to.position - from.position), pose.rotation);
     }
-    let turn = (to.rotation * from.rotation.conjugate()).normalize();
-    Pose::new(
-        to.position + turn.as_dquat().normalize() * (pose.position - from.position),
-        (turn * pose.rotation).normalize(),
-    )
+    let turn = tidy(to.rotation * from.rotation.conjugate());
+    Pose::new(Pose::new(to.position, turn).to_world(pose.position - from.position), tidy(turn * pose.rotation))
 }
 
 impl Anchor {
     /// Moves with the support, once a step, and gives the spot in the present model space.
+    #[inline(never)]
     pub fn follow(&mut self, ground: &Ground, dt: f32) -> Spot {
         if let Some((collider, last)) = self.support {
             self.support = ground.scene.pose(collider).map(|now| {
@@ -91,8 +90,9 @@ pub(crate) struct Ground<'a> {
 }
 
 impl Ground<'_> {
+    #[inline(never)]
     pub fn anchor(&self, spot: Spot, support: Option<ColliderId>) -> Anchor {
-        let world = Pose::new(self.world(spot.position), (self.root.rotation * spot.rotation).normalize());
+        let world = Pose::new(self.world(spot.position), tidy(self.root.rotation * spot.rotation));
         Anchor { world, support: support.and_then(|collider| Some((collider, self.scene.pose(collider)?))), spot }
     }
 
@@ -124,7 +124,7 @@ impl Ground<'_> {
 /// and by `across` to its right.
 pub(crate) fn sole_frame(heading: Vec3, along: f32, across: f32) -> Quat {
     let [along, across] = [along, across].map(|gradient| gradient.clamp(-MOST_TILT, MOST_TILT));
-    frame((Vec3::Y - heading * along - heading.cross(Vec3::Y) * across).normalize(), heading + Vec3::Y * along)
+    frame((Vec3::Y - heading * along - heading.cross(Vec3::Y) * across).unit_or(Vec3::Y), heading + Vec3::Y * along)
 }
 
 /// How much ground with a normal rises along a level unit vector.

@@ -36,6 +36,7 @@ pub(super) struct Foot {
     pub grip: f32,
 }
 
+#[inline(never)]
 fn turned(degrees: Vec3) -> Quat {
     yawed(degrees.y.to_radians()) * pitched(-degrees.x.to_radians()) * rolled(degrees.z.to_radians())
 }

@@ -2,6 +2,7 @@
 
 use super::placement::{floor_under, points};
 use super::skeleton::is_within;
+use crate::footing::lengths::Lengths;
 use crate::footing::transform::{frame, level, pitched, rolled, wrap, yawed};
 use crate::footing::{LegJoints, RigData, Transform};
 use core::f32::consts::TAU;
@@ -9,6 +10,9 @@ use glam::{Quat, Vec3, Vec4};
 
 /// Radians. Toes bend no further, so a foot that is pitched more stands on their tips.
 const MOST_TOE_BEND: f32 = 0.95;
+/// A rounded heel or toe ends where the sole's plane meets a tangent of this run over rise (55°). Its furthest vertex
+/// would be a pivot in mid-air.
+const BEVEL: f32 = 0.7;
 /// Radians. A foot is never tipped up this far, while one kicked back may be turned right over.
 const MOST_PITCH: f32 = 2.0;
 
@@ -99,19 +103,18 @@ impl Limb {
         let heading = toe_offset.map_or(Vec3::NEG_Z, Vec3::normalize);
         let under = level(at(sole_joint)) + Vec3::Y * floor;
         let skin = points(data, pose, |joint| is_within(&data.joints, joint, joints.ankle));
-        let reaches =
-            skin.filter(|point| point.y < floor + 0.05 * hip_height).map(|point| (point - under).dot(heading));
-        let (back, front) =
-            reaches.fold((f32::MAX, f32::MIN), |(back, front), reach| (back.min(reach), front.max(reach)));
+        let (back, front) = skin.fold((f32::MAX, f32::MIN), |(back, front), point| {
+            let (reach, inset) = ((point - under).dot(heading), BEVEL * (point.y - floor));
+            (back.min(reach + inset), front.max(reach - inset))
+        });
         let (back, front) = match toe_offset {
             _ if front - back > 0.04 * length => (back, front),
-            Some(offset) => (-0.5 * offset.length(), 1.5 * offset.length()),
+            Some(offset) => (-0.5 * offset.norm(), 1.5 * offset.norm()),
             None => (-0.06 * length, 0.12 * length),
         };
 
         let sole = Transform::new(under + heading * (back + front) / 2.0, frame(Vec3::Y, heading), Vec3::ONE);
-        let toes =
-            joints.toe.filter(|_| toe_offset.is_some_and(|offset| offset.length() < back + 0.9 * (front - back)));
+        let toes = joints.toe.filter(|_| toe_offset.is_some_and(|offset| offset.norm() < back + 0.9 * (front - back)));
         let toes = toes.map(|joint| Toes {
             joint,
             offset: sole.local_point(at(joint)),
@@ -142,7 +145,7 @@ impl Limb {
         let rotation = ground.rotation.conjugate() * pose[self.sole_joint].rotation * self.sole_rotation;
         let right = rotation * Vec3::X;
         let yaw = libm::atan2f(-right.z, right.x);
-        let roll = libm::atan2f(right.y, level(right).length());
+        let roll = libm::atan2f(right.y, level(right).norm());
         let level_frame = yawed(yaw) * rolled(roll);
         let pitch_of = |rotation: Quat| {
             let forward = level_frame.conjugate() * rotation * Vec3::NEG_Z;
@@ -183,9 +186,9 @@ impl Limb {
 fn hinge(leg: &LegJoints, standing: &[Transform], bent: &[Vec<Transform>]) -> Vec3 {
     let axis = |pose: &[Transform]| {
         let [hip, knee, ankle] = [leg.hip, leg.knee, leg.ankle].map(|joint| pose[joint].translation);
-        pose[leg.hip].rotation.conjugate() * (knee - hip).normalize_or_zero().cross((ankle - knee).normalize_or_zero())
+        pose[leg.hip].rotation.conjugate() * (knee - hip).unit_or(Vec3::ZERO).cross((ankle - knee).unit_or(Vec3::ZERO))
     };
     let forwards = standing[leg.hip].rotation.conjugate() * Vec3::NEG_X;
     let sum = bent.iter().fold(axis(standing), |sum, pose| sum + axis(pose));
-    if sum.length() > 0.1 { sum.normalize() } else { forwards }
+    if sum.norm() > 0.1 { sum.normalize() } else { forwards }
 }

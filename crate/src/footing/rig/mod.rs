@@ -16,6 +16,7 @@ pub(crate) use skeleton::MOST_LEGS;
 use super::transform::wrap;
 use super::{LegJoints, Plant, Property, RigData, Role, Transform};
 use crate::Error;
+use crate::footing::lengths::Lengths;
 use glam::{Vec3, Vec4};
 use motion::Baker;
 use roles::Roles;
@@ -190,7 +191,7 @@ impl Analysis {
     /// Sets a pose's channels from blended values.
     pub fn apply(&self, values: &[Vec4], pose: &mut [Transform]) {
         for (&(joint, property), &value) in self.channels.iter().zip(values) {
-            let value = if property == Property::Rotation { value.normalize_or(Vec4::W) } else { value };
+            let value = if property == Property::Rotation { value.unit_or(Vec4::W) } else { value };
             skeleton::set(&mut pose[joint], property, value);
         }
     }
@@ -229,7 +230,7 @@ fn channels(data: &RigData) -> Vec<(usize, Property)> {
     let mut moved: Vec<_> = data.joints.iter().map(|joint| [joint.parent.is_none(), false, false]).collect();
     let differs = |joint: usize, property, value: &[f32]| {
         let rest = skeleton::get(&data.joints[joint].rest, property);
-        value.iter().zip(rest.to_array()).any(|(value, part)| (value - part).abs() > 1e-5 * rest.length())
+        value.iter().zip(rest.to_array()).any(|(value, part)| (value - part).abs() > 1e-5 * rest.norm())
     };
     for track in data.clips.iter().flat_map(|clip| &clip.tracks) {
         let moves = track.values.chunks(track.property.width()).any(|key| differs(track.joint, track.property, key));

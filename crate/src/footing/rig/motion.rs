@@ -3,6 +3,7 @@
 use super::limb::{FootPose, Limb};
 use super::plants::{self, Contacts, Path};
 use super::skeleton::{get, local_pose, placed_pose, time_span};
+use crate::footing::lengths::Lengths;
 use crate::footing::transform::{frame, level, wrap};
 use crate::footing::{Clip, Joint, Property, Transform};
 use glam::{Vec3, Vec4};
@@ -61,7 +62,11 @@ pub(super) struct Baker<'a> {
 
 /// The ground-plane joint: the frame of a plane, which the feet's targets are measured in.
 pub(crate) fn ground_joint(plane: Vec3) -> Transform {
-    Transform::new(Vec3::Y * plane.z, frame(Vec3::new(-plane.x, 1.0, -plane.y).normalize(), Vec3::NEG_Z), Vec3::ONE)
+    Transform::new(
+        Vec3::Y * plane.z,
+        frame(Vec3::new(-plane.x, 1.0, -plane.y).unit_or(Vec3::Y), Vec3::NEG_Z),
+        Vec3::ONE,
+    )
 }
 
 impl Baker<'_> {
@@ -72,7 +77,7 @@ impl Baker<'_> {
         let at = |frame: usize| local_pose(self.joints, Some((clip, start + duration * frame as f32 / count as f32)));
         let hips = |local: &[Transform]| self.hips(&placed_pose(self.joints, local, self.placement));
         let travel = hips(&at(count)) - hips(&at(0));
-        let travel = if level(travel).length() > LEAST_ROOT_MOTION * self.leg { travel } else { Vec3::ZERO };
+        let travel = if level(travel).norm() > LEAST_ROOT_MOTION * self.leg { travel } else { Vec3::ZERO };
         let in_place = |frame: usize| {
             let mut local = at(frame);
             let back = self.placement.local_vector(travel) * frame as f32 / count as f32;
@@ -162,7 +167,7 @@ fn steady(foot: &mut [FootPose], (first, frames): (usize, usize)) {
 
 impl Motion {
     pub fn speed(&self) -> f32 {
-        self.velocity.length()
+        self.velocity.norm()
     }
 
     pub fn is_gait(&self) -> bool {

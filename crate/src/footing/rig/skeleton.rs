@@ -75,6 +75,7 @@ pub(super) fn lineage(joints: &[Joint], joint: usize) -> impl Iterator<Item = us
 }
 
 /// Whether `joint` is `ancestor` or lies under it.
+#[inline(never)]
 pub(super) fn is_within(joints: &[Joint], joint: usize, ancestor: usize) -> bool {
     lineage(joints, joint).any(|above| above == ancestor)
 }
@@ -89,6 +90,7 @@ pub(super) fn common_ancestor(joints: &[Joint], mut a: usize, mut b: usize) -> O
 }
 
 /// The times of a clip's first and last keys.
+#[inline(never)]
 pub(super) fn time_span(clip: &Clip) -> (f32, f32) {
     let keys = clip.tracks.iter().flat_map(|track| [track.times[0], track.times[track.times.len() - 1]]);
     let (start, end) = keys.fold((f32::MAX, f32::MIN), |(start, end), time| (start.min(time), end.max(time)));
@@ -146,6 +148,7 @@ pub(super) fn set(transform: &mut Transform, property: Property, value: Vec4) {
 }
 
 /// Every joint of a local pose in the space that `placement` takes the rig to.
+#[inline(never)]
 pub(super) fn placed_pose(joints: &[Joint], local: &[Transform], placement: &Transform) -> Vec<Transform> {
     let mut placed: Vec<Transform> = Vec::with_capacity(joints.len());
     for (joint, local) in joints.iter().zip(local) {
@@ -155,6 +158,7 @@ pub(super) fn placed_pose(joints: &[Joint], local: &[Transform], placement: &Tra
 }
 
 /// Whether a name holds any of some lower-case words.
+#[inline(never)]
 pub(super) fn is_named(name: &str, words: &[&str]) -> bool {
     let holds =
         |word: &&str| name.as_bytes().windows(word.len()).any(|part| part.eq_ignore_ascii_case(word.as_bytes()));

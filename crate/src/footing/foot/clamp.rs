@@ -1,0 +1,80 @@
+//! The last clamp, which is not blended: whatever the other stages want, a sole stays out of the scene.
+
+use super::{Cue, Foot, Moment, State};
+use crate::footing::ground::{Ground, Spot};
+use crate::footing::lengths::Lengths;
+use crate::footing::marks::MarkKind;
+use crate::footing::rig::FootShape;
+use crate::footing::transform::level;
+use glam::{Vec2, Vec3};
+
+/// Leg lengths. Ground that stands higher over a sole is a wall, and ground that has sunk further is gone.
+const WALL_HEIGHT: f32 = 0.45;
+const MOST_SINKING: f32 = 0.12;
+/// Leg lengths. A planted foot whose ground changes by more in one step has been knocked off it.
+const MOST_KNOCK: f32 = 0.03;
+/// Metres that a sole is lengthened by at both ends, so that rounding never leaves it inside a riser.
+const SOLE_MARGIN: f32 = 0.002;
+
+impl Foot {
+    /// Lifts a sole out of the ground. One that `bears`
+    /// weight also settles onto the ground, and the result says whether it still has any.
+    pub(super) fn keep_out(
+        &mut self,
+        ground: &mut Ground,
+        now: &Moment,
+        cue: &Cue,
+        spot: &mut Spot,
+        shape: &FootShape,
+        bears: bool,
+    ) -> bool {
+        let along = level(spot.rotation * Vec3::NEG_Z).unit_or(Vec3::NEG_Z);
+        let origin = spot.point(if self.pose.pitch > self.tiptoe { shape.sole[0] } else { shape.sole[2] });
+        let mut sole =
+            shape.sole.map(|point| spot.point(point)).map(|point| Vec2::new((point - origin).dot(along), point.y));
+        sole[0].x -= SOLE_MARGIN;
+        sole[2].x += SOLE_MARGIN;
+        let (low, high) = (sole[0].min(sole[2]), sole[0].max(sole[2]));
+        let (bottom, top) = (low.y - MOST_SINKING * now.leg, low.y.max(0.0) + WALL_HEIGHT * now.leg);
+        ground.cut(origin, along, low.with_y(bottom), high.with_y(top));
+        let walled = ground.slice.clear_to(low.x, high.x, top) < high.x;
+        let contact =
+            ground.slice.intrusion(sole, top, self.goal.collider()).filter(|contact| contact.0 > bottom - low.y);
+        let rise = contact.map(|contact| contact.0);
+        let kind = if rise.is_some() { MarkKind::Cast } else { MarkKind::Miss };
+        if self.state != State::Free {
+            ground.mark(
+                kind,
+                cue.index,
+                origin.with_y(top),
+                origin.with_y(rise.map_or(bottom, |rise| origin.y + rise)),
+            );
+        }
+        spot.position.y += rise.map_or(0.0, |rise| if bears { rise } else { rise.max(0.0) });
+        let knocked =
+            self.state == State::Planted && rise.is_some_and(|rise| (rise - self.settled).abs() > MOST_KNOCK * now.leg);
+        self.settled = rise.unwrap_or(0.0);
+        // Whatever has moved in under the foot is its support now.
+        if let Some((_, collider)) = contact.filter(|contact| bears && Some(contact.1) != self.goal.collider()) {
+            self.goal = ground.anchor(*spot, Some(collider));
+            self.settled = 0.0;
+        }
+        rise.is_some() && !walled && !knocked
+    }
+}
+
+/// Draws a foot that has gone into a wall back towards the body, whose own column is known to be clear.
+pub(super) fn keep_from_walls(ground: &Ground, now: &Moment, spot: &mut Spot, shape: &FootShape) -> bool {
+    let before = spot.position;
+    let column = Vec3::Y * (spot.position.y.max(0.0) + WALL_HEIGHT * now.leg);
+    for end in [shape.sole[0], shape.sole[2]] {
+        let reach = level(spot.point(end));
+        let (direction, length) = (reach.unit_or(Vec3::X), reach.norm());
+        if let Some((distance, _)) =
+            (length > now.body.radius).then(|| ground.cast(column, direction, length)).flatten()
+        {
+            spot.position -= direction * (length - distance);
+        }
+    }
+    spot.position != before
+}
