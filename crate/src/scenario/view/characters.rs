@@ -53,8 +53,8 @@ fn capsule(painter: &mut Painter, feet: Pose, [radius, height]: [f32; 2], remote
         body(if level == 0 { 8 } else { 5 }, !Batch::PICTURE);
     }
     if let Some(level @ 0..2) = detail {
-        let visor = at(feet, Vec3::new(0.0, height - 1.15 * radius, -0.52 * radius));
+        let visor = at(feet, Vec3::new(0.0, height - 1.15 * radius, -0.66 * radius));
         let paint = Paint { colour: palette::INK, ..paint.only_in(Batch::PICTURE) };
-        painter.solid(Solid::Sphere { cells: 4 >> level }, visor, Vec3::new(0.76, 0.42, 0.62) * radius, paint);
+        painter.solid(Solid::Sphere { cells: 5 - 2 * level as u8 }, visor, Vec3::new(0.74, 0.4, 0.52) * radius, paint);
     }
 }

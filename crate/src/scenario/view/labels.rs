@@ -10,7 +10,7 @@ const FADE: [f32; 2] = [14.0, 20.0];
 /// Metres. A label this close behind a surface counts as lying on it.
 const ON_SURFACE: f32 = 0.4;
 /// Text is wide, so it needs this many times more room beside the character than above it.
-const TEXT_ASPECT: f32 = 2.0;
+const TEXT_ASPECT: f32 = 3.0;
 
 /// Fills `places` with x, y and opacity for each label.
 pub(super) fn place(places: &mut Vec<f32>, lens: &Lens, Moment { run, hero, alpha }: Moment) {

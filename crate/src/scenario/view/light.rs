@@ -44,7 +44,7 @@ const DAY: Weather = Weather {
     sun: Vec3::new(-0.56, 0.72, 0.41),
     sun_colour: Vec3::new(0.78, 0.68, 0.49),
     ambient_above: Vec3::new(0.46, 0.53, 0.67),
-    ambient_below: Vec3::new(0.47, 0.45, 0.46),
+    ambient_below: Vec3::new(0.54, 0.52, 0.53),
 };
 
 const DUSK: Weather = Weather {
@@ -164,7 +164,7 @@ pub(super) fn light(sky: Sky, lens: &Lens, subject: &Subject) -> (Frame, [Cascad
         ambient_below: vector(weather.ambient_below),
         slope: subject.gravity_up.extend(steepest).to_array(),
         steep_colour: linear(palette::STEEP, 0.0),
-        wall_tint: [0.94, 0.98, 1.06, 0.0],
+        wall_tint: [0.9, 0.94, 1.02, 0.0],
         shade: lens.relative(subject.shade.0).extend(subject.shade.1).to_array(),
         grid_origin: vector(within_grid(lens.eye)),
         viewport: [0.0; 4],
