@@ -3,6 +3,7 @@
 import { define } from "./element.ts";
 
 define({
-  scriptUrl: new URL("element.js", location.href).href,
+  // Only a build has element.js. The development server serves its source.
+  scriptUrl: new URL(import.meta.env.DEV ? "lib/element.ts" : "element.js", location.href).href,
   page: document.querySelector("surefoot-playground"),
 });
