@@ -2,13 +2,13 @@
 
 import { join } from "node:path";
 import { ROOT, say } from "../lib/shell.mjs";
-import { BUILDS, buildWasm, DEV, RELEASE, SOURCES } from "../lib/wasm.mjs";
+import { BUILDS, buildWasm, DEV, isRenderer, RELEASE, SOURCES } from "../lib/wasm.mjs";
 
 /** Editors write a file in several goes, and a checkout writes many files. */
 const SETTLE_MS = 150;
 
 /** The simulation runs at full speed. A renderer waits on the GPU, so it takes the profile that compiles quickly. */
-export const buildForPlay = (name) => buildWasm(name, name.startsWith("web") ? DEV : RELEASE);
+export const buildForPlay = (name) => buildWasm(name, isRenderer(name) ? DEV : RELEASE);
 
 /** An edit rebuilds the files that a page has loaded. The others wait until they are asked for. */
 export function rustReload() {
