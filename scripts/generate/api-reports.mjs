@@ -12,7 +12,7 @@ const ENTITIES = { lt: "<", gt: ">", amp: "&", quot: '"', "#39": "'", nbsp: " " 
 const plain = (html) =>
   html
     .replace(/<summary\b.*?<\/summary>|<a [^>]*class="tooltip".*?<\/a>/gs, "")
-    .replace(/<div class="where">/g, " ")
+    .replace(/<div class="where">|(?<=\])<\/div>/g, " ")
     .replace(/<[^>]+>/g, "")
     .replace(/&(\w+|#39);/g, (entity, name) => ENTITIES[name] ?? entity);
 
@@ -28,7 +28,7 @@ function describe(html) {
   const traits = [
     ...headers("trait-implementations", 3).filter((header) => !/StructuralPartialEq|TrivialClone/.test(header)),
     ...headers("synthetic-implementations", 3).filter((header) => /\b(Send|Sync) for/.test(header)),
-  ].map((header) => header.replace(/^impl(<.*?>)? /, "").replace(/ for \w+(<[^>]*>)?$/, ""));
+  ].map((header) => header.replace(/^impl(<.*?>)? /, "").replace(/ for \w+(<[^>]*>)?( where .*)?$/, ""));
   return [
     plain(html.match(/<pre class="rust item-decl">(.*?)<\/pre>/s)[1]),
     ...(traits.length > 0 ? [`impl ${traits.sort().join(", ")}`] : []),
