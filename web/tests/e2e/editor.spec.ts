@@ -116,6 +116,20 @@ test("tags, the spawn and a gravity zone act on the character, and tuning outlas
   expect((await playground.hold(["KeyS"], 60)).character.velocity[2]).toBeCloseTo(8);
 });
 
+test("a piece that is made a rigid body can be pushed, in the same view", async ({ playground }) => {
+  const { panel, list, box, drag } = await edit(playground);
+  await list.selectOption({ label: "Crate" });
+  await drag([200, 400], 100, 0);
+  const camera = () => playground.frames().then(async () => (await playground.state()).camera.position);
+  const before = await camera();
+  await panel.getByRole("switch", { name: "Rigid body" }).check();
+  await expect(box("Mass")).toHaveValue("20");
+  expect(await camera()).toEqual(before.map((value) => expect.closeTo(value, 2)));
+  await drag([300, 400], -100, 0);
+  await playground.frames();
+  expect((await playground.hold(["KeyW"], 180)).character.position[2]).toBeLessThan(-4.5);
+});
+
 test("the JSON view marks a fault on its line, and keeps the text until it is mended", async ({ playground }) => {
   const { panel, press, box } = await edit(playground);
   await press("JSON");

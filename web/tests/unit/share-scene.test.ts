@@ -6,7 +6,7 @@ import { writeLink } from "../../playground/share/link.ts";
 import { bytesOf } from "../../playground/share/pack.ts";
 import { trimmedLink } from "../../playground/share/trim.ts";
 import { changesFrom, initialTuning, retune, tuningOf } from "../../playground/share/tuning.ts";
-import { BUILT_IN, needsDynamics } from "../../scenarios/index.ts";
+import { BUILT_IN } from "../../scenarios/index.ts";
 import { roughGround } from "./share/scenes.ts";
 import { engine, open, play, stateOf } from "./share/simulation.ts";
 
@@ -14,7 +14,7 @@ const SITE = "https://a-long-user-name.github.io/surefoot/#";
 const encode = (text) => new TextEncoder().encode(text);
 
 const builtIn = await Promise.all(BUILT_IN.map(({ name }) => readFragment(`scenario=${name}`)));
-const scenes = builtIn.map(({ scene }) => scene).filter(({ scenario }) => !needsDynamics(scenario));
+const scenes = builtIn.map(({ scene }) => scene);
 
 function tune(host) {
   const settings = { speed: 6.5, jumpSpeed: 7.2, stepHeight: 0.45, maxSlopeDegrees: 52.5, acceleration: "Infinity" };
