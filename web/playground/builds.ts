@@ -5,10 +5,9 @@ import type { Engine } from "./host.ts";
 /** `dynamics` is `sim` with rigid bodies. */
 export type Build = "sim" | "dynamics";
 
-const FOUND = import.meta.glob<Engine>("../wasm/{sim,dynamics}/surefoot.js");
 const IMPORTS: Record<Build, () => Promise<Engine>> = {
-  sim: FOUND["../wasm/sim/surefoot.js"],
-  dynamics: FOUND["../wasm/dynamics/surefoot.js"],
+  sim: () => import("../wasm/sim/surefoot.js"),
+  dynamics: () => import("../wasm/dynamics/surefoot.js"),
 };
 
 const loads = new Map<Build, Promise<Engine>>();

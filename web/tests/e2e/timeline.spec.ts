@@ -34,7 +34,7 @@ test("scrubbing to any tick gives the hash that playing gave", async ({ playgrou
   await scrubTo(playground, 100);
   await expect(playground.element.getByRole("textbox", { name: "Speed", exact: true })).toHaveValue("4.5");
   await playground.element.getByRole("button", { name: "Step back" }).click();
-  expect((await playground.state()).hash).toBe(played[99].hash);
+  await expect.poll(async () => (await playground.state()).hash).toBe(played[99].hash);
   await page.keyboard.press("Period");
   await page.keyboard.press("Period");
   expect((await playground.state()).hash).toBe(played[101].hash);
@@ -82,7 +82,6 @@ test("the solver panel shows the step's moves and plots the run", async ({ playg
     .getByRole("img", { name: "Speed against time" })
     .locator(".u-over")
     .click({ position: { x: 14, y: 20 } });
-  const { tick } = await playground.state();
-  expect(tick).toBeGreaterThan(15);
-  expect(tick).toBeLessThan(45);
+  // Fourteen pixels are about half a second.
+  await expect.poll(async () => Math.abs((await playground.state()).tick - 30)).toBeLessThan(15);
 });
