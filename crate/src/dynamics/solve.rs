@@ -18,9 +18,11 @@ use crate::scene::collider::Placed;
 const FRICTION: f32 = 0.5;
 /// The share of its spin that a prop loses in a second, near enough. Without it a ball would roll for ever.
 const SPIN_DAMPING: f32 = 0.6;
-/// Substeps a second, and the solver's rounds in each. With fewer, a stack whose contacts start cold sways.
+/// Substeps a second, and the solver's rounds in each. With fewer, a light crate creeps out from under a heavy one.
 const SUBSTEP_RATE: f32 = 480.0;
-const ROUNDS: usize = 3;
+const ROUNDS: usize = 8;
+/// A body alone has no load to pass on.
+const ROUNDS_ALONE: usize = 2;
 /// The frequency of a contact's spring, in Hz. At rapier's own, a character sinks a centimetre into a light crate.
 const STIFFNESS: f32 = 60.0;
 /// The overlap that is left alone, in metres. It must come out of a character's skin.
@@ -35,7 +37,7 @@ pub(crate) fn solve(
     dt: f32,
 ) {
     let obstacles = obstacles::near(scene, shapes, bodies, passes, dt);
-    let mut island = Island::new(bodies[0].pose.position, dt);
+    let mut island = Island::new(bodies[0].pose.position, if bodies.len() > 1 { ROUNDS } else { ROUNDS_ALONE }, dt);
     let handles: Vec<_> = bodies.iter().map(|body| island.add_body(body)).collect();
     for obstacle in &obstacles {
         island.add_obstacle(obstacle);
@@ -60,12 +62,13 @@ struct Island {
 }
 
 impl Island {
-    fn new(origin: DVec3, dt: f32) -> Self {
+    fn new(origin: DVec3, rounds: usize, dt: f32) -> Self {
         let mut world = PhysicsWorld { gravity: Vec3::ZERO, ..PhysicsWorld::default() };
         let parameters = &mut world.integration_parameters;
         parameters.dt = dt;
         parameters.num_solver_iterations = ((dt * SUBSTEP_RATE).round() as usize).max(4);
-        parameters.num_internal_pgs_iterations = ROUNDS;
+        parameters.num_internal_pgs_iterations = rounds;
+        parameters.friction_in_bias_pass = true;
         parameters.normalized_allowed_linear_error = ALLOWED_OVERLAP;
         parameters.normalized_max_linear_velocity = MAX_SPEED;
         parameters.contact_softness.natural_frequency = STIFFNESS;

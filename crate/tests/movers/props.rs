@@ -49,6 +49,20 @@ fn a_heavy_crate_does_not_move() {
 }
 
 #[test]
+fn a_character_stands_on_a_crate_without_shaking() {
+    for (mover, turn) in MOVERS.into_iter().flat_map(|mover| turns().map(|turn| (mover, turn))) {
+        for mass in [2.0, 10.0, 2000.0] {
+            let mut rig = Rig::new(mover, turn, [0.3, 1.2, 0.1], [slope(0.0), cube(mass, [0.0, 0.5, 0.0])]);
+            rig.run(1.0);
+            let path = rig.run(10.0);
+            within(path.spread(), 0.0..0.002);
+            within(rig.feet().y, 0.99..1.01);
+            assert!(path.always_grounded());
+        }
+    }
+}
+
+#[test]
 fn a_characters_weight_tips_a_seesaw_one_way_and_then_the_other() {
     for mover in MOVERS {
         let mut plank = weighing(30.0, block([3.0, 0.07, 0.8], [0.0, 0.6, 0.0]));
