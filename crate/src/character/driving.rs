@@ -95,6 +95,10 @@ impl Step<'_> {
             Some(floor) => self.stand(floor.ground, velocity),
             None => {
                 self.leave_ground(true);
+                // A frictionless capsule would turn its steering into height on anything steep, without end.
+                let steep = jolt.length() > JOLT && !self.sweep.walkable(jolt.normalize());
+                let gained = min(velocity.dot(up) - max(self.state.carried.dot(up), 0.0), jolt.dot(up));
+                let velocity = if steep { velocity - up * max(gained, 0.0) } else { velocity };
                 let (state, wall) = (&mut *self.state, flatten(jolt, up));
                 if wall.length() > JOLT {
                     state.steered -= wall.normalize() * min(state.steered.dot(wall.normalize()), 0.0);

@@ -44,7 +44,7 @@ impl Step<'_> {
             None if wish.grounded => self.leave_ground(true),
             None => self.state.carried -= up * fall,
         }
-        self.lose_blocked_velocity();
+        self.lose_blocked_velocity(&moved.pushers);
         if moved.headroom && growth > 0.0 {
             (self.state.height, self.state.crouching) = (self.wanted_height(), self.input.crouch);
         }
@@ -81,23 +81,19 @@ impl Step<'_> {
     }
 
     /// Takes from the velocity what points into the pieces that pushed the capsule out.
-    fn lose_blocked_velocity(&mut self) {
+    fn lose_blocked_velocity(&mut self, pushers: &[Vec3]) {
         let (state, sweep, mut bumped) = (&mut *self.state, &self.sweep, false);
-        let (up, tried) = (sweep.up, sweep.seen.0);
+        let up = sweep.up;
         let stop = |velocity: Vec3, normal: Vec3| velocity - normal * min(velocity.dot(normal), 0.0);
-        // An inner edge is overlapped too, but the face beside it has pushed the capsule well clear of it.
-        let blockers = sweep.scratch.touches.iter().filter(|touch| {
-            touch.gap(tried) < 0.0 && touch.gap(self.place) < -touch.gap(tried) && !sweep.walkable(touch.normal)
-        });
-        for touch in blockers {
-            let (wall, rise) = (flatten(touch.normal, up).normalize_or_zero(), state.carried.dot(up));
-            if touch.normal.dot(up) < -CEILING && rise > 0.0 {
+        for &normal in pushers.iter().filter(|&&normal| !sweep.walkable(normal)) {
+            let (wall, rise) = (flatten(normal, up).normalize_or_zero(), state.carried.dot(up));
+            if normal.dot(up) < -CEILING && rise > 0.0 {
                 (state.carried, state.jump_base, bumped) = (state.carried - up * rise, None, true);
                 continue;
             }
             let slides = state.ground.is_none() && rise < 0.0;
             state.steered = stop(state.steered, wall);
-            state.carried = stop(state.carried, if slides { touch.normal } else { wall });
+            state.carried = stop(state.carried, if slides { normal } else { wall });
         }
         if bumped {
             self.emit(EventKind::HitCeiling);

@@ -90,6 +90,8 @@ impl Island {
 
     fn add_body(&mut self, body: &Body) -> RigidBodyHandle {
         let moving = RigidBodyBuilder::dynamic().pose(self.local(body.pose)).linvel(body.velocity).angvel(body.spin);
+        // Without a look ahead, a fast body is well inside a surface before it has a contact with it.
+        let moving = moving.soft_ccd_prediction(body.velocity.length() * self.world.integration_parameters.dt);
         let collider = ColliderBuilder::new(body.shape.clone()).mass_properties(body.mass);
         let handle = if body.is_prop() {
             self.insert(moving.angular_damping(SPIN_DAMPING), collider.friction(FRICTION))

@@ -9,6 +9,7 @@ use parry3d::query::ClosestPoints;
 use parry3d::query::details::closest_points_support_map_support_map;
 use parry3d::shape::{Segment, Triangle};
 
+use super::floor::Floor;
 use super::ground::Ground;
 use super::sweep::Sweep;
 use super::trace::Decision;
@@ -21,8 +22,10 @@ const TOUCH: f32 = 0.01;
 const LEAST_MOVE: f32 = 1e-4;
 /// A surface whose normal leans up by less than this is a wall or a ceiling, with no slope to slide down.
 const SHEER: f32 = 0.02;
-/// How many pushes one separation vector is summed from. A corner takes a few.
-const PUSHES: usize = 8;
+/// How many pushes one separation vector is summed from. A sharp corner takes many.
+const PUSHES: usize = 24;
+/// How many pieces can push at once.
+const PUSHERS: usize = 4;
 /// How deep, in metres, a capsule may start in a one-way surface and still count as above it.
 const ONE_WAY_DEPTH: f32 = 0.04;
 
@@ -40,6 +43,8 @@ pub(crate) struct Wish {
 pub(crate) struct Separated {
     pub place: Vec3,
     pub ground: Option<Ground>,
+    /// The normals of the pieces that pushed the capsule out, and zeros.
+    pub pushers: [Vec3; PUSHERS],
     /// Whether there is room to grow.
     pub headroom: bool,
 }
@@ -54,18 +59,25 @@ impl Sweep<'_> {
         let floor = self.floor(from, threshold + max(-wish.rise, 0.0));
         let run = match floor {
             Some(floor) if wish.grounded => along(wish.level, floor.ground.normal, up),
-            Some(floor) => wish.level + up * max(wish.rise, -max(floor.gap, 0.0)),
+            Some(Floor { gap, ground }) => {
+                let gap = gap + wish.level.dot(ground.normal) / ground.normal.dot(up);
+                wish.level + up * max(wish.rise, -max(gap, 0.0))
+            }
             None => wish.level + up * wish.rise,
         };
 
         // 2. Ask for the separation vector at the new place.
         let headroom = self.overlap(from, from + run, threshold, wish.growth);
-        let mut separation = self.separation(from + run);
+        let (mut separation, pushers) = self.separation(from + run);
 
-        // 3. Pushed out of a slope that is too steep, it would climb. Send it as far again down the slope.
+        // 3. Pushed out of a slope that is too steep, it would climb. Send it as far again down the slope,
+        // or back to the foot, which is farther if the floor meets the slope at under 45 degrees.
         let way = separation.normalize_or_zero();
         if way.dot(up) > SHEER && !self.walkable(way) {
-            separation += flatten(-up, way).normalize_or_zero() * separation.length();
+            let under = floor.filter(|_| wish.grounded).map_or(Vec3::ZERO, |floor| floor.ground.normal);
+            let to_foot = min(separation.dot(under) / max(way.cross(under).length(), 1e-3), run.length());
+            separation += flatten(-up, way).normalize_or_zero() * max(separation.length(), to_foot);
+            separation += self.separation(from + run + separation).0;
             self.trace.note(Decision::Blocked);
         }
 
@@ -73,8 +85,8 @@ impl Sweep<'_> {
         let mut place = from + run + separation;
         let floor = self.floor(place, threshold);
         let floor = floor.filter(|floor| wish.grounded || wish.rise <= 0.0 || run.dot(floor.ground.normal) < 0.0);
-        if let Some(floor) = floor {
-            place -= up * min(max(floor.gap, 0.0), self.room_below(place));
+        if floor.is_some() {
+            place -= up * min(self.room_below(place), threshold);
         }
 
         // 5. Commit the move only if it is one.
@@ -83,7 +95,7 @@ impl Sweep<'_> {
             place = from;
         }
         self.seen.0 = from + run;
-        Separated { place, ground: floor.map(|floor| floor.ground), headroom }
+        Separated { place, ground: floor.map(|floor| floor.ground), pushers, headroom }
     }
 
     /// The overlap query: a plane for each piece within `reach` of the capsule, and whether `growth` would fit.
@@ -114,23 +126,36 @@ impl Sweep<'_> {
         headroom
     }
 
-    /// The deepest overlap goes first, which spares the capsule the inner edges of a flat mesh.
-    fn separation(&self, place: Vec3) -> Vec3 {
-        (0..PUSHES).fold(Vec3::ZERO, |sum, _| {
-            let pushes = self.scratch.touches.iter().map(|touch| (touch.gap(place + sum), touch.normal));
-            let (gap, normal) = pushes.fold((-LEAST_MOVE / 2.0, Vec3::ZERO), |a, b| if b.0 < a.0 { b } else { a });
-            sum - normal * gap
-        })
+    /// The shortest way out of every piece, and the normals of those that push. The deepest overlap goes first, which
+    /// spares the capsule the inner edges of a flat mesh. A push that a later one made needless is taken back, or
+    /// the capsule would shake in a corner.
+    fn separation(&self, place: Vec3) -> (Vec3, [Vec3; PUSHERS]) {
+        let touches = &self.scratch.touches;
+        let (mut sum, mut pushes) = (Vec3::ZERO, [(usize::MAX, 0.0); PUSHERS]);
+        for _ in 0..PUSHES {
+            let mut worst = (LEAST_MOVE / 2.0, None);
+            for (index, touch) in touches.iter().enumerate() {
+                let so_far = pushes.iter().find(|push| push.0 == index).map_or(0.0, |push| push.1);
+                let change = max(-touch.gap(place + sum), -so_far);
+                if change.abs() > f32::abs(worst.0) {
+                    worst = (change, Some(index));
+                }
+            }
+            let (change, Some(index)) = worst else { break };
+            sum += touches[index].normal * change;
+            let entry = pushes.iter().position(|push| push.0 == index);
+            if let Some(entry) = entry.or_else(|| pushes.iter().position(|push| push.1 <= 0.0)) {
+                pushes[entry] = (index, pushes[entry].1 + change);
+            }
+        }
+        (sum, pushes.map(|(index, length)| if length > 0.0 { touches[index].normal } else { Vec3::ZERO }))
     }
 
-    /// How far the lock may pull the capsule down. The ray misses a ramp's foot that the capsule is already on, and
-    /// pulling it into that would stop a slow walk. It is negative for a capsule that is in a floor.
+    /// How far the lock pulls the capsule down. The ray misses a ramp's foot that the capsule is already on, and
+    /// pulling it into that would stop a slow walk.
     fn room_below(&self, place: Vec3) -> f32 {
         let below = self.scratch.touches.iter().filter(|touch| touch.normal.dot(self.up) > SHEER);
-        below.fold(f32::INFINITY, |room, touch| {
-            let drop = touch.gap(place) / touch.normal.dot(self.up);
-            min(room, if self.walkable(touch.normal) { drop } else { max(drop, 0.0) })
-        })
+        below.fold(f32::INFINITY, |room, touch| min(room, max(touch.gap(place), 0.0) / touch.normal.dot(self.up)))
     }
 }
 
@@ -142,8 +167,8 @@ fn along(level: Vec3, normal: Vec3, up: Vec3) -> Vec3 {
 /// The way out, the distance and the nearest point, between a triangle and the segment from the origin to `axis`.
 /// A segment that is through the triangle leaves by the side that `home` is on.
 fn gjk(axis: Vec3, [a, b, c]: [Vec3; 3], home: Vec3) -> (Vec3, f32, Vec3) {
-    /// GJK's direction is noisy on a large triangle. Within this cosine of the face's normal, it is that normal.
-    const FACING: f32 = 0.9999;
+    /// GJK's direction is noisy on a large triangle. If the face's plane is as far within this, in metres, it is used.
+    const FACING: f32 = 2e-4;
     let (segment, triangle) = (Segment::new(Vec3::ZERO, axis), Triangle::new(a, b, c));
     let face = (b - a).cross(c - a).normalize_or_zero();
     let by_face = |side: Vec3| {
@@ -154,8 +179,8 @@ fn gjk(axis: Vec3, [a, b, c]: [Vec3; 3], home: Vec3) -> (Vec3, f32, Vec3) {
         closest_points_support_map_support_map(&Pose::IDENTITY, &segment, &triangle, f32::MAX)
         && let Some(normal) = (mine - its).try_normalize()
     {
-        let (normal, distance) =
-            if normal.dot(face).abs() > FACING { by_face(normal) } else { (normal, mine.distance(its)) };
+        let (plane, distance) = (by_face(normal), mine.distance(its));
+        let (normal, distance) = if plane.1 > distance - FACING { plane } else { (normal, distance) };
         return (normal, distance, its);
     }
     let (normal, distance) = by_face(home - a);

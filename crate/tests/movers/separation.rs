@@ -108,3 +108,44 @@ fn stays_crouched_until_there_is_headroom() {
     rig.run(1.0);
     assert_eq!(rig.hero().height(), 1.8);
 }
+
+#[test]
+fn falls_freely_along_a_wall_that_it_leans_on() {
+    let mut rig = Rig::new(Separation, Quat::IDENTITY, [0.0; 3], [block([0.5, 6.0, 3.0], [0.805, -2.0, 0.1])]);
+    rig.walk(4.0).run(1.0);
+    within(rig.feet().y, -4.92..-4.89);
+}
+
+#[test]
+fn comes_to_rest_in_a_corner_of_any_angle() {
+    for degrees in [40.0_f32, 90.0, 120.0, 160.0] {
+        let walls = [-0.5, 0.5].map(|side| {
+            let mut wall = block([9.0, 2.0, 0.01], [3.0, 0.0, 0.0]);
+            wall.rotation = Quat::from_rotation_y(side * degrees.to_radians());
+            wall
+        });
+        let mut rig = Rig::new(Separation, Quat::IDENTITY, [0.0, 0.0, 0.03], walls.into_iter().chain([slope(0.0)]));
+        rig.walk(4.0).run(4.0);
+        within(rig.run(1.0).spread(), 0.0..0.002);
+        within(3.0 - rig.feet().x - 0.315 / (degrees.to_radians() / 2.0).sin(), -0.005..0.005);
+    }
+}
+
+#[test]
+fn stops_where_a_walkable_slope_turns_steep() {
+    for (floor, steep) in [(30.0, 60.0), (40.0, 50.0), (-20.0, 50.0)] {
+        let start = Quat::from_rotation_z(f32::to_radians(floor)) * Vec3::NEG_X * 2.0 + Vec3::from(resting(floor));
+        let mut rig = Rig::new(Separation, Quat::IDENTITY, start.into(), [slope(floor), slope(steep)]);
+        rig.walk(4.0).run(1.5);
+        let path = rig.run(3.0);
+        within(path.spread(), 0.0..0.002);
+        assert!(path.always_grounded());
+    }
+}
+
+#[test]
+fn lands_on_a_slope_that_it_runs_down() {
+    let mut rig = Rig::new(Separation, Quat::IDENTITY, [0.0, 0.5, 0.0], [slope(30.0)]);
+    rig.walk(-4.0).run(1.0);
+    assert!(rig.run(1.0).always_grounded());
+}
