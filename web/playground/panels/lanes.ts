@@ -11,32 +11,34 @@ import { swatch } from "./rows.ts";
 
 /** Steps timed at once. One step is far shorter than the finest tick of a browser's clock. */
 const TIMED_STEPS = 100;
-/** The weight of the newest timing in a lane's average. */
-const TIMING_WEIGHT = 0.25;
+/** Timings kept for each lane. Their median passes over the first, which pays for compiling, and any interruption. */
+const KEPT_TIMINGS = 9;
 
 const millimetres = (metres: number): string => fixed(metres * 1000, Math.abs(metres) < 0.1 ? 1 : 0);
 
-const MEASURES: readonly { label: string; text(lane: Lane, cost: number | undefined): string }[] = [
+const median = (values: number[]): number => values.toSorted((a, b) => a - b)[(values.length - 1) >> 1];
+
+const MEASURES: readonly { label: string; text(lane: Lane, cost: number): string }[] = [
   { label: "Overlap, mm", text: ({ overlap }) => millimetres(overlap) },
   { label: "Drift, mm", text: ({ drift }) => millimetres(drift) },
   { label: "Jitter, mm", text: ({ jitter }) => millimetres(jitter) },
   { label: "Queries", text: ({ queries }) => fixed(queries, 1) },
-  { label: "Time a step", text: (_, cost) => (cost === undefined ? "…" : formatMilliseconds(cost)) },
+  { label: "Time a step", text: (_, cost) => formatMilliseconds(cost) },
 ];
 
 export function card(game: Game): Panel {
   const { characters, trials } = game.session.info;
-  const costs: (number | undefined)[] = characters.map(() => undefined);
+  const timings: number[][] = characters.map(() => []);
   let timed = 0;
 
-  /** Times one lane a call, in turn, so that no frame pays for all. */
-  function timeNextLane(): void {
-    const lane = timed++ % costs.length;
-    const start = performance.now();
-    game.simulation.exerciseLane(lane, TIMED_STEPS);
-    const cost = (performance.now() - start) / TIMED_STEPS;
-    const before = costs[lane] ?? cost;
-    costs[lane] = before + (cost - before) * TIMING_WEIGHT;
+  /** Times one lane a call, in turn, so that no frame pays for all. The first call fills the whole row. */
+  function timeLanes(): void {
+    do {
+      const lane = timed++ % timings.length;
+      const start = performance.now();
+      game.simulation.exerciseLane(lane, TIMED_STEPS);
+      timings[lane] = [(performance.now() - start) / TIMED_STEPS, ...timings[lane]].slice(0, KEPT_TIMINGS);
+    } while (timed < 2 * timings.length);
   }
 
   const buttons = trials.map((name, index) =>
@@ -66,10 +68,10 @@ export function card(game: Game): Panel {
       const { trial } = game.session.readouts();
       for (const [index, each] of buttons.entries()) each.setAttribute("aria-pressed", String(index === trial));
       if (!table.checkVisibility()) return;
-      timeNextLane();
+      timeLanes();
       const lanes: Lane[] = JSON.parse(game.simulation.lanes());
       for (const { measure, cells } of rows) {
-        for (const [index, lane] of lanes.entries()) setText(cells[index], measure.text(lane, costs[index]));
+        for (const [index, lane] of lanes.entries()) setText(cells[index], measure.text(lane, median(timings[index])));
       }
     },
   });
