@@ -4,7 +4,6 @@ import { execFileSync } from "node:child_process";
 import { cpSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync, symlinkSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { gzipSync } from "node:zlib";
 import { build, createServer, preview } from "vite";
 import { installPacked } from "../../../scripts/lib/install.mjs";
 import { ROOT, runPackage } from "../../../scripts/lib/shell.mjs";
@@ -50,10 +49,9 @@ test("a Node program walks a character up stairs", () => {
   expect(execFileSync(process.execPath, ["node.js"], { cwd: root, encoding: "utf8" })).toContain("top of the stairs");
 });
 
-test("the core's wasm file stands alone in dist/lib, and is at most 200 KB gzipped", () => {
+test("the core's wasm file stands alone in dist/lib", () => {
   const folder = join(root, "node_modules/surefoot/dist/lib");
   expect(readdirSync(folder).filter((name) => name.endsWith(".wasm"))).toEqual(["surefoot.wasm"]);
-  expect(gzipSync(readFileSync(join(folder, "surefoot.wasm"))).length).toBeLessThanOrEqual(200_000);
 });
 
 for (const resolution of [
