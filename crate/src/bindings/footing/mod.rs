@@ -3,16 +3,16 @@
 mod rig;
 
 pub(crate) use rig::JsRig;
+use rig::{JOINT, transform};
 
 use super::core::exchange::{Args, Reply, attempt, succeeds, update};
 use super::core::{RawWorld, character_id};
 use crate::footing::{Playing, Stages, Transform, TwoBone};
-use glam::{Mat4, Quat, Vec3};
+use glam::{Mat4, Vec3};
 use std::cell::RefCell;
 use wasm_bindgen::prelude::wasm_bindgen;
 
-/// Numbers for a joint's translation, rotation and scale, and for a playing clip's index, time and weight.
-const JOINT: usize = 10;
+/// Numbers for a playing clip's index, time and weight.
 const CLIP: usize = 3;
 
 #[derive(Default)]
@@ -25,10 +25,6 @@ struct Scratch {
 
 thread_local! {
     static SCRATCH: RefCell<Scratch> = RefCell::default();
-}
-
-fn transform(numbers: &[f32]) -> Transform {
-    Transform::new(Vec3::from_slice(numbers), Quat::from_slice(&numbers[3..]), Vec3::from_slice(&numbers[7..]))
 }
 
 impl Scratch {

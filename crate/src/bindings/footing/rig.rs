@@ -1,9 +1,16 @@
 //! Rigs as `web/lib/footing-rig.ts` builds and reads them. A negative index stands for none.
 
 use super::super::core::exchange::attempt;
-use crate::footing::{Clip, Joint, LegJoints, Property, Rig, RigData, Role, Track};
-use glam::Vec3;
+use crate::footing::{Clip, Joint, LegJoints, Property, Rig, RigData, Role, Track, Transform};
+use glam::{Quat, Vec3};
 use wasm_bindgen::prelude::wasm_bindgen;
+
+/// Numbers for a joint's translation, rotation and scale.
+pub(super) const JOINT: usize = 10;
+
+pub(super) fn transform(numbers: &[f32]) -> Transform {
+    Transform::new(Vec3::from_slice(numbers), Quat::from_slice(&numbers[3..]), Vec3::from_slice(&numbers[7..]))
+}
 
 fn index(number: i32) -> Option<usize> {
     usize::try_from(number).ok()
@@ -27,9 +34,9 @@ impl RigDraft {
 
     /// `numbers` are the rest transform's ten, then the points.
     pub fn joint(&mut self, name: String, parent: i32, numbers: &[f32]) {
-        if let Some((rest, points)) = numbers.split_at_checked(super::JOINT) {
+        if let Some((rest, points)) = numbers.split_at_checked(JOINT) {
             let points = points.chunks_exact(3).map(Vec3::from_slice).collect();
-            self.0.joints.push(Joint { points, ..Joint::new(name, index(parent), super::transform(rest)) });
+            self.0.joints.push(Joint { points, ..Joint::new(name, index(parent), transform(rest)) });
         }
     }
 
