@@ -69,7 +69,7 @@ impl Character {
         if settings != self.settings {
             self.state.misplaced |= settings.radius != self.settings.radius || settings.mask != self.settings.mask;
             self.state.unsettled = true;
-            self.state.height = self.state.height.clamp(2.0 * settings.radius, settings.height);
+            self.state.height = self.state.height.max(2.0 * settings.radius).min(settings.height);
             (self.settings, self.derived) = (settings, Derived::default());
         }
         Ok(())

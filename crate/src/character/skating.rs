@@ -29,7 +29,7 @@ impl Step<'_> {
             let angle = signed_angle(velocity, way, up);
             if velocity.norm() > ROLLING && angle.abs() < BACKWARDS {
                 let most = settings.skate_turn_degrees.to_radians() * dt;
-                velocity = turn(up, angle.clamp(-most, most)) * velocity;
+                velocity = turn(up, angle.max(-most).min(most)) * velocity;
             }
             let pushed =
                 velocity + way * min(settings.skate_acceleration * dt, max(wanted.norm() - velocity.dot(way), 0.0));

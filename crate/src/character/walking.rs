@@ -106,6 +106,6 @@ impl Step<'_> {
         }
         let limit = max(self.settings.step_height, self.settings.snap_distance);
         let rise = &mut self.state.stance.rise;
-        *rise = (*rise - old.normal.dot(moved)).clamp(-limit, limit);
+        *rise = (*rise - old.normal.dot(moved)).max(-limit).min(limit);
     }
 }

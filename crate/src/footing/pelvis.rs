@@ -85,7 +85,7 @@ impl Pelvis {
         } else {
             self.spring(now, target, ceiling, climb)
         };
-        self.offset.y = self.offset.y.clamp(-MOST_OFFSET * now.leg - sink, MOST_OFFSET * now.leg);
+        self.offset.y = self.offset.y.max(-MOST_OFFSET * now.leg - sink).min(MOST_OFFSET * now.leg);
     }
 
     /// Follows a target that itself rises at `climb`. It works against the ground, so that a capsule's jump at a
@@ -96,8 +96,8 @@ impl Pelvis {
         let (stiffness, error) = (STIFFNESS / unit, height + climb * dt - target);
         let closing = (self.speed - climb - dt * stiffness * stiffness * error) / (1.0 + stiffness * dt).powi(2);
         let most = (MOST_SPEED * unit).max(1.5 * climb.abs());
-        self.speed = (climb + closing).clamp(-most, most);
-        let rescue = ((height + self.speed * dt - ceiling) / dt).clamp(0.0, MOST_RESCUE * unit);
+        self.speed = (climb + closing).max(-most).min(most);
+        let rescue = ((height + self.speed * dt - ceiling) / dt).max(0.0).min(MOST_RESCUE * unit);
         self.speed -= rescue;
         height + self.speed * dt
     }

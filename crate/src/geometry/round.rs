@@ -22,7 +22,7 @@ pub(crate) fn cast_ray(origin: Vec3, direction: Vec3, half_height: f32, radius: 
         let inside = radius * radius - (from + way * closest).length_squared();
         Some(closest - (inside / speed).sqrt()).filter(|&distance| distance >= 0.0)
     };
-    if (origin - Vec3::Y * origin.y.clamp(-half_height, half_height)).length() < radius {
+    if (origin - Vec3::Y * origin.y.max(-half_height).min(half_height)).length() < radius {
         return None;
     }
     let side = enter(flatten(origin, Vec3::Y), flatten(direction, Vec3::Y))

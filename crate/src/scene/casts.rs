@@ -52,7 +52,7 @@ pub(super) fn pierce(
             let (origin, run) = (placed.point_to_shape(start).as_vec3(), placed.vector_to_shape(run));
             let share = round::cast_ray(origin, run, half_height, radius).filter(|&share| share <= 1.0)?;
             let point = origin + run * share;
-            (share, (point - Vec3::Y * point.y.clamp(-half_height, half_height)).normalize_or(Vec3::Y))
+            (share, (point - Vec3::Y * point.y.max(-half_height).min(half_height)).normalize_or(Vec3::Y))
         }
     };
     let normal = placed.direction_to_world(normal);

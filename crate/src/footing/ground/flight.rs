@@ -23,7 +23,7 @@ impl Flight {
     /// Two or more like risers in a row, along a level unit vector from the body.
     pub fn find(ground: &mut Ground, along: Vec3, speed: f32, leg: f32, step_height: f32) -> Option<Self> {
         let (spacing, climb) = (SPACING * leg, step_height.max(0.25 * leg));
-        let ahead = (speed * FORESIGHT).clamp(AHEAD * leg, 3.0 * leg);
+        let ahead = (speed * FORESIGHT).max(AHEAD * leg).min(3.0 * leg);
         ground.cut(Vec3::ZERO, along, Vec2::new(-BEHIND * leg, -ahead - climb), Vec2::new(ahead, ahead + climb));
         let mut distance = -BEHIND * leg;
         let mut height = ground.slice.height(distance, BEHIND * leg + climb)?;

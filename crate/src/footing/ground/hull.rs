@@ -41,7 +41,7 @@ impl Hull {
                 let tilt = mix(tilts[0], tilts[1], (peak.x / length).clamp(0.0, 1.0));
                 for reach in [-half - margin, half + margin] {
                     let place = peak + Vec2::new(reach, reach * tilt);
-                    let corner = place.with_x(place.x.clamp(0.0, length));
+                    let corner = place.with_x(place.x.max(0.0).min(length));
                     let beyond = corner.x > last.x || (hull.count == 0 && corner.y > last.y);
                     let stands_out = (end - last).unit_or(Vec2::ZERO).perp_dot(corner - last) > LEAST_PEAK * foot.leg;
                     if (place.x - corner.x).abs() < margin

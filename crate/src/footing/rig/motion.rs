@@ -73,7 +73,7 @@ impl Baker<'_> {
     pub fn bake(&self, clip: &Clip) -> Motion {
         let (start, end) = time_span(clip);
         let duration = (end - start).max(SHORTEST_CLIP);
-        let count = ((duration * FRAME_RATE).round() as usize).clamp(2, self.most_frames);
+        let count = ((duration * FRAME_RATE).round() as usize).max(2).min(self.most_frames);
         let at = |frame: usize| local_pose(self.joints, Some((clip, start + duration * frame as f32 / count as f32)));
         let hips = |local: &[Transform]| self.hips(&placed_pose(self.joints, local, self.placement));
         let travel = hips(&at(count)) - hips(&at(0));
@@ -159,7 +159,7 @@ fn steady(foot: &mut [FootPose], (first, frames): (usize, usize)) {
         for step in 0..steps {
             let pose = &mut foot[at(outer.abs_diff(step))];
             least = least.min(pose.pitch * side).max(0.0);
-            pose.pitch = side * (2.0 * (least - WOBBLE)).clamp(0.0, least);
+            pose.pitch = side * (2.0 * (least - WOBBLE)).max(0.0).min(least);
         }
     }
     foot[count].pitch = foot[0].pitch;

@@ -61,7 +61,7 @@ pub(super) fn detect(paths: &[Path], frame_time: f32, leg: f32) -> Contacts {
 
 impl Feet<'_> {
     fn velocity(&self, leg: usize, frame: usize, end: usize) -> Vec3 {
-        let reach = ((SPEED_WINDOW / self.frame_time).round() as usize).clamp(1, self.frames.div_ceil(8));
+        let reach = ((SPEED_WINDOW / self.frame_time).round() as usize).max(1).min(self.frames.div_ceil(8));
         let at = |frame: usize| self.paths[leg][frame % self.frames][end];
         (at(frame + reach) - at(frame + self.frames - reach)) / (2.0 * reach as f32 * self.frame_time)
     }
