@@ -41,7 +41,7 @@ impl Row {
 
 fn main() {
     let each = std::env::args().any(|argument| argument == "--each");
-    println!("{:<26} planted     gap  inside   slide  pelvis    jolt   bones", "");
+    println!("{:<26} planted     gap  inside   slide  pelvis  change   bones", "");
     println!("{:<26}       %  cm, 99%     cm      cm     m/s     m/s      mm", "");
     for (name, stages) in [("off", Stages::NONE), ("reactive only", Stages::REACTIVE), ("whole", Stages::ALL)] {
         for speed in SPEEDS {

@@ -16,6 +16,8 @@ const LAG: f32 = 0.08;
 /// what it may add to that to keep a foot down.
 const MOST_SPEED: f32 = 1.6;
 const MOST_RESCUE: f32 = 0.6;
+/// A rescue never takes the pelvis further past its top speed than this factor: the foot lands late instead.
+const MOST_OVERSPEED: f32 = 1.1;
 /// Leg lengths. The pelvis never leaves the capsule by more.
 const MOST_OFFSET: f32 = 0.65;
 const MOST_SHIFT: f32 = 0.35;
@@ -99,6 +101,7 @@ impl Pelvis {
         self.speed = (climb + closing).max(-most).min(most);
         let rescue = ((height + self.speed * dt - ceiling) / dt).max(0.0).min(MOST_RESCUE * unit);
         self.speed -= rescue;
+        self.speed = self.speed.max(-MOST_OVERSPEED * most);
         height + self.speed * dt
     }
 

@@ -38,6 +38,7 @@ fn a_warm_step_allocates_nothing() {
     world.add_collider(terrain(60, 0.5, |x, z| x.sin() * z.cos() - 0.5)).unwrap();
     world.add_collider(with(block([-3.0, 0.0, -3.0], [3.0, 2.0, 3.0]), |c| c.sensor = true)).unwrap();
     let lift = world.add_collider(kinematic(block([0.0; 3], [2.0, 0.3, 2.0]))).unwrap();
+    ids.iter().step_by(10).for_each(|id| world.add_footing(*id, surefoot::footing::Rig::mannequin()).unwrap());
     let mut play = |ticks: std::ops::Range<usize>| {
         for tick in ticks {
             let time = tick as f32 * DT;

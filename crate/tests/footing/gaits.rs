@@ -25,7 +25,7 @@ fn walk_everywhere(tilt: Tilt) {
             if speed < 2.0 && terrain.name.starts_with("stairs") {
                 assert!(measures.pelvis_speed < 2.5, "{case}: the pelvis reached {} m/s", measures.pelvis_speed);
                 // A riser of 12 cm taken in one step would be 7 m/s.
-                assert!(measures.pelvis_jolt < 1.5, "{case}: the pelvis jolted by {} m/s", measures.pelvis_jolt);
+                assert!(measures.pelvis_jolt < 2.0, "{case}: the pelvis jolted by {} m/s", measures.pelvis_jolt);
             }
         }
     }

@@ -4,6 +4,7 @@ use super::figure::{DUTY, SPEED, THIGHS, biped, joint};
 use super::gaits::assert_sound;
 use super::terrain;
 use super::walk::{Tilt, Walk};
+use std::f32::consts::{FRAC_PI_2, PI};
 use surefoot::footing::{LegJoints, Property, Rig, RigData, Role, Stages, Track};
 use surefoot::glam::{Quat, Vec3};
 
@@ -62,9 +63,9 @@ fn the_mannequin_has_a_clip_of_its_own_for_every_role() {
 #[test]
 fn a_nameless_rig_is_understood_in_any_unit_facing_and_up() {
     let turns = [
-        Quat::from_rotation_y(1.5708),
+        Quat::from_rotation_y(FRAC_PI_2),
         Quat::from_rotation_y(0.8),
-        Quat::from_rotation_x(1.5708) * Quat::from_rotation_y(3.1416),
+        Quat::from_rotation_x(FRAC_PI_2) * Quat::from_rotation_y(PI),
     ];
     for (turn, scale) in turns.into_iter().zip([100.0, 0.01, 39.37]) {
         let mut data = biped();

@@ -1,6 +1,6 @@
 //! The last clamp, which is not blended: whatever the other stages want, a sole stays out of the scene.
 
-use super::{Cue, Foot, Moment, State};
+use super::{Foot, Moment, State};
 use crate::footing::ground::{Ground, Spot};
 use crate::footing::lengths::Lengths;
 use crate::footing::marks::MarkKind;
@@ -23,7 +23,7 @@ impl Foot {
         &mut self,
         ground: &mut Ground,
         now: &Moment,
-        cue: &Cue,
+
         spot: &mut Spot,
         shape: &FootShape,
         bears: bool,
@@ -43,12 +43,7 @@ impl Foot {
         let rise = contact.map(|contact| contact.0);
         let kind = if rise.is_some() { MarkKind::Cast } else { MarkKind::Miss };
         if self.state != State::Free {
-            ground.mark(
-                kind,
-                cue.index,
-                origin.with_y(top),
-                origin.with_y(rise.map_or(bottom, |rise| origin.y + rise)),
-            );
+            ground.mark(kind, origin.with_y(top), origin.with_y(rise.map_or(bottom, |rise| origin.y + rise)));
         }
         spot.position.y += rise.map_or(0.0, |rise| if bears { rise } else { rise.max(0.0) });
         let knocked =

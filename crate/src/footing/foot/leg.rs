@@ -134,7 +134,7 @@ impl Foot {
             if self.state != State::Planted {
                 holds &= !keep_from_walls(ground, now, &mut spot, &shape);
             }
-            holds &= self.keep_out(ground, now, cue, &mut spot, &shape, holds);
+            holds &= self.keep_out(ground, now, &mut spot, &shape, holds);
             holds &= shortfall(&spot).norm() < 3e-3 * now.leg;
         }
         if holds && now.stages.soles && spot.position.y - self.track.spot.position.y > MOST_MISFIT * now.leg {

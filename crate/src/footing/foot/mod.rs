@@ -216,15 +216,15 @@ impl Foot {
             let normal = if now.stages.soles { normal } else { Vec3::Y };
             let rotation = sole_frame(heading, gradient(normal, heading), gradient(normal, heading.cross(Vec3::Y)));
             self.under = Some((Spot { position: from.with_y(height), rotation }, Vec3::ZERO));
-            ground.mark(MarkKind::Cast, cue.index, from, from.with_y(height));
+            ground.mark(MarkKind::Cast, from, from.with_y(height));
             return;
         }
-        ground.mark(MarkKind::Miss, cue.index, from, from - Vec3::Y * length);
+        ground.mark(MarkKind::Miss, from, from - Vec3::Y * length);
         if now.stages.edges && !now.body.skating {
             let foothold = Self::find_foothold(ground, now, cue, wish);
             if foothold.collider.is_some() {
                 self.under = Some((foothold.spot, level(foothold.spot.position - wish.position)));
-                ground.mark(MarkKind::WideCast, cue.index, wish.position, foothold.spot.position);
+                ground.mark(MarkKind::WideCast, wish.position, foothold.spot.position);
             }
         }
     }
@@ -329,15 +329,15 @@ impl Foot {
         let Some(plant) = self.plant() else { return };
         let half = Vec3::Z * cue.limb.half_length * now.size;
         let kind = if self.is_swinging() { MarkKind::NextPlant } else { MarkKind::Plant };
-        ground.mark(kind, cue.index, self.goal.spot.point(half), self.goal.spot.point(-half));
+        ground.mark(kind, self.goal.spot.point(half), self.goal.spot.point(-half));
         if self.displacement().norm() > 0.02 * now.leg {
-            ground.mark(MarkKind::WideCast, cue.index, self.wished.spot.position.with_y(plant.y), plant);
+            ground.mark(MarkKind::WideCast, self.wished.spot.position.with_y(plant.y), plant);
         }
         if self.is_swinging() {
-            ground.mark(MarkKind::Cast, cue.index, plant + Vec3::Y * CAST_ABOVE * now.leg, plant);
-            ground.mark(MarkKind::Plane, cue.index, self.origin.spot.position, plant);
+            ground.mark(MarkKind::Cast, plant + Vec3::Y * CAST_ABOVE * now.leg, plant);
+            ground.mark(MarkKind::Plane, self.origin.spot.position, plant);
             for [from, to] in self.swing.hull.edges(self.swing.start.spot.position, plant) {
-                ground.mark(MarkKind::Hull, cue.index, from, to);
+                ground.mark(MarkKind::Hull, from, to);
             }
         }
     }

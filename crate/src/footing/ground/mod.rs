@@ -112,9 +112,9 @@ impl Ground<'_> {
         Some((hit.distance, self.root.rotation.conjugate() * hit.normal))
     }
 
-    pub fn mark(&mut self, kind: MarkKind, leg: usize, from: Vec3, to: Vec3) {
+    pub fn mark(&mut self, kind: MarkKind, from: Vec3, to: Vec3) {
         if self.marks.is_some() {
-            let mark = Mark { kind, leg, from: self.world(from), to: self.world(to) };
+            let mark = Mark { kind, from: self.world(from), to: self.world(to) };
             self.marks.iter_mut().for_each(|marks| marks.push(mark));
         }
     }
