@@ -22,8 +22,9 @@ fn line_cover(cell: vec2f, footprint: vec2f, width: f32) -> f32 {
     return max(cover.x, cover.y);
 }
 
-// Lines every metre, and a chequer of the same size, on the coordinate plane that the surface lies most along.
-fn grid(map: vec3f) -> vec2f {
+// Lines every metre and a chequer of the same size, on the coordinate plane that the surface lies most along. Third
+// comes a tone for each height of a square face, without which stairs seen from above look like a flat floor.
+fn grid(map: vec3f) -> vec3f {
     let dx = dpdx(map);
     let dy = dpdy(map);
     // The weights settle ties, which would speckle a slope of exactly 45°.
@@ -36,7 +37,9 @@ fn grid(map: vec3f) -> vec2f {
 
     let wave = clamp((abs(fract(0.5 * cell + 0.25) - 0.5) - 0.25) * 4.0 / footprint, vec2f(-1.0), vec2f(1.0));
     let chequer = wave.x * wave.y * saturate(1.5 - 2.0 * max(footprint.x, footprint.y));
-    return vec2f(line_cover(cell, footprint, 0.016), chequer);
+    let height = select(select(map.z, map.x, side), map.y, level);
+    let square = saturate((max(along.x, max(along.y, along.z)) / (along.x + along.y + along.z + 1e-30) - 0.98) * 100.0);
+    return vec3f(line_cover(cell, footprint, 0.016), chequer, square * 2.0 * abs(fract(height + 0.5) - 0.5));
 }
 
 // Two by two filtered samples, a texel apart. As a loop they cost a software rasteriser far more.
@@ -82,10 +85,14 @@ fn ambient(normal: vec3f) -> vec3f {
 fn shade(in: Fragment, albedo: vec3f, normal: vec3f, openness: f32) -> vec4f {
     let range = length(in.position);
     let view = -in.position / range;
-    let sun = frame.sun_colour.rgb * sunlight(in.position, normal) * saturate(dot(normal, frame.sun.xyz));
-    var light = albedo * (ambient(normal) * openness + sun * (0.5 + 0.5 * openness));
+    let sunlit = sunlight(in.position, normal) * saturate(dot(normal, frame.sun.xyz));
+    let sun = frame.sun_colour.rgb * sunlit;
+    let facing = saturate(dot(normal, view));
+    // A faint lamp at the camera gives depth to what the sun does not reach.
+    let lamp = frame.sun_colour.rgb * saturate(1.0 - 2.0 * sunlit) * facing * facing * 0.42 / (1.0 + range * range / 400.0);
+    var light = albedo * ((ambient(normal) + lamp) * openness + sun * (0.5 + 0.5 * openness));
 
-    let edge = 1.0 - saturate(dot(normal, view));
+    let edge = 1.0 - facing;
     let mirrored = saturate(dot(normal, normalize(view + frame.sun.xyz)));
     let highlight = mirrored / (48.0 - 47.0 * mirrored);
     light += in.finish.w * (sun * highlight * highlight * 0.6 + frame.ambient_above.rgb * edge * edge * edge * 0.5);
@@ -105,7 +112,7 @@ fn rigid_fragment(in: Fragment) -> @location(0) vec4f {
     albedo *= mix(vec3f(1.0), frame.wall_tint.rgb, wall * in.finish.y);
 
     let pattern = grid(in.map) * in.finish.x;
-    albedo *= 1.0 - 0.3 * pattern.x + 0.045 * pattern.y;
+    albedo *= 1.0 + dot(pattern, vec3f(-0.3, 0.04, -0.2));
 
     let from_shade = in.position - frame.shade.xyz;
     let nearness = saturate(1.0 - dot(from_shade, from_shade) * 2.2);

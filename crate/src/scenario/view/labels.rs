@@ -29,13 +29,13 @@ pub(super) fn place(places: &mut Vec<f32>, lens: &Lens, Moment { run, hero, alph
     }
 }
 
-/// From 0 for a label whose text would lie over the character in front of it, to 1 for one that is clear.
+/// From 0 for a label whose text would lie over the character, to 1 for one that is clear.
 fn past_body(lens: &Lens, label: DVec3, hero: &Character, alpha: f32) -> f32 {
     let (frame, radius) = (hero.view_frame(alpha), hero.settings().radius);
     let seen = |point: DVec3| lens.rotation.inverse() * lens.relative(point);
     let [low, high] = [radius, hero.height() - radius].map(|along| seen(frame.to_world(DVec3::Y * f64::from(along))));
     let label = seen(label);
-    if high.z > -2.0 * radius || label.z > high.z {
+    if high.z > -2.0 * radius {
         return 1.0;
     }
     // Where the line of sight passes the body.

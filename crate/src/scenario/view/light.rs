@@ -44,7 +44,7 @@ const DAY: Weather = Weather {
     sun: Vec3::new(-0.56, 0.72, 0.41),
     sun_colour: Vec3::new(0.78, 0.68, 0.49),
     ambient_above: Vec3::new(0.46, 0.53, 0.67),
-    ambient_below: Vec3::new(0.54, 0.52, 0.53),
+    ambient_below: Vec3::new(0.5, 0.47, 0.47),
 };
 
 const DUSK: Weather = Weather {
