@@ -4,7 +4,6 @@ use glam::{DVec3, Quat, Vec3};
 
 use crate::error::{Error, Result};
 use crate::math::Pose;
-use crate::slots::{CharacterId, ColliderId, Key};
 
 pub(crate) const DAMAGED: Error = Error::Snapshot("is damaged");
 
@@ -104,8 +103,6 @@ pub(crate) use fields;
 fields!(Vec3 { x, y, z });
 fields!(DVec3 { x, y, z });
 fields!(Pose { position, rotation });
-fields!(ColliderId { 0 });
-fields!(CharacterId { 0 });
 
 impl Codec for Quat {
     fn write(&self, writer: &mut Writer) {
@@ -114,15 +111,6 @@ impl Codec for Quat {
     }
     fn read(reader: &mut Reader) -> Result<Self> {
         Ok(Self::from_vec4(reader.get::<Vec3>()?.extend(reader.get()?)))
-    }
-}
-
-impl Codec for Key {
-    fn write(&self, writer: &mut Writer) {
-        writer.put(&if writer.hashing { self.index() as u64 } else { self.0 });
-    }
-    fn read(reader: &mut Reader) -> Result<Self> {
-        reader.get().map(Key)
     }
 }
 

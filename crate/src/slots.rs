@@ -1,6 +1,6 @@
 //! Storage whose indices stay put and are refilled, under ids that are never reused.
 
-use crate::codec::{DAMAGED, Reader, Writer};
+use crate::codec::{Codec, DAMAGED, Reader, Writer, fields};
 use crate::error::{Error, Result};
 
 const INDEX_BITS: u32 = 22;
@@ -24,6 +24,15 @@ impl Key {
 
     fn serial(self) -> u64 {
         self.0 >> INDEX_BITS
+    }
+}
+
+impl Codec for Key {
+    fn write(&self, writer: &mut Writer) {
+        writer.put(&if writer.hashing { self.index() as u64 } else { self.0 });
+    }
+    fn read(reader: &mut Reader) -> Result<Self> {
+        reader.get().map(Key)
     }
 }
 
@@ -65,6 +74,9 @@ id!(
     /// Names a gravity field. Never reused.
     FieldId
 );
+
+fields!(ColliderId { 0 });
+fields!(CharacterId { 0 });
 
 impl CharacterId {
     /// The character's place in bulk arrays. Indices count from 0 and stay put; freed ones are refilled.
