@@ -4,7 +4,7 @@ use surefoot::glam::{DVec3, Vec3};
 
 use crate::player::{Player, point};
 
-pub const WITHOUT_RIGID_BODIES: [&str; 7] =
+const WITHOUT_RIGID_BODIES: [&str; 7] =
     ["gravity-flip", "half-pipe", "tilt-world", "planets", "obstacle-course", "crowd", "stepping-stones"];
 
 #[track_caller]

@@ -23,7 +23,8 @@ fn assert_piece_refused(piece: Value, path: &str, words: &str) {
 
 #[test]
 fn a_version_alone_is_a_scenario_with_or_without_a_byte_order_mark() {
-    for text in ["{\"version\":1}", "\u{feff}{\r\n\"$schema\": \"x\",\r\n\"version\": 1\r\n}\r\n"] {
+    for text in ["{\"version\":1}", "{\"version\":1.0}", "\u{feff}{\r\n\"$schema\": \"x\",\r\n\"version\": 1\r\n}\r\n"]
+    {
         assert_eq!(Session::new(text).unwrap().world().characters().count(), 1);
     }
 }

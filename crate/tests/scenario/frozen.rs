@@ -10,7 +10,7 @@ pub const EVERYTHING: &str = include_str!("fixtures/everything-v1.json");
 fn a_file_of_version_1_replays_its_input_and_commands() {
     let mut session = Session::new(EVERYTHING).unwrap();
     assert_eq!((session.length(), session.world().characters().count()), (300, 5));
-    // A second to the right at 2 m/s; a quarter turn and half a second's run back; then placed by hand.
+    // A second to the right at 2 m/s; a quarter turn and half a second's run back; then put elsewhere.
     for (tick, place) in [(60, [2.0, 0.0, 0.0]), (90, [0.0, 0.0, 0.0]), (100, [20.0, 0.0, 20.0])] {
         session.seek(tick).unwrap();
         assert!(session.character().position().distance(place.into()) < 0.05, "at tick {tick}");

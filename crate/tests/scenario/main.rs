@@ -7,6 +7,8 @@ mod frozen;
 mod fuzz;
 mod pieces;
 mod player;
+#[cfg(feature = "dynamics")]
+mod rigid_bodies;
 mod rules;
 #[cfg(feature = "schema")]
 mod schema;

@@ -28,7 +28,8 @@ fn reopened(name: &str, recording: &[u8]) -> Session {
 
 #[test]
 fn seeking_to_any_tick_gives_the_hash_that_playing_gave_here_and_in_a_new_session() {
-    for name in ["gravity-flip", "half-pipe", "tilt-world", "planets", "obstacle-course", "stepping-stones"] {
+    let plain = ["gravity-flip", "half-pipe", "tilt-world", "planets", "obstacle-course", "stepping-stones"];
+    for name in plain.into_iter().chain(["crates", "compare"].into_iter().filter(|_| cfg!(feature = "dynamics"))) {
         let (player, hashes) = play(name, 1);
         let recording = player.session.recording().unwrap();
         let mut random = Random(2);

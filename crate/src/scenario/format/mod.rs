@@ -29,7 +29,7 @@ mod values;
 use serde::{Deserialize, de::IgnoredAny};
 
 use self::binary::Bytes;
-use self::values::{Factor, Rate, Text};
+use self::values::{Bits, Factor, Rate, Text};
 pub(crate) use self::{
     binary::MeshTable,
     piece::*,
@@ -53,8 +53,8 @@ objects! {
         #[cfg_attr(feature = "schema", schemars(with = "String"))]
         _schema: IgnoredAny,
         /// The version of the format.
-        #[cfg_attr(feature = "schema", schemars(extend("const" = VERSION)))]
-        version: u32,
+        #[cfg_attr(feature = "schema", schemars(with = "u32", extend("const" = VERSION)))]
+        version: Bits,
         #[serde(default)]
         pub title: Text,
         /// A short explanation, in plain text.
@@ -117,7 +117,7 @@ impl Scenario {
         let json = json.trim_start_matches('\u{feff}');
         // A newer file is likely to fail on a field that it has added, which would hide the real cause.
         let mut scenario = read(json).map_err(|error| stated_version(json).and_then(unreadable).unwrap_or(error))?;
-        if let Some(error) = unreadable(scenario.version) {
+        if let Some(error) = unreadable(scenario.version.0) {
             return Err(error);
         }
         scenario.add_what_is_implied();
@@ -166,9 +166,9 @@ fn shortened(message: &str) -> String {
 fn stated_version(json: &str) -> Option<u32> {
     #[derive(Deserialize)]
     struct Header {
-        version: u32,
+        version: Bits,
     }
-    serde_json::from_str::<Header>(json).ok().map(|header| header.version)
+    serde_json::from_str::<Header>(json).ok().map(|header| header.version.0)
 }
 
 fn unreadable(version: u32) -> Option<ScenarioError> {

@@ -82,7 +82,7 @@ impl Recording {
         let mut timed = List::<(u32, Command), { limits::COMMANDS }>::default();
         if !body.commands.is_empty() {
             let unreadable = |error| fault(format_args!("has a command that this version cannot read: {error}"));
-            timed = serde_json::from_slice(&body.commands).map_err(unreadable)?;
+            timed = serde_json::from_str(&String::from_utf8_lossy(&body.commands)).map_err(unreadable)?;
         }
         let mut last = 0u32;
         for (tick, _) in &mut timed.0 {

@@ -109,12 +109,13 @@ impl Run {
         Ok(())
     }
 
-    /// Steps a copy of the world that holds one player alone, with its present input. The caller holds the clock.
+    /// Steps a copy of the world that holds one player alone, without footing. The caller holds the clock.
     pub fn exercise(&self, player: usize, steps: u32) -> Result<()> {
         let (kept, mut copy) = (self.players[self.checked_player(player)?].id, self.world.clone());
         for other in self.world.characters().map(Character::id).filter(|&id| id != kept) {
             copy.remove_character(other)?;
         }
+        copy.remove_footing(kept)?;
         copy.character_mut(kept)?.set_tracing(false);
         Ok((0..steps).try_for_each(|_| copy.step(self.dt()))?)
     }
