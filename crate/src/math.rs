@@ -143,6 +143,7 @@ pub(crate) fn slerp(from: Quat, to: Quat, t: f32) -> Quat {
 }
 
 /// The angle between two vectors, accurate also when it is tiny.
+#[cfg(feature = "scenario")]
 pub(crate) fn angle_between(a: Vec3, b: Vec3) -> f32 {
     libm::atan2f(a.cross(b).length(), a.dot(b))
 }

@@ -168,6 +168,7 @@ impl Character {
     }
 
     /// The body's up.
+    #[allow(clippy::misnamed_getters, reason = "the capsule's axis is what a game calls up")]
     pub fn up(&self) -> Vec3 {
         self.state.axis
     }

@@ -10,7 +10,6 @@ use crate::geometry::shape::{Form, Shape};
 use crate::gravity::field::Field;
 use crate::gravity::frame::Gravity;
 use crate::math::Pose;
-use crate::scene::Scene;
 use crate::scene::collider::{Collider, ColliderOptions};
 use crate::scene::query::{Hit, Ray};
 use crate::slots::{CharacterId, ColliderId, FieldId};
@@ -199,7 +198,8 @@ impl World {
         self.character(id).map(|character| camera.update(&self.scene, character, elapsed, alpha))
     }
 
-    pub(crate) fn scene(&self) -> &Scene {
+    #[cfg(any(feature = "scenario", all(feature = "bindings", target_arch = "wasm32", not(feature = "render"))))]
+    pub(crate) fn scene(&self) -> &crate::scene::Scene {
         &self.scene
     }
 }

@@ -51,7 +51,7 @@ fn a_character_blocks_another_unless_told_not_to() {
 #[test]
 fn characters_put_on_one_spot_come_apart() {
     let mut stage = Stage::new([floor()], [0.0; 3], instant());
-    (0..4).for_each(|_| drop(stage.world.add_character([0.0; 3], instant()).unwrap()));
+    (0..4).for_each(|_| _ = stage.world.add_character([0.0; 3], instant()).unwrap());
     stage.run(2.0);
     assert!(least_distance(&stage.world) > 0.595);
 }

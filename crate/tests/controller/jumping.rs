@@ -32,7 +32,7 @@ fn letting_go_cuts_a_jump_short() {
 fn there_are_only_as_many_air_jumps_as_are_allowed() {
     for allowed in [0, 1, 2] {
         let mut stage = Stage::settled([floor()], [0.0; 3], with(instant(), |s| s.air_jumps = allowed));
-        (0..4).for_each(|_| drop(jump(&mut stage).run(0.2)));
+        (0..4).for_each(|_| _ = jump(&mut stage).run(0.2));
         assert_eq!(stage.events().iter().filter(|&&event| event == EventKind::Jumped).count() as u32, 1 + allowed);
     }
 }

@@ -12,7 +12,7 @@ fn level() -> World {
 fn busy() -> (World, ColliderId) {
     let mut world = level();
     let lift = world.add_collider(kinematic(block([-2.0, 0.0, -2.0], [2.0, 1.0, 2.0]))).unwrap();
-    (0..6).for_each(|n| drop(world.add_character([f64::from(n) - 3.0, 2.0, 1.0], instant()).unwrap()));
+    (0..6).for_each(|n| _ = world.add_character([f64::from(n) - 3.0, 2.0, 1.0], instant()).unwrap());
     play(&mut world, lift, 0..50);
     (world, lift)
 }

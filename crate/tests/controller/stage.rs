@@ -67,7 +67,7 @@ pub struct Stage {
 impl Stage {
     pub fn new(colliders: impl IntoIterator<Item = Collider>, position: [f64; 3], settings: Settings) -> Self {
         let mut world = World::default();
-        colliders.into_iter().for_each(|collider| drop(world.add_collider(collider).unwrap()));
+        colliders.into_iter().for_each(|collider| _ = world.add_collider(collider).unwrap());
         let id = world.add_character(position, settings).unwrap();
         Self { world, id, dt: DT }
     }
