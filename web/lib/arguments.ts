@@ -67,13 +67,11 @@ export class Arguments {
     return this;
   }
 
-  #put(value: number): this {
-    this.#area[this.#next++] = value;
-    return this;
-  }
-
   number(value: unknown): this {
-    return this.#put(value === undefined ? OMITTED : asNumber(value));
+    // Stored straight into the area: a fraction that passes through a call is boxed on the heap.
+    if (typeof value === "number" && value !== OMITTED) this.#area[this.#next++] = value;
+    else this.#area[this.#next++] = value === undefined ? OMITTED : Number.NaN;
+    return this;
   }
 
   whole(value: unknown, field: string, min: number, max: number): this {
@@ -89,9 +87,9 @@ export class Arguments {
   }
 
   flag(value: unknown, field: string): this {
-    if (value === undefined) return this.#put(OMITTED);
-    if (typeof value !== "boolean") throw invalid(field, "true or false");
-    return this.#put(value ? 1 : 0);
+    if (value !== undefined && typeof value !== "boolean") throw invalid(field, "true or false");
+    this.#area[this.#next++] = value === undefined ? OMITTED : Number(value);
+    return this;
   }
 
   pair(value: unknown, field: string): this {
@@ -119,7 +117,10 @@ export class Arguments {
     if (typeof (value as ArrayLike<unknown>).length === "number") {
       const list = value as ArrayLike<unknown>;
       if (list.length !== count) throw notAVector(field, count);
-      for (let i = 0; i < count; i++) area[at + i] = asNumber(list[i]);
+      for (let i = 0; i < count; i++) {
+        if (typeof list[i] !== "number") throw notAVector(field, count);
+        area[at + i] = list[i] as number;
+      }
     } else {
       const named = value as { x: unknown; y: unknown; z: unknown; w: unknown };
       area[at] = asNumber(named.x);

@@ -14,7 +14,7 @@ async function readFile(path: string | URL): Promise<Uint8Array> {
   return files.readFile(path);
 }
 
-/** Turns any source into one that can be instantiated. */
+/** @internal Turns any source into one that can be instantiated. */
 export async function openWasm(source: WasmSource): Promise<unknown> {
   if (typeof source === "string" || source instanceof URL) {
     const address = String(source);
