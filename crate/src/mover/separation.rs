@@ -167,8 +167,9 @@ fn along(level: Vec3, normal: Vec3, up: Vec3) -> Vec3 {
 /// The way out, the distance and the nearest point, between a triangle and the segment from the origin to `axis`.
 /// A segment that is through the triangle leaves by the side that `home` is on.
 fn gjk(axis: Vec3, [a, b, c]: [Vec3; 3], home: Vec3) -> (Vec3, f32, Vec3) {
-    /// GJK's direction is noisy on a large triangle. If the face's plane is as far within this, in metres, it is used.
-    const FACING: f32 = 2e-4;
+    /// GJK is noisy on a large triangle. Within this cosine, or this many metres, of the face's plane, it means that.
+    const FACING: f32 = 0.9999;
+    const FLUSH: f32 = 2e-4;
     let (segment, triangle) = (Segment::new(Vec3::ZERO, axis), Triangle::new(a, b, c));
     let face = (b - a).cross(c - a).normalize_or_zero();
     let by_face = |side: Vec3| {
@@ -180,7 +181,8 @@ fn gjk(axis: Vec3, [a, b, c]: [Vec3; 3], home: Vec3) -> (Vec3, f32, Vec3) {
         && let Some(normal) = (mine - its).try_normalize()
     {
         let (plane, distance) = (by_face(normal), mine.distance(its));
-        let (normal, distance) = if plane.1 > distance - FACING { plane } else { (normal, distance) };
+        let on_face = normal.dot(plane.0) > FACING || plane.1 > distance - FLUSH;
+        let (normal, distance) = if on_face { plane } else { (normal, distance) };
         return (normal, distance, its);
     }
     let (normal, distance) = by_face(home - a);

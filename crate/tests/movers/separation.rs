@@ -149,3 +149,13 @@ fn lands_on_a_slope_that_it_runs_down() {
     rig.walk(-4.0).run(1.0);
     assert!(rig.run(1.0).always_grounded());
 }
+
+#[test]
+fn stays_level_on_a_huge_floor() {
+    for start in [[0.0; 3], [700.0, 0.0, 310.0]] {
+        let mut rig = Rig::new(Separation, Quat::IDENTITY, start, [block([1000.0, 0.5, 1000.0], [0.0, -0.5, 0.0])]);
+        for feet in rig.walk(4.0).run(5.0).feet {
+            within(feet.y, 0.0..0.01);
+        }
+    }
+}
