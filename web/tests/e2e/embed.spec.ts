@@ -204,12 +204,18 @@ test("adding and removing an embed fifty times leaves no context, and memory lev
     return { wasm, heap, ...(await session.send("Memory.getDOMCounters")) };
   }
   const warm = await cycle(10);
-  const after = await cycle(40);
+  let after = await cycle(40);
+  // The last one went while it was loading, and lives until that load has ended.
+  await expect
+    .poll(async () => {
+      after = await cycle(0);
+      return after.nodes - warm.nodes;
+    })
+    .toBeLessThan(50);
   expect(await page.evaluate(() => contexts.length)).toBeGreaterThanOrEqual(40);
   expect(warm.wasm).toBeGreaterThan(0);
   expect(after.wasm - warm.wasm).toBeLessThanOrEqual(128 * 1024);
   // One embed is some 300 nodes and 100 listeners, and the heap also grows by the code that gets compiled.
-  expect(after.nodes - warm.nodes).toBeLessThan(50);
   expect(after.jsEventListeners - warm.jsEventListeners).toBeLessThan(20);
   expect(after.heap - warm.heap).toBeLessThan(1024 * 1024);
 });
