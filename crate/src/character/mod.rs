@@ -13,6 +13,7 @@ mod ledges;
 #[cfg(feature = "dynamics")]
 mod pushing;
 mod room;
+mod sensing;
 mod separating;
 mod settings;
 mod skating;

@@ -2,7 +2,7 @@
 
 use glam::{DVec3, Vec3};
 
-use super::body::{Character, MAX_CONTACTS};
+use super::body::Character;
 use super::crowd::Crowd;
 use super::events::{Contact, Event, EventKind};
 use super::input::Input;
@@ -13,7 +13,6 @@ use crate::gravity::frame::Gravity;
 use crate::mover::sweep::{SKIN, Scratch, Sweep};
 use crate::mover::trace::Decision;
 use crate::scene::nearby::{Among, Buffers, Nearby};
-use crate::scene::touch::CHARACTER;
 use crate::scene::{Group, Scene};
 use crate::slots::{CharacterId, Slots};
 
@@ -33,7 +32,7 @@ pub(crate) struct Surroundings<'a> {
 #[derive(Clone, Default)]
 pub(crate) struct Workspace {
     scratch: Scratch,
-    buffers: Buffers,
+    pub(super) buffers: Buffers,
     pub events: Vec<Event>,
 }
 
@@ -169,30 +168,6 @@ impl Character {
         workspace.scratch.fences.clear();
         self.begin(world, workspace)
     }
-
-    pub(super) fn sense(&mut self, scene: &Scene, workspace: &mut Workspace) {
-        let (radius, state) = (self.settings.radius, &self.state);
-        let (start, axis) =
-            (state.stance.position + (state.axis * radius).as_dvec3(), state.axis * (state.height - 2.0 * radius));
-        let slots = &mut workspace.buffers.slots;
-        scene.slots_in(Group::Sensors, start + (axis / 2.0).as_dvec3(), axis.abs() / 2.0 + radius, slots);
-        slots.retain(|&slot| {
-            scene.at(slot).is_some_and(|sensor| {
-                sensor.options.layers & self.settings.mask != 0 && sensor.overlaps(start, axis, radius)
-            })
-        });
-        let inside = || slots.iter().filter_map(|&slot| scene.at(slot)).map(|sensor| sensor.id);
-        let left = self
-            .sensors
-            .iter()
-            .filter(|&&sensor| inside().all(|id| id != sensor))
-            .map(|&sensor| EventKind::LeftSensor { sensor });
-        let entered =
-            inside().filter(|sensor| !self.sensors.contains(sensor)).map(|sensor| EventKind::EnteredSensor { sensor });
-        workspace.events.extend(left.chain(entered).map(|kind| Event { character: self.id, kind }));
-        self.sensors.clear();
-        self.sensors.extend(inside());
-    }
 }
 
 impl Step<'_> {
@@ -238,37 +213,6 @@ impl Step<'_> {
 
     pub fn centre(&self) -> DVec3 {
         self.sweep.origin + self.place.as_dvec3()
-    }
-
-    #[inline]
-    pub fn record_contacts(&mut self) {
-        /// The cosine within which two normals are one contact.
-        const SAME: f32 = 0.9999;
-        let (sweep, place) = (&mut self.sweep, self.place);
-        if (self.state.wary || self.state.ground.is_none()) && self.settings.mover != Mover::Separation {
-            sweep.feel(place);
-        }
-        self.contacts.clear();
-        for touch in sweep.touching(place) {
-            let known = self.contacts.iter().any(|contact| contact.normal.dot(touch.normal) > SAME);
-            if known || self.contacts.len() == MAX_CONTACTS || sweep.covered(touch) {
-                continue;
-            }
-            let slid =
-                if touch.on_edge() { Vec3::ZERO } else { crate::math::flatten(place - sweep.seen.0, touch.normal) };
-            self.contacts.push(Contact {
-                point: sweep.origin + (touch.point + slid).as_dvec3(),
-                normal: touch.normal,
-                collider: sweep.collider(touch).map(|placed| placed.id),
-                character: (touch.owner & CHARACTER != 0).then(|| self.world.crowd.id(touch.owner & !CHARACTER)),
-            });
-        }
-        if sweep.trace.on {
-            sweep.trace.planes.clear();
-            sweep.trace.planes.extend(
-                sweep.scratch.touches.iter().map(|touch| (sweep.origin + touch.point.as_dvec3(), touch.normal)),
-            );
-        }
     }
 
     /// Turning has already moved the feet about the foot sphere, so only the sphere's own move is left to add.

@@ -3,8 +3,10 @@
 mod casts;
 pub(crate) mod collider;
 pub(crate) mod nearby;
+mod overlaps;
 pub(crate) mod query;
 mod registry;
+mod saving;
 mod store;
 pub(crate) mod touch;
 

@@ -6,9 +6,7 @@ use parry3d::partitioning::{Bvh, TraversalAction};
 
 use super::collider::{Collider, ColliderOptions, Placed};
 use super::registry::Registry;
-use crate::codec::{DAMAGED, Reader, Writer};
 use crate::error::{self, Error, Result, require};
-use crate::geometry::shape::Shape;
 use crate::math::Pose;
 use crate::slots::ColliderId;
 
@@ -36,23 +34,16 @@ impl Group {
 
 #[derive(Clone, Default)]
 pub(crate) struct Scene {
-    colliders: Registry,
+    pub(super) colliders: Registry,
     trees: [Bvh; 3],
-    kinematic: Vec<ColliderId>,
-    aligning: usize,
+    pub(super) kinematic: Vec<ColliderId>,
+    pub(super) aligning: usize,
     /// The sum of the fixed colliders' fingerprints.
-    fingerprint: u64,
+    pub(super) fingerprint: u64,
     /// Counts changes to fixed geometry, which outdate every character's list of what is near.
     pub revision: u64,
     /// Whether something may have appeared in a character, or gone from under one, since the last step.
     pub disturbed: bool,
-}
-
-/// The part of a scene that a snapshot holds, read and checked but not yet in force.
-pub(crate) struct SavedScene {
-    kinematic: Vec<Placed>,
-    options: Vec<(usize, ColliderOptions)>,
-    disturbed: bool,
 }
 
 impl Scene {
@@ -130,7 +121,7 @@ impl Scene {
         Ok(())
     }
 
-    fn enter(&mut self, id: ColliderId) {
+    pub(super) fn enter(&mut self, id: ColliderId) {
         let Some(placed) = self.colliders.get(id) else { return };
         let swept = placed.swept();
         self.trees[Group::of(placed) as usize].insert(swept, placed.slot());
@@ -208,89 +199,6 @@ impl Scene {
         self.search(group, |other| other.intersects(&bounds), &mut |placed| {
             slots.insert(slots.partition_point(|&slot| slot < placed.slot()), placed.slot());
         });
-    }
-
-    pub fn write(&self, writer: &mut Writer) {
-        writer.put(&self.fingerprint);
-        writer.put(&self.disturbed);
-        // A byte for each free slot lets a reader refuse a slot that no world of this size could have.
-        writer.put(&vec![0u8; self.colliders.kinematic.vacancies()]);
-        for placed in self
-            .colliders
-            .fixed
-            .values()
-            .filter(|placed| placed.options != placed.first_options)
-            .chain(self.colliders.kinematic.values())
-        {
-            writer.put(&Some(placed.id));
-            writer.put(&placed.options);
-            writer.put(&placed.kinematic);
-            if placed.kinematic {
-                placed.shape.write(writer);
-                writer.put(&placed.scale);
-                writer.put(&placed.sensor);
-                [placed.pose, placed.previous, placed.shown].iter().for_each(|pose| writer.put(pose));
-                writer.put(&placed.target);
-            }
-        }
-        writer.put(&None::<ColliderId>);
-    }
-
-    pub fn read(&self, reader: &mut Reader) -> Result<SavedScene> {
-        if reader.get::<u64>()? != self.fingerprint {
-            return Err(Error::Snapshot("was made for other static geometry"));
-        }
-        let mut saved = SavedScene { kinematic: Vec::new(), options: Vec::new(), disturbed: reader.get()? };
-        let slots = 2 * (self.colliders.fixed.span() + reader.0.len());
-        reader.get::<Vec<u8>>()?;
-        while let Some(id) = reader.get::<Option<ColliderId>>()? {
-            let (options, kinematic): (ColliderOptions, bool) = (reader.get()?, reader.get()?);
-            error::velocity("conveyor", options.conveyor).map_err(|_| DAMAGED)?;
-            let present = self.colliders.at(id.0.index());
-            if id.0.index() >= slots || kinematic != (id.0.index() & 1 == 1) {
-                return Err(DAMAGED);
-            }
-            if !kinematic {
-                saved.options.push((id.0.index(), options));
-                continue;
-            }
-            let shape = Shape::read(reader, present.map(|placed| &placed.shape))?;
-            let (scale, sensor, pose): (f32, bool, Pose) = (reader.get()?, reader.get()?, reader.get()?);
-            let Pose { position, rotation } = pose;
-            let collider =
-                Collider { position, rotation, scale: Vec3::splat(scale), kinematic, sensor, ..Collider::new(shape) };
-            let mut placed = Placed::new(&collider).map_err(|_| DAMAGED)?.with_id(id);
-            (placed.options, placed.previous, placed.shown, placed.target) =
-                (options, reader.get()?, reader.get()?, reader.get()?);
-            let in_order = saved.kinematic.last().is_none_or(|last| last.slot() < placed.slot());
-            let poses = [placed.previous, placed.shown].into_iter().chain(placed.target);
-            if !in_order || poses.into_iter().any(|pose| pose.checked() != Ok(pose)) {
-                return Err(DAMAGED);
-            }
-            saved.kinematic.push(placed);
-        }
-        Ok(saved)
-    }
-
-    pub fn restore(&mut self, saved: SavedScene) {
-        while let Some(&id) = self.kinematic.last() {
-            if self.remove(id).is_err() {
-                self.kinematic.pop();
-            }
-        }
-        let mut changed = saved.options.into_iter().peekable();
-        for placed in self.colliders.fixed.values_mut() {
-            let options =
-                changed.next_if(|entry| entry.0 == placed.id.0.index()).map_or(placed.first_options, |entry| entry.1);
-            self.aligning = self.aligning + usize::from(options.align) - usize::from(placed.options.align);
-            placed.options = options;
-        }
-        for placed in saved.kinematic {
-            let id = placed.id;
-            self.colliders.place(placed);
-            self.enter(id);
-        }
-        self.disturbed = saved.disturbed;
     }
 }
 

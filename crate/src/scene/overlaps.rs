@@ -1,0 +1,106 @@
+//! What lies in a box or meets a capsule, for the feet, rigid bodies and sensors. None of it allocates.
+
+use glam::{DVec3, Vec3};
+use parry3d::bounding_volume::BoundingVolume;
+
+use super::collider::{Placed, bounds};
+use super::store::{Group, Scene};
+use super::touch::Look;
+use crate::geometry::kernel::Packet;
+use crate::geometry::lanes::{Segment, each_lane};
+use crate::geometry::shape::Form;
+use crate::slots::ColliderId;
+
+impl Scene {
+    /// Visits the solid colliders whose boxes meet a box. The order depends on the scene's history.
+    pub fn solids_in(&self, centre: DVec3, half_extents: Vec3, mask: u32, found: &mut dyn FnMut(&Placed)) {
+        let bounds = bounds(centre, half_extents);
+        for group in [Group::Fixed, Group::Moving] {
+            self.search(group, |other| other.intersects(&bounds), &mut |placed| {
+                if placed.blocks(mask) {
+                    found(placed);
+                }
+            });
+        }
+    }
+
+    /// Visits the triangles near a box, measured from its centre.
+    pub fn triangles_in(
+        &self,
+        centre: DVec3,
+        half_extents: Vec3,
+        mask: u32,
+        mut each: impl FnMut(ColliderId, [Vec3; 3]),
+    ) {
+        self.solids_in(centre, half_extents, mask, &mut |placed| {
+            placed.triangles_in(centre, half_extents, &mut |corners| each(placed.id, corners));
+        });
+    }
+
+    /// Visits the convex pieces near a box, measured from its centre, as a triangle and a radius round it.
+    pub fn pieces_in(
+        &self,
+        centre: DVec3,
+        half_extents: Vec3,
+        mask: u32,
+        each: &mut dyn FnMut(&Placed, [Vec3; 3], f32),
+    ) {
+        self.solids_in(centre, half_extents, mask, &mut |placed| match placed.round(centre) {
+            Some((start, run, radius)) => each(placed, [start, start + run, start + run], radius),
+            None => placed.triangles_in(centre, half_extents, &mut |corners| each(placed, corners, 0.0)),
+        });
+    }
+
+    /// Visits the spheres and capsules near a box: their segments, measured from its centre, and their radii.
+    pub fn rounds_in(
+        &self,
+        centre: DVec3,
+        half_extents: Vec3,
+        mask: u32,
+        mut each: impl FnMut(ColliderId, [Vec3; 2], f32),
+    ) {
+        self.solids_in(centre, half_extents, mask, &mut |placed| {
+            if let Some((start, run, radius)) = placed.round(centre) {
+                each(placed.id, [start, start + run], radius);
+            }
+        });
+    }
+}
+
+/// A triangle's corners along the world's axes, measured from a segment's start.
+pub(super) fn corners(placed: &Placed, packet: &Packet, lane: usize, from: &Segment) -> [Vec3; 3] {
+    packet.corners.map(|corner| placed.direction_to_world(from.relative(corner).lane(lane)) * placed.scale)
+}
+
+impl Placed {
+    /// Visits its triangles near a box, measured from the box's centre.
+    pub fn triangles_in(&self, centre: DVec3, half_extents: Vec3, each: &mut dyn FnMut([Vec3; 3])) {
+        let Form::Mesh(mesh) = &*self.shape.form else { return };
+        let (region, from_centre) = (self.region(centre, half_extents), self.segment(centre, Vec3::ZERO, 0.0));
+        mesh.tree.packets(
+            |node| region.reaches(node.min, node.max),
+            |index| {
+                for lane in each_lane(mesh.packets[index].near(&region) & mesh.lanes(index)) {
+                    each(corners(self, &mesh.packets[index], lane, &from_centre));
+                }
+            },
+        );
+    }
+
+    /// Whether a capsule meets it, or is inside it.
+    pub fn overlaps(&self, start: DVec3, axis: Vec3, radius: f32) -> bool {
+        let look = Look { origin: start, place: Vec3::ZERO, axis, radius, reach: 0.0 };
+        let Form::Mesh(mesh) = &*self.shape.form else { return look.round_touch(self).is_some() };
+        let segment = look.segment(self);
+        let mut meets = self.encloses(start, axis);
+        mesh.tree.packets(
+            |node| segment.reaches(node.min, node.max),
+            |index| {
+                let packet = &mesh.packets[index];
+                let Some(faces) = packet.faces(&segment, 15) else { return };
+                meets |= faces.inside != 0 || packet.edges(&segment).distance.simd_le(segment.reach).any();
+            },
+        );
+        meets
+    }
+}

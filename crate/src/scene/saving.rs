@@ -1,0 +1,103 @@
+//! The scene's part of a snapshot: its moving colliders whole, and of the fixed ones only what was changed.
+
+use glam::Vec3;
+
+use super::collider::{Collider, ColliderOptions, Placed};
+use super::store::Scene;
+use crate::codec::{DAMAGED, Reader, Writer};
+use crate::error::{self, Error, Result};
+use crate::geometry::shape::Shape;
+use crate::math::Pose;
+use crate::slots::ColliderId;
+
+/// The part of a scene that a snapshot holds, read and checked but not yet in force.
+pub(crate) struct SavedScene {
+    kinematic: Vec<Placed>,
+    options: Vec<(usize, ColliderOptions)>,
+    disturbed: bool,
+}
+
+impl Scene {
+    pub fn write(&self, writer: &mut Writer) {
+        writer.put(&self.fingerprint);
+        writer.put(&self.disturbed);
+        // A byte for each free slot lets a reader refuse a slot that no world of this size could have.
+        writer.put(&vec![0u8; self.colliders.kinematic.vacancies()]);
+        for placed in self
+            .colliders
+            .fixed
+            .values()
+            .filter(|placed| placed.options != placed.first_options)
+            .chain(self.colliders.kinematic.values())
+        {
+            writer.put(&Some(placed.id));
+            writer.put(&placed.options);
+            writer.put(&placed.kinematic);
+            if placed.kinematic {
+                placed.shape.write(writer);
+                writer.put(&placed.scale);
+                writer.put(&placed.sensor);
+                [placed.pose, placed.previous, placed.shown].iter().for_each(|pose| writer.put(pose));
+                writer.put(&placed.target);
+            }
+        }
+        writer.put(&None::<ColliderId>);
+    }
+
+    pub fn read(&self, reader: &mut Reader) -> Result<SavedScene> {
+        if reader.get::<u64>()? != self.fingerprint {
+            return Err(Error::Snapshot("was made for other static geometry"));
+        }
+        let mut saved = SavedScene { kinematic: Vec::new(), options: Vec::new(), disturbed: reader.get()? };
+        let slots = 2 * (self.colliders.fixed.span() + reader.0.len());
+        reader.get::<Vec<u8>>()?;
+        while let Some(id) = reader.get::<Option<ColliderId>>()? {
+            let (options, kinematic): (ColliderOptions, bool) = (reader.get()?, reader.get()?);
+            error::velocity("conveyor", options.conveyor).map_err(|_| DAMAGED)?;
+            let present = self.colliders.at(id.0.index());
+            if id.0.index() >= slots || kinematic != (id.0.index() & 1 == 1) {
+                return Err(DAMAGED);
+            }
+            if !kinematic {
+                saved.options.push((id.0.index(), options));
+                continue;
+            }
+            let shape = Shape::read(reader, present.map(|placed| &placed.shape))?;
+            let (scale, sensor, pose): (f32, bool, Pose) = (reader.get()?, reader.get()?, reader.get()?);
+            let Pose { position, rotation } = pose;
+            let collider =
+                Collider { position, rotation, scale: Vec3::splat(scale), kinematic, sensor, ..Collider::new(shape) };
+            let mut placed = Placed::new(&collider).map_err(|_| DAMAGED)?.with_id(id);
+            (placed.options, placed.previous, placed.shown, placed.target) =
+                (options, reader.get()?, reader.get()?, reader.get()?);
+            let in_order = saved.kinematic.last().is_none_or(|last| last.slot() < placed.slot());
+            let poses = [placed.previous, placed.shown].into_iter().chain(placed.target);
+            if !in_order || poses.into_iter().any(|pose| pose.checked() != Ok(pose)) {
+                return Err(DAMAGED);
+            }
+            saved.kinematic.push(placed);
+        }
+        Ok(saved)
+    }
+
+    pub fn restore(&mut self, saved: SavedScene) {
+        while let Some(&id) = self.kinematic.last() {
+            if self.remove(id).is_err() {
+                self.kinematic.pop();
+            }
+        }
+        let mut changed = saved.options.into_iter().peekable();
+        for placed in self.colliders.fixed.values_mut() {
+            let options =
+                changed.next_if(|entry| entry.0 == placed.id.0.index()).map_or(placed.first_options, |entry| entry.1);
+            self.aligning = self.aligning + usize::from(options.align) - usize::from(placed.options.align);
+            placed.options = options;
+        }
+        for placed in saved.kinematic {
+            let id = placed.id;
+            self.colliders.place(placed);
+            self.enter(id);
+        }
+        self.disturbed = saved.disturbed;
+    }
+}
