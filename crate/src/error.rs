@@ -10,6 +10,7 @@ use glam::{DVec3, Quat, Vec3};
 pub enum Error {
     /// A value is outside what its field accepts.
     #[error("{field} must be {accepted}")]
+    #[non_exhaustive]
     Invalid {
         /// The field, as JavaScript and scenario files spell it.
         field: &'static str,
@@ -56,6 +57,10 @@ pub(crate) fn position(field: &'static str, value: DVec3) -> Result<DVec3> {
 
 pub(crate) fn velocity(field: &'static str, value: Vec3) -> Result<Vec3> {
     require(value.abs().cmple(Vec3::splat(MAX_SPEED)).all(), field, "three numbers from -1000 to 1000").map(|()| value)
+}
+
+pub(crate) fn elapsed(seconds: f32) -> Result<()> {
+    require(seconds >= 0.0 && seconds.is_finite(), "elapsed", "a finite number of seconds, from 0")
 }
 
 pub(crate) fn size(field: &'static str, value: f32) -> Result<f32> {

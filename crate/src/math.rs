@@ -103,6 +103,11 @@ pub(crate) fn flatten(vector: Vec3, axis: Vec3) -> Vec3 {
     vector - axis * vector.dot(axis)
 }
 
+/// A vector across `up`, tilted into a plane with its heading and its length kept.
+pub(crate) fn along(level: Vec3, normal: Vec3, up: Vec3) -> Vec3 {
+    (level * normal.dot(up) - up * normal.dot(level)).unit_or_zero() * level.norm()
+}
+
 /// The share of what remains that an exponential ease with this time constant covers in `dt`, at any step rate.
 pub(crate) fn ease(dt: f32, time: f32) -> f32 {
     if time > 0.0 { -libm::expm1f(-dt / time) } else { 1.0 }

@@ -9,7 +9,7 @@ use super::state::{Derived, Stance, State};
 use crate::codec::{DAMAGED, Reader, Writer};
 use crate::error::{self, MAX_SPEED, Result, require};
 use crate::gravity::frame::Gravity;
-use crate::math::{Pose, slerp, turn};
+use crate::math::{Pose, slerp};
 use crate::mover::sweep::SKIN;
 use crate::mover::trace::Trace;
 use crate::scene::Scene;
@@ -135,7 +135,7 @@ impl Character {
     /// Turns the model at once to face where forward is under a view's yaw.
     pub fn face(&mut self, yaw: f32) -> Result<()> {
         require(yaw.is_finite(), "yaw", "a finite number")?;
-        self.state.stance.facing = self.state.stance.rotation * (turn(Vec3::Y, yaw) * Vec3::NEG_Z);
+        self.state.stance.facing = self.state.heading(yaw);
         self.before.facing = self.state.stance.facing;
         Ok(())
     }

@@ -6,6 +6,7 @@
 use glam::{DVec3, I64Vec3, Vec3};
 
 use super::body::Character;
+use super::input::{MAX_STICK, Movement};
 use crate::geometry::round;
 use crate::math::{Measure, flatten, max, min};
 use crate::mover::sweep::{GIVE, SKIN};
@@ -36,8 +37,10 @@ impl Member {
     fn new(character: &Character, dt: f32) -> Self {
         let (state, settings) = (&character.state, &character.settings);
         let asked = match character.input.movement {
-            super::input::Movement::Velocity(velocity) => velocity.norm(),
-            super::input::Movement::Stick { right, forward } => min(right.abs() + forward.abs(), 4.0) * settings.speed,
+            Movement::Velocity(velocity) => velocity.norm(),
+            Movement::Stick { right, forward } => {
+                min(right.abs() + forward.abs(), MAX_STICK) * settings.stick_speed(state.crouching)
+            }
         };
         let jump = if state.jump_request.is_some() { settings.jump_speed } else { 0.0 };
         let speed = max(asked, state.steered.norm()) + state.carried.norm() + jump + PARTING_SPEED;

@@ -4,6 +4,7 @@ use glam::Vec3;
 
 use super::body::Character;
 use super::events::EventKind;
+use super::falling::CEILING;
 use super::step::{Step, Surroundings, Workspace};
 use crate::dynamics::body::{Body, Role};
 use crate::math::{flatten, max, min};
@@ -15,8 +16,6 @@ const REACH: f32 = 0.1;
 const TOUCH: f32 = 0.02;
 /// A smaller change of velocity, in m/s, is the solver's rounding and not a collision.
 const JOLT: f32 = 1e-3;
-/// A collision that points down by more than this was with a ceiling.
-const CEILING: f32 = 0.7;
 
 impl Character {
     /// The first half of the step: the body to solve, with the velocity that the character steers for.

@@ -20,6 +20,7 @@ pub struct Event {
 #[non_exhaustive]
 pub enum EventKind {
     /// It came down on walkable ground.
+    #[non_exhaustive]
     Landed {
         /// How fast it was falling towards that ground, in m/s.
         speed: f32,
@@ -29,6 +30,7 @@ pub enum EventKind {
     /// It jumped.
     Jumped,
     /// It went up a step.
+    #[non_exhaustive]
     Stepped {
         /// From the floor to the tread, in metres.
         height: f32,
@@ -40,11 +42,13 @@ pub enum EventKind {
     /// It began to step off a ledge.
     SteppedOff,
     /// It began to overlap a sensor.
+    #[non_exhaustive]
     EnteredSensor {
         /// The sensor.
         sensor: ColliderId,
     },
     /// It no longer overlaps a sensor, or the sensor was removed.
+    #[non_exhaustive]
     LeftSensor {
         /// The sensor.
         sensor: ColliderId,

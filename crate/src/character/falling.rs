@@ -12,7 +12,7 @@ use crate::mover::ride::{coasting_speed, restore_speed};
 use crate::mover::sweep::TOUCHING;
 
 /// A surface whose normal points down by more than this is a ceiling. A steeper one is a wall to slide along.
-const CEILING: f32 = 0.7;
+pub(super) const CEILING: f32 = 0.7;
 /// A skater who meets a surface at an angle whose sine is under this loses no speed.
 const GRAZING: f32 = 0.3;
 

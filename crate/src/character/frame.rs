@@ -24,7 +24,8 @@ fn eased(rest: Quat, dt: f32, time: f32) -> Quat {
 }
 
 impl State {
-    fn heading(&self, yaw: f32) -> Vec3 {
+    /// Where forward is under a view's yaw.
+    pub(super) fn heading(&self, yaw: f32) -> Vec3 {
         self.stance.rotation * (turn(Vec3::Y, yaw) * Vec3::NEG_Z)
     }
 

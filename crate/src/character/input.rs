@@ -5,6 +5,9 @@ use glam::Vec3;
 use crate::codec::{Codec, Reader, Writer, fields};
 use crate::error::{self, Result, require};
 
+/// The longest stick that counts.
+pub(super) const MAX_STICK: f32 = 4.0;
+
 /// Where a character should go.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]

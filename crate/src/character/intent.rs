@@ -3,14 +3,12 @@
 use glam::Vec3;
 
 use super::events::EventKind;
-use super::input::Movement;
+use super::input::{MAX_STICK, Movement};
 use super::settings::Locomotion;
 use super::step::Step;
 use crate::math::{Measure, flatten, max};
 use crate::mover::ground::Ground;
 
-/// The longest stick that counts.
-const MAX_STICK: f32 = 4.0;
 /// An impulse that lifts by less than this, in m/s, does not take a character off the ground.
 const LIFT_OFF: f32 = 0.05;
 
@@ -34,11 +32,6 @@ impl Step<'_> {
             Movement::Velocity(velocity) => flatten(velocity, up),
             Movement::Stick { right: 0.0, forward: 0.0 } => Vec3::ZERO,
             Movement::Stick { right, forward } => {
-                let speed = match settings.locomotion {
-                    Locomotion::Skate => settings.skate_speed,
-                    Locomotion::Walk if state.crouching => settings.crouch_speed,
-                    Locomotion::Walk => settings.speed,
-                };
                 let stick =
                     glam::DVec3::new(right.into(), 0.0, (-forward).into()).clamp_length_max(MAX_STICK.into()).as_vec3();
                 let (sin, cos) = libm::sincosf(self.input.yaw);
@@ -46,7 +39,7 @@ impl Step<'_> {
                     * Vec3::new(stick.x * cos + stick.z * sin, 0.0, stick.z * cos - stick.x * sin);
                 // While the body is still turning, the stick means what it will mean when that is done.
                 let way = if state.aligned { way } else { state.pending * way };
-                flatten(way, up).unit_or_zero() * (stick.norm() * speed)
+                flatten(way, up).unit_or_zero() * (stick.norm() * settings.stick_speed(state.crouching))
             }
         }
     }

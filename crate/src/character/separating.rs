@@ -3,14 +3,12 @@
 use glam::Vec3;
 
 use super::events::EventKind;
+use super::falling::CEILING;
 use super::intent::approach;
 use super::settings::Locomotion;
 use super::step::Step;
 use crate::math::{flatten, max, min};
 use crate::mover::separation::Wish;
-
-/// A surface whose normal points down by more than this ends a rise.
-const CEILING: f32 = 0.7;
 
 impl Step<'_> {
     #[inline(never)]

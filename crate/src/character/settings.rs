@@ -133,6 +133,15 @@ impl Settings {
         if lacking { Err(crate::error::NEEDS_DYNAMICS) } else { Ok(()) }
     }
 
+    /// The speed that a stick of length 1 asks for.
+    pub(crate) fn stick_speed(&self, crouching: bool) -> f32 {
+        match self.locomotion {
+            Locomotion::Skate => self.skate_speed,
+            Locomotion::Walk if crouching => self.crouch_speed,
+            Locomotion::Walk => self.speed,
+        }
+    }
+
     pub(crate) fn braking(&self) -> f32 {
         self.braking.unwrap_or(self.acceleration)
     }

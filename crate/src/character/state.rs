@@ -5,7 +5,7 @@ use glam::{DVec3, Quat, Vec3};
 use super::settings::Settings;
 use crate::codec::fields;
 use crate::gravity::frame::Gravity;
-use crate::math::{Measure, Pose, ease};
+use crate::math::{Measure, Pose, along, ease};
 use crate::mover::ground::Ground;
 use crate::mover::sweep::Limits;
 use crate::slots::ColliderId;
@@ -201,10 +201,7 @@ impl State {
 
     /// The steered velocity, tilted into the ground at its full length.
     pub fn steered_along_ground(&self) -> Vec3 {
-        let Some(ground) = &self.ground else { return self.steered };
-        let up = self.footing_up();
-        (self.steered * ground.normal.dot(up) - up * ground.normal.dot(self.steered)).unit_or_zero()
-            * self.steered.norm()
+        self.ground.map_or(self.steered, |ground| along(self.steered, ground.normal, self.footing_up()))
     }
 
     /// Turns everything that turns with the body.

@@ -7,10 +7,7 @@ use super::body::Body;
 use super::shapes::Shapes;
 use crate::math::Pose;
 use crate::scene::Scene;
-use crate::scene::collider::Placed;
-
-/// How deep, in metres, a body may start in a one-way surface and still count as above it.
-const ONE_WAY_DEPTH: f32 = 0.04;
+use crate::scene::collider::{ONE_WAY_DEPTH, Placed};
 
 pub(super) struct Obstacle<'a> {
     pub placed: &'a Placed,
@@ -75,12 +72,4 @@ fn patch<'a>(placed: &'a Placed, body: &Body, index: usize, dt: f32) -> Option<O
     let shape = SharedShape::trimesh_with_flags(corners, indices, TriMeshFlags::FIX_INTERNAL_EDGES_TWO_SIDED).ok()?;
     let unturned = placed.previous.rotation * placed.pose.rotation.conjugate();
     Some(Obstacle { placed, shape, pose: Pose::new(centre, unturned.normalize()), only: Some(index) })
-}
-
-impl Placed {
-    /// Whether the box round its last move meets a box. The tree's own boxes are looser, by how much depends on history.
-    pub(crate) fn swept_meets(&self, centre: DVec3, half_extents: Vec3) -> bool {
-        use parry3d::bounding_volume::BoundingVolume;
-        self.swept().intersects(&crate::scene::collider::bounds(centre, half_extents))
-    }
 }

@@ -1,12 +1,11 @@
 //! What moving colliders do to a capsule before it moves by itself: they carry it, and they push it.
 
-use glam::{DVec3, Vec3};
-use parry3d::bounding_volume::BoundingVolume;
+use glam::Vec3;
 
 use super::sweep::Sweep;
 use crate::math::Measure;
 use crate::scene::Group;
-use crate::scene::collider::{Placed, bounds};
+use crate::scene::collider::Placed;
 use crate::scene::nearby::Among;
 
 /// A shorter move relative to a platform, in metres, is the rounding of a ride on it.
@@ -21,13 +20,6 @@ pub(crate) struct Shoved {
     pub pinned: bool,
     /// The greatest rise of a platform that pushed from below.
     pub lifted: Option<f32>,
-}
-
-impl Placed {
-    /// How far its last move took a point that it holds.
-    pub fn carry(&self, point: DVec3) -> Vec3 {
-        if self.moved() { (self.pose.to_world(self.previous.to_local(point)) - point).as_vec3() } else { Vec3::ZERO }
-    }
 }
 
 impl Sweep<'_> {
@@ -45,10 +37,7 @@ impl Sweep<'_> {
         let mut movers = std::mem::take(&mut self.scratch.movers);
         scene.slots_in(Group::Moving, centre, half_extents, &mut movers);
         for placed in movers.iter().filter_map(|&slot| scene.at(slot)) {
-            if placed.moved()
-                && placed.blocks(self.near.mask)
-                && placed.swept().intersects(&bounds(centre, half_extents))
-            {
+            if placed.moved() && placed.blocks(self.near.mask) && placed.swept_meets(centre, half_extents) {
                 shoved.stirred = true;
                 if pushable {
                     self.take_push(placed, &mut shoved);

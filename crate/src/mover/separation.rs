@@ -13,7 +13,8 @@ use super::floor::Floor;
 use super::ground::Ground;
 use super::sweep::Sweep;
 use super::trace::Decision;
-use crate::math::{flatten, max, min};
+use crate::math::{along, flatten, max, min};
+use crate::scene::collider::ONE_WAY_DEPTH;
 use crate::scene::touch::Touch;
 
 /// A floor this near, in metres, is touched.
@@ -26,8 +27,6 @@ const SHEER: f32 = 0.02;
 const PUSHES: usize = 24;
 /// How many pieces can push at once.
 const PUSHERS: usize = 4;
-/// How deep, in metres, a capsule may start in a one-way surface and still count as above it.
-const ONE_WAY_DEPTH: f32 = 0.04;
 
 /// The move that a character asks for.
 pub(crate) struct Wish {
@@ -157,11 +156,6 @@ impl Sweep<'_> {
         let below = self.scratch.touches.iter().filter(|touch| touch.normal.dot(self.up) > SHEER);
         below.fold(f32::INFINITY, |room, touch| min(room, max(touch.gap(place), 0.0) / touch.normal.dot(self.up)))
     }
-}
-
-/// A level move, tilted into a plane with its heading and its length kept.
-fn along(level: Vec3, normal: Vec3, up: Vec3) -> Vec3 {
-    (level * normal.dot(up) - up * normal.dot(level)).normalize_or_zero() * level.length()
 }
 
 /// The way out, the distance and the nearest point, between a triangle and the segment from the origin to `axis`.

@@ -5,7 +5,7 @@ use glam::{DVec3, Vec3};
 use super::planes::Plane;
 use super::trace::Trace;
 use crate::math::{Measure, max};
-use crate::scene::collider::Placed;
+use crate::scene::collider::{ONE_WAY_DEPTH, Placed};
 use crate::scene::nearby::{Among, Nearby, roomy};
 use crate::scene::touch::{Look, Touch};
 
@@ -19,8 +19,6 @@ pub(crate) const TOUCHING: f32 = 1e-3;
 pub(super) const EXACT: f32 = 1e-4;
 /// The reach of a first look, in metres: enough to follow rolling ground without a second.
 pub(super) const GLANCE: f32 = 0.02;
-/// How deep, in metres, a capsule may start in a one-way surface and still count as above it.
-const ONE_WAY_DEPTH: f32 = 0.04;
 /// Bounds the work of one move. The limits on speed and size keep a character's own moves under it.
 const MAX_STRIDES: f32 = 8192.0;
 

@@ -11,6 +11,9 @@ use crate::geometry::shape::{Form, Shape};
 use crate::math::Pose;
 use crate::slots::ColliderId;
 
+/// How deep, in metres, a body may start in a one-way surface and still count as above it.
+pub(crate) const ONE_WAY_DEPTH: f32 = 0.04;
+
 /// What to add to a world. Start from [`Collider::new`] and set the fields that differ.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -161,6 +164,11 @@ impl Placed {
         self.pose != self.previous
     }
 
+    /// How far its last move took a point that it holds.
+    pub fn carry(&self, point: DVec3) -> Vec3 {
+        if self.moved() { (self.pose.to_world(self.previous.to_local(point)) - point).as_vec3() } else { Vec3::ZERO }
+    }
+
     pub fn blocks(&self, mask: u32) -> bool {
         !self.sensor && self.options.layers & mask != 0
     }
@@ -213,6 +221,11 @@ impl Placed {
     /// The box round its last move.
     pub fn swept(&self) -> Aabb {
         self.bounds_at(&self.pose).merged(&self.bounds_at(&self.previous))
+    }
+
+    /// Whether the box round its last move meets a box. The tree's own boxes are looser, by how much depends on history.
+    pub fn swept_meets(&self, centre: DVec3, half_extents: Vec3) -> bool {
+        self.swept().intersects(&bounds(centre, half_extents))
     }
 
     fn bounds_at(&self, pose: &Pose) -> Aabb {

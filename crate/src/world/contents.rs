@@ -78,6 +78,21 @@ impl World {
 
     /// Sends a kinematic collider to a pose, which it reaches by the end of the next step or advance. On the way it
     /// carries its riders and pushes whoever is in its path.
+    ///
+    /// ```
+    /// # use surefoot::{Collider, Pose, Settings, Shape, World, glam::Quat};
+    /// let mut world = World::default();
+    /// let mut raft = Collider::new(Shape::cuboid([2.0, 0.5, 2.0])?);
+    /// raft.kinematic = true;
+    /// let raft = world.add_collider(raft)?;
+    /// let rider = world.add_character([0.0, 0.5, 0.0], Settings::default())?;
+    /// world.step(1.0 / 60.0)?;
+    ///
+    /// world.move_collider(raft, Pose::new([0.1, 0.0, 0.0], Quat::IDENTITY))?;
+    /// world.step(1.0 / 60.0)?;
+    /// assert!((world.character(rider)?.position().x - 0.1).abs() < 1e-6);
+    /// # Ok::<(), surefoot::Error>(())
+    /// ```
     pub fn move_collider(&mut self, id: ColliderId, pose: Pose) -> Result<()> {
         #[cfg(feature = "dynamics")]
         self.props.refuse_move(id)?;
@@ -194,7 +209,7 @@ impl World {
 
     /// Moves a camera after a character, once a frame, keeping it out of this world's colliders.
     pub fn update_camera(&self, camera: &mut OrbitCamera, id: CharacterId, elapsed: f32, alpha: f32) -> Result<()> {
-        require(elapsed >= 0.0 && elapsed.is_finite(), "elapsed", "a finite number of seconds, from 0")?;
+        error::elapsed(elapsed)?;
         self.character(id).map(|character| camera.update(&self.scene, character, elapsed, alpha))
     }
 

@@ -8,6 +8,7 @@ mod snapshot;
 mod stepping;
 
 use std::collections::VecDeque;
+use std::fmt;
 
 use crate::character::{Character, Crowd, Event, Workspace};
 use crate::gravity::field::Field;
@@ -34,4 +35,12 @@ pub struct World {
     crowd: Crowd,
     /// One for each part of the characters that is stepped on its own thread.
     workspaces: Vec<Workspace>,
+}
+
+/// A summary: the geometry would run to megabytes.
+impl fmt::Debug for World {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let characters = self.characters().count();
+        f.debug_struct("World").field("gravity", &self.gravity).field("characters", &characters).finish_non_exhaustive()
+    }
 }

@@ -16,6 +16,20 @@ const TAG: &[u8] = concat!("surefoot ", env!("CARGO_PKG_VERSION"), "\n").as_byte
 impl World {
     /// The state as bytes, for rollback. Fixed geometry is left out, so it fits any world of the same release that
     /// has the same fixed geometry, added in the same order.
+    ///
+    /// ```
+    /// # use surefoot::{Settings, World};
+    /// let mut world = World::default();
+    /// world.add_character([0.0, 10.0, 0.0], Settings::default())?;
+    /// let saved = world.snapshot();
+    /// world.step(0.1)?;
+    /// let first = world.hash();
+    ///
+    /// world.restore(&saved)?;
+    /// world.step(0.1)?;
+    /// assert_eq!(world.hash(), first);
+    /// # Ok::<(), surefoot::Error>(())
+    /// ```
     pub fn snapshot(&self) -> Vec<u8> {
         let mut writer = Writer::new(false);
         writer.bytes.extend_from_slice(TAG);

@@ -3,7 +3,7 @@
 use super::World;
 use super::contents::NO_CHARACTER;
 use crate::character::{Character, Surroundings, Workspace};
-use crate::error::{Result, require};
+use crate::error::{self, Result, require};
 use crate::scene::Group;
 use crate::slots::{CharacterId, Slots};
 
@@ -90,7 +90,7 @@ impl World {
     pub(crate) fn plan_advance(&mut self, elapsed: f32) -> Result<u32> {
         /// A frame that is short of a step by less than this share of one gets it, so equal rates stay in time.
         const ROUNDING: f64 = 1e-4;
-        require(elapsed >= 0.0 && elapsed.is_finite(), "elapsed", "a finite number of seconds, from 0")?;
+        error::elapsed(elapsed)?;
         let owed = self.clock.owed + f64::from(elapsed).min(LONGEST_FRAME) * self.clock.rate;
         let steps = (owed + ROUNDING) as u32;
         self.clock.owed = owed - f64::from(steps);

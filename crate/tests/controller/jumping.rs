@@ -16,7 +16,7 @@ fn a_jump_peaks_at_the_same_height_at_every_rate_and_reports_its_landing() {
         near(jump(&mut stage).peak(1.2), APEX + SKIN, 2e-3);
         let events = stage.events();
         assert!(
-            matches!(events[..], [EventKind::LeftGround, EventKind::Jumped, EventKind::Landed { speed }] if (speed - 5.0).abs() < 0.35),
+            matches!(events[..], [EventKind::LeftGround, EventKind::Jumped, EventKind::Landed { speed, .. }] if (speed - 5.0).abs() < 0.35),
             "{events:?}"
         );
     }

@@ -46,9 +46,9 @@ fn a_sensor_reports_entering_and_leaving_and_blocks_nothing() {
     let sensor =
         stage.world.add_collider(with(block([1.0, -2.0, -5.0], [5.0, 5.0, 5.0]), |c| c.sensor = true)).unwrap();
     near(stage.go([3.0, 0.0, 0.0]).run(1.0).x, 3.0, 1e-3);
-    assert_eq!(stage.events(), [EventKind::EnteredSensor { sensor }]);
+    assert!(matches!(stage.events()[..], [EventKind::EnteredSensor { sensor: entered, .. }] if entered == sensor));
     stage.run(1.0);
-    assert_eq!(stage.events(), [EventKind::LeftSensor { sensor }]);
+    assert!(matches!(stage.events()[..], [EventKind::LeftSensor { sensor: left, .. }] if left == sensor));
 }
 
 #[test]

@@ -69,7 +69,7 @@ fn steps_are_climbed_up_to_the_step_height_at_any_speed_and_rate() {
             assert!((top.y - SKIN - end).abs() < 1e-3, "a step of {height} at {speed} m/s and {rate} Hz: {top}");
             let steps = stage.events();
             assert!(
-                end == 0.0 || matches!(steps[..], [EventKind::Stepped { height: h }] if (h - height).abs() < 1e-3),
+                end == 0.0 || matches!(steps[..], [EventKind::Stepped { height: h, .. }] if (h - height).abs() < 1e-3),
                 "{steps:?}"
             );
         }
