@@ -127,6 +127,23 @@ describe("primitives", () => {
     expect(level.warnings).toEqual(["Left out points and lines."]);
   });
 
+  test("primitives that share one long list of vertices count only those that they use", async () => {
+    const [vertices, materials] = [200_000, 100];
+    const positions = new Float32Array(vertices * 3).fill(-9);
+    const file = new GltfFile();
+    const primitives = Array.from({ length: materials }, (_, at) => {
+      const first = at * 2000;
+      positions.set([0, at, 0, 0, at, 2, 1, at, 0], first * 3);
+      return { attributes: {}, indices: file.accessor(Uint32Array.of(first + 1, first + 2, first), "SCALAR") };
+    });
+    const POSITION = file.accessor(positions, "VEC3");
+    for (const { attributes } of primitives) Object.assign(attributes, { POSITION });
+    Object.assign(file.json, { meshes: [{ primitives }], nodes: [{ mesh: 0 }] });
+    const level = await parseLevel(file.glb());
+    expect(boxOf(level.positions)).toEqual([0, 0, 0, 1, materials - 1, 2]);
+    expect(areasOf(level)).toEqual(Array(materials).fill([0, 1, 0]));
+  });
+
   test("quantised, interleaved positions are scaled to their range", async () => {
     const box = await boxAfter((json, file) => {
       const bufferView = file.view(Int16Array.of(0, 0, 0, 9, 0, 0, 32767, 9, -32768, 0, 0, 9));

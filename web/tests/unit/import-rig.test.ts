@@ -135,3 +135,23 @@ describe.skipIf(samples.length === 0)("sample rigs", () => {
     expect(rig.warnings).toEqual([]);
   });
 });
+
+test("a primitive that uses part of a shared list of vertices keeps their weights, morphs and colours", async () => {
+  const { meshes } = await parse((json, file) => {
+    const attributes = {
+      POSITION: file.accessor([9, 9, 9, ...FLOOR], "VEC3"),
+      JOINTS_0: file.accessor(Uint8Array.of(0, 0, 0, 0, 1, 0, 0, 0, 0, 0, 0, 0, 1, 0, 0, 0), "VEC4"),
+      WEIGHTS_0: file.accessor(Array(4).fill([1, 0, 0, 0]).flat(), "VEC4"),
+      COLOR_0: file.accessor([1, 1, 1, 1, 0, 0, 0, 1, 0, 0, 0, 1], "VEC3"),
+    };
+    const targets = [{ POSITION: file.accessor([0, 9, 0, 0, 4, 0, 0, 0, 0, 0, 0, 0], "VEC3") }];
+    const indices = file.accessor(Uint8Array.of(1, 2, 3), "SCALAR");
+    json.meshes[0] = { primitives: [{ attributes, targets, indices }], weights: [0.5] };
+  });
+  const [{ positions, indices, joints, colors }] = meshes;
+  expect([...positions]).toEqual(FLOOR.with(1, 2));
+  expect([...indices]).toEqual([0, 1, 2]);
+  // The rig's joints are the armature, the base and the tip.
+  expect(chunks(joints, 4).map(([strongest]) => strongest)).toEqual([2, 1, 2]);
+  expect([...colors]).toEqual([255, 0, 0, 255, 0, 255, 0, 255, 0, 0, 255, 255]);
+});

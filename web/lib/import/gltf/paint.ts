@@ -38,7 +38,7 @@ function toSrgb(linear: number): number {
 }
 
 export function vertexColors(surface: Surface, { factor }: Paint): Uint8Array {
-  const own = surface.attributes.COLOR_0?.() ?? [];
+  const own = surface.attribute("COLOR_0") ?? [];
   const width = own.length / surface.vertexCount;
   return new Uint8Array(surface.vertexCount * 4).map((_, at) => {
     const channel = at % 4;
@@ -49,7 +49,7 @@ export function vertexColors(surface: Surface, { factor }: Paint): Uint8Array {
 export function textureCoordinates(surface: Surface, { texture }: Paint): Float32Array {
   const transform = (texture?.extensions?.KHR_texture_transform ?? {}) as TextureTransform;
   const { offset = [], scale = [], rotation = 0, texCoord = texture?.texCoord ?? 0 } = transform;
-  const stored = surface.attributes[`TEXCOORD_${texCoord}`]?.() ?? [];
+  const stored = surface.attribute(`TEXCOORD_${texCoord}`) ?? [];
   const [cos, sin] = [Math.cos(rotation), Math.sin(rotation)];
   return new Float32Array(surface.vertexCount * 2).map((_, at) => {
     const u = (stored[at & ~1] ?? 0) * (scale[0] ?? 1);

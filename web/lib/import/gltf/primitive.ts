@@ -19,13 +19,20 @@ export interface Influences {
   weights: Numbers;
 }
 
+interface Layout {
+  triangles: Numbers;
+  /** The stored vertices that `triangles` count, where those are not all of them. */
+  kept?: Uint32Array;
+}
+
 /** A primitive whose data has been asked for. Its methods work once the reader has read. */
 export class Surface {
   readonly primitive: GLTF.IMeshPrimitive;
-  readonly attributes: Partial<Record<string, Pending>>;
+  readonly #attributes: Partial<Record<string, Pending>>;
   readonly #path: string;
   readonly #morphs: { weight: number; offsets: Pending }[] = [];
-  #triangles: Numbers | undefined;
+  readonly #parts = new Map<Pending, Numbers>();
+  #layout: Layout | undefined;
 
   constructor(
     reader: AccessorReader,
@@ -34,7 +41,7 @@ export class Surface {
   ) {
     this.primitive = primitive;
     this.#path = options.path;
-    this.attributes = reader.wantPrimitive(primitive, {
+    this.#attributes = reader.wantPrimitive(primitive, {
       POSITION: ["VEC3"],
       ...(options.skinned && SKIN),
       ...options.extra,
@@ -46,41 +53,75 @@ export class Surface {
   }
 
   get vertexCount(): number {
-    return Math.floor((this.attributes.POSITION as Pending)().length / 3);
+    return this.#laidOut().kept?.length ?? this.#storedCount;
+  }
+
+  /** An attribute's values for each vertex, if the primitive has it. */
+  attribute(name: string): Numbers | undefined {
+    const pending = this.#attributes[name];
+    return pending && this.#ownPart(pending);
   }
 
   positions(): Numbers {
-    const stored = (this.attributes.POSITION as Pending)();
+    const stored = this.attribute("POSITION") as Numbers;
     if (this.#morphs.length === 0) return stored;
     return Float64Array.from(stored, (value, at) =>
-      this.#morphs.reduce((sum, { weight, offsets }) => sum + weight * (offsets()[at] ?? 0), value),
+      this.#morphs.reduce((sum, { weight, offsets }) => sum + weight * (this.#ownPart(offsets)[at] ?? 0), value),
     );
   }
 
   influences(): Influences[] {
     return [0, 1].flatMap((set) => {
-      const joints = this.attributes[`JOINTS_${set}`]?.();
-      const weights = this.attributes[`WEIGHTS_${set}`]?.();
+      const [joints, weights] = [this.attribute(`JOINTS_${set}`), this.attribute(`WEIGHTS_${set}`)];
       return joints && weights ? [{ joints, weights }] : [];
     });
   }
 
   /** Three vertex numbers a triangle, all in range. */
   triangles(): Numbers {
-    if (this.#triangles) return this.#triangles;
-    const vertices = this.vertexCount;
-    const order = this.attributes.indices?.() ?? new Uint32Array(vertices).map((_, at) => at);
+    return this.#laidOut().triangles;
+  }
+
+  get #storedCount(): number {
+    return Math.floor((this.#attributes.POSITION as Pending)().length / 3);
+  }
+
+  #laidOut(): Layout {
+    if (this.#layout) return this.#layout;
+    const vertices = this.#storedCount;
+    const order = this.#attributes.indices?.() ?? new Uint32Array(vertices).map((_, at) => at);
     // Draco hands back a list of triangles even for a strip.
     const mode = this.primitive.extensions?.[DRACO] ? TRIANGLES : (this.primitive.mode ?? TRIANGLES);
-    const list = mode === TRIANGLES ? wholeTriangles(order) : unroll(order, mode, vertices);
-    for (let at = 0; at < list.length; at++) {
-      const vertex = list[at];
+    const triangles = mode === TRIANGLES ? wholeTriangles(order) : unroll(order, mode, vertices);
+    for (let at = 0; at < triangles.length; at++) {
+      const vertex = triangles[at];
       if (vertex >= 0 && vertex < vertices && Number.isInteger(vertex)) continue;
       throw new SurefootError(`${this.#path} has the index ${spell(vertex)}, but only ${spell(vertices)} vertices`);
     }
-    this.#triangles = list;
-    return list;
+    this.#layout = order.length < vertices ? narrow(triangles) : { triangles };
+    return this.#layout;
   }
+
+  #ownPart(pending: Pending): Numbers {
+    const { kept } = this.#laidOut();
+    if (!kept) return pending();
+    const part = this.#parts.get(pending) ?? gather(pending(), this.#storedCount, kept);
+    this.#parts.set(pending, part);
+    return part;
+  }
+}
+
+/** Keeps only the vertices that the triangles use. Exporters often give all of a mesh's materials one list of them. */
+function narrow(triangles: Numbers): Layout {
+  const kept = Uint32Array.from(new Set(triangles)).sort();
+  const places = new Map(Array.from(kept, (vertex, place) => [vertex, place]));
+  return { triangles: Uint32Array.from(triangles, (vertex) => places.get(vertex) as number), kept };
+}
+
+function gather(values: Numbers, vertices: number, kept: Uint32Array): Numbers {
+  const width = Math.min(Math.ceil(values.length / vertices), 4);
+  const part = new Float64Array(kept.length * width);
+  return part.map((_, at) => values[kept[Math.floor(at / width)] * width + (at % width)] ?? 0);
 }
 
 function wholeTriangles(order: Numbers): Numbers {
@@ -118,7 +159,7 @@ export function listPrimitives(
     else {
       const corners = countOf(indices ?? attributes.POSITION);
       const triangles = mode < STRIP ? Math.floor(corners / 3) : Math.max(corners - 2, 0);
-      return [{ primitive, path, triangles, vertices: countOf(attributes.POSITION) }];
+      return [{ primitive, path, triangles, vertices: Math.min(countOf(attributes.POSITION), corners) }];
     }
     return [];
   });
