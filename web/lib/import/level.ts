@@ -1,10 +1,11 @@
 // From a file to a level: picks the reader, then tidies and orients what it found.
 
+import { checkWord, invalid } from "../arguments.ts";
 import { SurefootError } from "../error.ts";
 import { counted, spell } from "./limits.ts";
 import { type Box, boundingBox, suggest } from "./measure.ts";
 import { readObj } from "./obj/read.ts";
-import { open } from "./open.ts";
+import { checkFileOptions, open } from "./open.ts";
 import { keepFinite, keepUsed, MAX_SCALE, MIN_SCALE, orient } from "./tidy.ts";
 import type { FileBytes, Level, LevelOptions } from "./types.ts";
 
@@ -30,11 +31,12 @@ function checkRange({ min, max }: Box, scale: number, warnings: string[]): void 
  * Rejects with a `SurefootError` that names the file and the cause.
  */
 export async function parseLevel(bytes: FileBytes, options: LevelOptions = {}): Promise<Level> {
-  const { scale = 1, up = "y" } = options ?? {};
+  checkFileOptions(options, "parseLevel", "scale", "up");
+  const { scale = 1, up = "y" } = options;
   if (typeof scale !== "number" || !(scale >= MIN_SCALE && scale <= MAX_SCALE)) {
-    throw new SurefootError(`scale must be a number from ${MIN_SCALE} to ${MAX_SCALE}`);
+    throw invalid("scale", `a number from ${MIN_SCALE} to ${MAX_SCALE}`);
   }
-  if (!["x", "y", "z"].includes(up)) throw new SurefootError('up must be "x", "y" or "z"');
+  checkWord(up, ["x", "y", "z"], "up");
 
   return open(bytes, options, async (source, format, warnings) => {
     const read = format === "obj" ? readObj : (await import("./gltf/level.ts")).readGltfLevel;

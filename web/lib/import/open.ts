@@ -1,5 +1,6 @@
 // The way in for every parser: checks the arguments, looks inside a zip, and names the file in errors.
 
+import { checkObject, checkOptions, invalid } from "../arguments.ts";
 import { SurefootError } from "../error.ts";
 import { type Entry, findCompanion, findModels, listZip } from "./folder.ts";
 import { type Format, identify } from "./identify.ts";
@@ -20,18 +21,18 @@ function viewOf(bytes: unknown, field: string): Uint8Array {
   if (Object.prototype.toString.call(bytes) === "[object ArrayBuffer]") {
     return new Uint8Array(bytes as ArrayBuffer);
   }
-  throw new SurefootError(`${field} must be an ArrayBuffer or a typed array`);
+  throw invalid(field, "an ArrayBuffer or a typed array");
 }
 
-function checkOptions(options: FileOptions): void {
-  if (typeof options !== "object" || options === null) {
-    throw new SurefootError("options must be an object");
-  }
+/** `more` names the options that a parser takes besides those of every file. */
+export function checkFileOptions(options: FileOptions, parser: string, ...more: string[]): void {
+  checkObject(options, "options");
   const kinds = { name: "string", resolve: "function", onProgress: "function" };
+  checkOptions(options, [...Object.keys(kinds), ...more], parser);
   for (const [field, kind] of Object.entries(kinds)) {
     const value = options[field as keyof typeof kinds];
     const actual: string = typeof value;
-    if (value !== undefined && actual !== kind) throw new SurefootError(`${field} must be a ${kind}`);
+    if (value !== undefined && actual !== kind) throw invalid(field, `a ${kind}`);
   }
 }
 
@@ -78,7 +79,6 @@ function companions(resolve: FileOptions["resolve"]): Source["companion"] {
 
 export async function open<T>(input: FileBytes, options: FileOptions, read: Reader<T>): Promise<T> {
   const bytes = viewOf(input, "bytes");
-  checkOptions(options);
   const { name = "the file", onProgress } = options;
   const warnings: string[] = [];
   const warn = (message: string): void => {

@@ -1,7 +1,7 @@
 // From a file to a rig.
 
 import { SurefootError } from "../error.ts";
-import { open } from "./open.ts";
+import { checkFileOptions, open } from "./open.ts";
 import type { FileBytes, FileOptions, ParsedRig } from "./types.ts";
 
 /**
@@ -9,7 +9,8 @@ import type { FileBytes, FileOptions, ParsedRig } from "./types.ts";
  *
  * Rejects with a `SurefootError` that names the file and the cause.
  */
-export function parseRig(bytes: FileBytes, options: FileOptions = {}): Promise<ParsedRig> {
+export async function parseRig(bytes: FileBytes, options: FileOptions = {}): Promise<ParsedRig> {
+  checkFileOptions(options, "parseRig");
   return open(bytes, options, async (source, format, warnings) => {
     if (format === "obj") throw new SurefootError("it is not glTF, and a character needs the skeleton that glTF holds");
     const { readGltfRig } = await import("./gltf/rig.ts");

@@ -123,7 +123,8 @@ describe("options", () => {
   test.each([
     [{ scale: 0 }, "scale must be a number from"],
     [{ scale: "2" }, "scale must be a number from"],
-    [{ up: "w" }, 'up must be "x", "y" or "z"'],
+    [{ up: "w" }, 'up must be one of "x", "y", "z"'],
+    [{ upAxis: "z" }, "upAxis is not an option of parseLevel, which takes name, resolve, onProgress, scale, up"],
     [{ resolve: "./" }, "resolve must be a function"],
   ])("%j is refused", async (options, message) => {
     await expect(parse(PLAIN, options)).rejects.toThrow(message);

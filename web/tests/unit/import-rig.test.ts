@@ -155,3 +155,7 @@ test("a primitive that uses part of a shared list of vertices keeps their weight
   expect(chunks(joints, 4).map(([strongest]) => strongest)).toEqual([2, 1, 2]);
   expect([...colors]).toEqual([255, 0, 0, 255, 0, 255, 0, 255, 0, 0, 255, 255]);
 });
+
+test("a level's option is refused, since it would do nothing to a rig", async () => {
+  await expect(parseRig(rigFile().glb(), { scale: 0.01 })).rejects.toThrow("scale is not an option of parseRig");
+});
