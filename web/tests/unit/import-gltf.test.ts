@@ -204,6 +204,7 @@ describe("a broken glTF", () => {
     ["nodes[0].scale must be 3 numbers", assign((json) => json.nodes[0], { scale: [1, null, 1] })],
     ["its nodes form a cycle", assign((json) => json.nodes[0], { children: [0] })],
     ['it is glTF version "1.0". Export it as glTF 2.0', assign(root, { asset: { version: "1.0" } })],
+    ['it needs a reader of glTF "2.1"', assign(root, { asset: { version: "2.1", minVersion: "2.1" } })],
     ['it requires the extension "ACME_packed"', assign(root, { extensionsRequired: ["ACME_packed"] })],
     ["it has no triangles to walk on", assign(root, { scenes: [{}] })],
     ["the limit of 5,000,000 triangles", assign((json) => json.accessors[0], { count: 3e9, bufferView: undefined })],

@@ -103,6 +103,10 @@ export function openGltf(source: Source): Gltf {
   const json = parseJson(text);
   if (!json?.asset?.version) throw new SurefootError('it is JSON, but not glTF: it has no "asset" with a "version"');
   checkVersion(json.asset.version);
+  const { minVersion = "2.0" } = json.asset;
+  if (Number.parseFloat(minVersion) > 2) {
+    throw new SurefootError(`it needs a reader of glTF ${quote(String(minVersion))}. Export it as glTF 2.0`);
+  }
   for (const list of LISTS) {
     if (!Array.isArray(json[list] ?? [])) throw new SurefootError(`its "${list}" is not a list`);
   }
