@@ -7,6 +7,8 @@ import { decodeText, quote } from "./text.ts";
 export interface Entry {
   path: string;
   size: number;
+  /** A zip gave the path in an unnamed code page, so only the ASCII in it can be trusted. */
+  garbled?: boolean;
   read(): Promise<Uint8Array>;
 }
 
@@ -55,14 +57,24 @@ export function findCompanion(entries: Entry[], model: Entry, path: string): Ent
     const found = entries.filter((entry) => form(partsOf(entry.path).join("/")) === form(wanted));
     if (found.length === 1) return found[0];
   }
-  return undefined;
+  const pattern = anySpellingOf(baseName(wanted));
+  const alike = entries.filter((entry) => entry.garbled && pattern.test(baseName(entry.path)));
+  return alike.length === 1 ? alike[0] : undefined;
 }
 
-/** macOS stores names as UTF-8 without saying so, and they then arrive one byte a character. */
-function zipPath(name: string): string {
+/** Matches a name in any code page. In Shift JIS and its kin, a letter's second byte may read as ASCII. */
+function anySpellingOf(name: string): RegExp {
+  const literal = name.replace(/[$()*+.?[\\\]^{|}]/g, "\\$&");
+  return new RegExp(`^${literal.replace(/\P{ASCII}+/gu, "\\P{ASCII}.*")}$`, "iu");
+}
+
+/** A name that is not marked as UTF-8 arrives one byte a character. From macOS it is UTF-8, and from Windows not. */
+function zipPath(name: string): Pick<Entry, "path" | "garbled"> {
   const codes = Array.from(name, (character) => character.charCodeAt(0));
-  const repaired = codes.every((code) => code < 256) ? decodeText(Uint8Array.from(codes)) : name;
-  return repaired.replaceAll("\\", "/");
+  const asBytes = codes.every((code) => code < 256);
+  const repaired = asBytes ? decodeText(Uint8Array.from(codes)) : name;
+  const garbled = asBytes && new TextEncoder().encode(repaired).length !== codes.length;
+  return { path: repaired.replaceAll("\\", "/"), garbled };
 }
 
 /** Lists a zip's files. Only those that are read get unpacked. */
@@ -79,12 +91,12 @@ export async function listZip(bytes: Uint8Array): Promise<Entry[]> {
 
   const entries: Entry[] = [];
   unzip((name, size) => {
-    const path = zipPath(name);
+    const { path, garbled } = zipPath(name);
     const read = async (): Promise<Uint8Array> => {
       checkBytes(`${quote(path)}, unpacked,`, size);
       return Object.values(unzip((other) => other === name))[0] as Uint8Array;
     };
-    if (!path.endsWith("/")) entries.push({ path, size, read });
+    if (!path.endsWith("/")) entries.push({ path, garbled, size, read });
     return false;
   });
   return entries;

@@ -123,6 +123,21 @@ describe("a zip", () => {
     expect(level.warnings).toEqual([]);
   });
 
+  test.each([
+    ["code page 437", "café (1).bin", "caf\x82 (1).bin"],
+    ["Shift JIS", "ステージ.bin", "\x83X\x83e\x81[\x83W.bin"],
+  ])("from Windows, with names in %s, gives its companion", async (_, uri, stored) => {
+    const blank = "_".repeat(stored.length);
+    const zip = Buffer.from(zipSync({ "a.gltf": file.gltf(uri), [blank]: file.data, "other.bin": encode("no") }));
+    const renamed = Buffer.from(zip.toString("latin1").replaceAll(blank, stored), "latin1");
+    expect(trianglesOf(await parseLevel(renamed))).toEqual(EXPECTED);
+  });
+
+  test("does not take one Unicode name for another", async () => {
+    const zip = zipSync({ "a.gltf": file.gltf("町.bin"), "村.bin": file.data });
+    await expect(parseLevel(zip)).rejects.toThrow('its companion file "町.bin" is missing');
+  });
+
   test("with several models says which was read", async () => {
     const { warnings } = await parseLevel(zipSync({ "a.obj": encode("v"), "a.glb": file.glb() }));
     expect(warnings).toEqual(['The zip holds several models. Read "a.glb".']);
