@@ -1,5 +1,6 @@
 // Guesses a level's unit and up axis from its shape, since neither format is trusted to say.
 
+import { headroom } from "./headroom.ts";
 import type { Level, Triangles } from "./types.ts";
 
 /** Enough triangles for a steady guess, however large the level. */
@@ -8,6 +9,12 @@ const SAMPLES = 50_000;
 const FACING = 0.9;
 /** How much likelier than Y the Z axis must look: Y is the convention, and a wrong hint annoys. */
 const Z_UP_MARGIN = 1.5;
+/** A level narrower than this many units is never thought too large: a hangar in metres has a high ceiling too. */
+const WIDE = 500;
+/** Metres, millimetres, centimetres, and a 1-2-5 series for the units of game engines. */
+const ROUND_SCALES = [1, 0.001, 0.01, 0.02, 0.05, 0.1];
+/** From a low room to a hall, in metres. */
+const CEILING = { min: 2, max: 6 };
 
 export interface Box {
   min: number[];
@@ -54,19 +61,27 @@ function survey({ positions, indices }: Triangles): { y: number; z: number; edge
   return { ...facing, edge: edges.sort()[edges.length >> 1] };
 }
 
-/** Levels are tens or hundreds of metres across, and made of pieces of a few metres at most. */
-function guessScale(width: number, height: number, edge: number): number {
+/** The first round scale that gives the level ceilings that people build. */
+function scaleFromRooms(height: number | undefined): number | undefined {
+  return ROUND_SCALES.find((scale) => height && height * scale >= CEILING.min && height * scale <= CEILING.max);
+}
+
+/** Levels are tens or hundreds of metres across, over a metre tall unless flat, and made of pieces of a few metres. */
+function scaleFromSize(width: number, height: number, edge: number): number {
   if (width >= 60_000 && edge >= 40) return 0.001;
-  if ((width >= 500 && edge >= 4) || (width >= 2000 && height >= 200)) return 0.01;
+  if (width >= WIDE && (edge >= 100 || (edge >= 4 && height >= 100))) return 0.01;
+  if (width >= 2000 && height >= 200) return 0.01;
   if (width > 1e-4 && width < 2) return 10 ** Math.ceil(Math.log10(10 / width));
   return 1;
 }
 
 /** A level is wider than it is tall, and has more floor than walls that face any one way. */
 export function suggest(triangles: Triangles, box: Box): Level["suggested"] {
-  const [x, y, z] = box.max.map((high, axis) => high - box.min[axis]) as Vector;
+  const size = box.max.map((high, axis) => high - box.min[axis]);
+  const [, y, z] = size;
   const facing = survey(triangles);
   const zUp = z < y && facing.z > facing.y && facing.z * y > Z_UP_MARGIN * facing.y * z;
-  const scale = guessScale(Math.max(x, y, z), zUp ? z : y, facing.edge);
-  return { scale, up: zUp ? "z" : "y" };
+  const [up, width] = [zUp ? 2 : 1, Math.max(...size)];
+  const rooms = width >= WIDE ? headroom(triangles, box.min, size, up) : undefined;
+  return { scale: scaleFromRooms(rooms) ?? scaleFromSize(width, size[up], facing.edge), up: zUp ? "z" : "y" };
 }

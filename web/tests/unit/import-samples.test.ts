@@ -29,4 +29,13 @@ describe.skipIf(samples.length === 0)("sample files", () => {
     const enlarged = await parseLevel(toObj(positions, indices, (point) => point.map((value) => value * 100)));
     expect(enlarged.suggested).toEqual({ scale: 0.01, up: "y" });
   });
+
+  const inGameUnits = listSamples("levels").filter(({ unit }) => /scaling by about/.test(unit));
+  test.each(inGameUnits)("$name gets a scale within a factor of two of its source's", async ({ path, unit }) => {
+    const { positions, indices, suggested } = await parse(path);
+    expect(Math.abs(Math.log2(suggested.scale / Number(unit.match(/about ([\d.]+)/)[1])))).toBeLessThanOrEqual(1);
+    expect(suggested.up).toBe("y");
+    const turned = await parseLevel(toObj(positions, indices, ([x, y, z]) => [x, -z, y]));
+    expect(turned.suggested).toEqual({ scale: suggested.scale, up: "z" });
+  });
 });
