@@ -6,21 +6,13 @@ export type { Character, CharacterOptions, Contact, Input } from "./character.ts
 export type { ColliderOptions, PoseOptions, SurfaceOptions } from "./colliders.ts";
 export { SurefootError } from "./error.ts";
 export type { CharacterEvent } from "./events.ts";
-export {
-  type Bent,
-  type Footing,
-  type FootingOptions,
-  type Leg,
-  type Playing,
-  type Stages,
-  solveTwoBone,
-  type TwoBone,
-} from "./footing.ts";
+export type { Footing, FootingOptions, Leg, Playing, Stages } from "./footing.ts";
 export { type ClipAnalysis, type Plant, Rig, type RigAnalysis } from "./footing-analysis.ts";
 export type { ClipData, JointData, LegJoints, RigData, Role, TrackData } from "./footing-rig.ts";
 export { type FieldOptions, type Gravity, type GravityOptions, signedAngle } from "./gravity.ts";
 export type { CameraSettings, Settings } from "./settings.generated.ts";
 export type { Shape, ShapeOptions } from "./shapes.ts";
+export { type Bent, solveTwoBone, type TwoBone } from "./two-bone.ts";
 export type { Pose, PoseTarget, Quat, QuatLike, Vec2Like, Vec3, Vec3Like } from "./vectors.ts";
 export type { WasmSource } from "./wasm-source.ts";
 export type { WorldOptions } from "./world.ts";

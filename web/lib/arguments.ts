@@ -13,6 +13,14 @@ export function asNumber(value: unknown): number {
   return typeof value === "number" && value !== OMITTED ? value : Number.NaN;
 }
 
+/** A `Float32Array` passes as it is, so a big mesh is copied once, into wasm memory. */
+export function asFloats(list: ArrayLike<unknown>): Float32Array {
+  if (list instanceof Float32Array) return list;
+  const numbers = new Float32Array(list.length);
+  for (let i = 0; i < list.length; i++) numbers[i] = asNumber(list[i]);
+  return numbers;
+}
+
 export function invalid(field: string, accepted: string): SurefootError {
   return new SurefootError(`${field} must be ${accepted}`);
 }

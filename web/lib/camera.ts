@@ -6,9 +6,8 @@ import { Character } from "./character.ts";
 import type { Engine } from "./engine.ts";
 import { SurefootError } from "./error.ts";
 import type { Link } from "./link.ts";
-import { poseAt, rotationAt, vectorAt } from "./replies.ts";
+import { poseAt, rotationAt, shortest, vectorAt } from "./replies.ts";
 import type { CameraSettings } from "./settings.generated.ts";
-import { shortest } from "./settings.ts";
 import type { Pose, PoseTarget, Quat, Vec3 } from "./vectors.ts";
 
 const SETTINGS: (keyof CameraSettings)[] = [

@@ -4,9 +4,9 @@ import { checkAlpha, checkOptions, invalid, required } from "./arguments.ts";
 import { SurefootError } from "./error.ts";
 import { type Gravity, type GravityOptions, readGravity, writeGravity } from "./gravity.ts";
 import type { Link } from "./link.ts";
-import { idAt, poseAt, rotationAt, vectorAt } from "./replies.ts";
+import { idAt, poseAt, rotationAt, shortest, vectorAt } from "./replies.ts";
 import type { Settings } from "./settings.generated.ts";
-import { draftSettings, readSettings, shortest } from "./settings.ts";
+import { draftSettings, readSettings } from "./settings.ts";
 import type { Pose, PoseTarget, Quat, QuatLike, Vec2Like, Vec3, Vec3Like } from "./vectors.ts";
 
 export interface CharacterOptions extends Partial<Settings> {

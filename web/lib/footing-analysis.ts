@@ -4,7 +4,7 @@ import type { RawRig } from "../wasm/core/surefoot.js";
 import { anyEngine, type Engine } from "./engine.ts";
 import { SurefootError } from "./error.ts";
 import { buildRawRig, type LegJoints, type RigData, ROLES, type Role } from "./footing-rig.ts";
-import { shortest } from "./settings.ts";
+import { shortest } from "./replies.ts";
 import type { Vec3 } from "./vectors.ts";
 
 /** Seconds on a clip's time line. `end` is past the clip's duration if the plant goes on into the next loop. */

@@ -1,7 +1,7 @@
 // A rig as plain data, and its way into a wasm module.
 
 import type { RawRig, RigDraft } from "../wasm/core/surefoot.js";
-import { Arguments, asNumber, checkObject, checkOptions, checkWord, invalid } from "./arguments.ts";
+import { Arguments, asFloats, asNumber, checkObject, checkOptions, checkWord, invalid } from "./arguments.ts";
 import type { Glue } from "./engine.ts";
 import { SurefootError } from "./error.ts";
 import type { QuatLike, Vec3Like } from "./vectors.ts";
@@ -103,9 +103,8 @@ function entries<T>(list: readonly T[], field: string): [T, string][] {
 }
 
 function floats(list: ArrayLike<number>, field: string): Float32Array {
-  if (list instanceof Float32Array) return list;
   if (!Array.isArray(list) && !ArrayBuffer.isView(list)) throw invalid(field, "an array of numbers");
-  return Float32Array.from(list, asNumber);
+  return asFloats(list);
 }
 
 function nameOf({ name }: { name?: string }, field: string): string {

@@ -1,14 +1,13 @@
 // Feet on the ground: a rig that stands and walks on whatever its character does.
 
-import { asNumber, checkAlpha, checkObject, checkOptions, invalid, required } from "./arguments.ts";
+import { asNumber, checkAlpha, checkObject, checkOptions, invalid } from "./arguments.ts";
 import type { Character } from "./character.ts";
-import { anyEngine } from "./engine.ts";
 import { SurefootError } from "./error.ts";
 import { Rig, type RigAnalysis, readAnalysis } from "./footing-analysis.ts";
 import type { RigData } from "./footing-rig.ts";
 import type { Link } from "./link.ts";
 import { hasRoom, poseAt, rotationAt, vectorAt } from "./replies.ts";
-import type { NumberList, Pose, Quat, Vec3, Vec3Like } from "./vectors.ts";
+import type { NumberList, Pose, Vec3 } from "./vectors.ts";
 
 /** Each stage can be switched off to see what it adds. */
 export interface Stages {
@@ -225,51 +224,13 @@ export class Footing {
     for (let index = 0; index < count; index++) memory[at++] = asNumber(pose[index]);
     for (const entry of playing) {
       checkObject(entry, "each of playing");
-      if (!Number.isInteger(entry.clip) || !clips[entry.clip])
+      if (!Number.isInteger(entry.clip) || !clips[entry.clip]) {
         throw invalid("playing.clip", "the index of one of the rig's clips");
+      }
       memory[at++] = entry.clip;
       memory[at++] = asNumber(entry.time);
       memory[at++] = asNumber(entry.weight);
     }
     return this.#copy(raw.correctPose(this.#id, jointCount, asNumber(elapsed), checkAlpha(alpha)), LOCAL, pose);
   }
-}
-
-/** A limb of two bones and where its end should go, all in one space. */
-export interface TwoBone {
-  hip: Vec3Like;
-  knee: Vec3Like;
-  ankle: Vec3Like;
-  target: Vec3Like;
-  /** The direction that the knee should point in. Without one the knee keeps its bend and swings with the limb. */
-  pole?: Vec3Like;
-  /** The last share of full reach, over which the knee straightens gradually. The default is 0.03. */
-  softness?: number;
-}
-
-/** The limb's new joints. A bone's new rotation is its turn times its old one. */
-export interface Bent {
-  knee: Vec3;
-  ankle: Vec3;
-  hipTurn: Quat;
-  kneeTurn: Quat;
-}
-
-const LIMB_POINTS = ["hip", "knee", "ankle", "target"] as const;
-
-/** Bends a limb towards its target, keeping both bones' lengths. */
-export function solveTwoBone(limb: TwoBone): Bent {
-  checkOptions(limb, [...LIMB_POINTS, "pole", "softness"], "a limb");
-  const engine = anyEngine();
-  const args = engine.args();
-  for (const name of LIMB_POINTS) args.vector(required(limb[name]), name);
-  args.vector(limb.pole, "pole").number(limb.softness);
-  engine.check(engine.glue.solveTwoBone());
-  const { reply } = engine;
-  return {
-    knee: vectorAt(reply, 0),
-    ankle: vectorAt(reply, 3),
-    hipTurn: rotationAt(reply, 6),
-    kneeTurn: rotationAt(reply, 10),
-  };
 }

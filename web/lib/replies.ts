@@ -11,6 +11,16 @@ export function rotationAt(numbers: Float64Array, at: number): Quat {
   return [numbers[at], numbers[at + 1], numbers[at + 2], numbers[at + 3]];
 }
 
+/** The shortest decimal that is the same 32-bit float, so that a radius set to 0.3 reads as 0.3. */
+export function shortest(value: number): number {
+  if (Number.isInteger(value)) return value;
+  for (let digits = 1; digits < 9; digits++) {
+    const rounded = Number(value.toPrecision(digits));
+    if (Math.fround(rounded) === value) return rounded;
+  }
+  return value;
+}
+
 /** NaN stands for no id. */
 export function idAt(numbers: Float64Array, at: number): number | null {
   return Number.isNaN(numbers[at]) ? null : numbers[at];

@@ -2,6 +2,7 @@
 
 import { checkOptions } from "./arguments.ts";
 import type { Link } from "./link.ts";
+import { shortest } from "./replies.ts";
 import type { Settings } from "./settings.generated.ts";
 
 let names: string[] | undefined;
@@ -26,16 +27,6 @@ export function draftSettings(link: Link, id: number | undefined, changes: Parti
     const negativeBits = (name === "layers" || name === "mask") && typeof value === "number" && (value | 0) === value;
     engine.check(raw.setDraft(index, negativeBits ? value >>> 0 : value));
   });
-}
-
-/** The shortest decimal that is the same 32-bit float, so that a radius set to 0.3 reads as 0.3. */
-export function shortest(value: number): number {
-  if (Number.isInteger(value)) return value;
-  for (let digits = 1; digits < 9; digits++) {
-    const rounded = Number(value.toPrecision(digits));
-    if (Math.fround(rounded) === value) return rounded;
-  }
-  return value;
 }
 
 export function readSettings(link: Link, id: number): Settings {

@@ -1,7 +1,7 @@
 // Shapes: how callers describe them, and the handle by which colliders share one.
 
 import type { RawShape } from "../wasm/core/surefoot.js";
-import { asNumber, checkObject, checkOptions, checkWord, invalid } from "./arguments.ts";
+import { asFloats, asNumber, checkObject, checkOptions, checkWord, invalid } from "./arguments.ts";
 import type { Engine } from "./engine.ts";
 import { SurefootError } from "./error.ts";
 import type { Vec2Like, Vec3Like } from "./vectors.ts";
@@ -55,14 +55,6 @@ function checkList(list: unknown, field: string, max = MAX_NUMBERS): ArrayLike<u
   return list as ArrayLike<unknown>;
 }
 
-/** A `Float32Array` passes as it is, so a big mesh is copied once, into wasm memory. */
-function floats(list: ArrayLike<unknown>): Float32Array {
-  if (list instanceof Float32Array) return list;
-  const numbers = new Float32Array(list.length);
-  for (let i = 0; i < list.length; i++) numbers[i] = asNumber(list[i]);
-  return numbers;
-}
-
 function flatten(points: ArrayLike<unknown>): unknown[] {
   return Array.from(points as ArrayLike<Record<string, unknown> | null>).flatMap((point) =>
     point?.length === 3 ? [point[0], point[1], point[2]] : [point?.x, point?.y, point?.z],
@@ -71,7 +63,7 @@ function flatten(points: ArrayLike<unknown>): unknown[] {
 
 function coordinates(points: unknown, field: string): Float32Array {
   const list = checkList(points, field);
-  const numbers = floats(typeof list[0] === "object" ? flatten(list) : list);
+  const numbers = asFloats(typeof list[0] === "object" ? flatten(list) : list);
   if (numbers.length % 3 !== 0) throw invalid(field, "three numbers a point");
   return numbers;
 }
@@ -93,7 +85,7 @@ function triangles(indices: unknown, points: number): Uint32Array {
 }
 
 function buildHeightfield(engine: Engine, { heights, columns, rows, cell }: HeightfieldOptions): RawShape | undefined {
-  const samples = floats(checkList(heights, "heights", MAX_NUMBERS / 6));
+  const samples = asFloats(checkList(heights, "heights", MAX_NUMBERS / 6));
   const across = columns ?? (rows === undefined ? Math.sqrt(samples.length) : samples.length / rows);
   const along = rows ?? samples.length / across;
   if (across * along !== samples.length || !Number.isInteger(across) || !Number.isInteger(along)) {
@@ -154,5 +146,15 @@ export class Shape {
   free(): void {
     this.#raw?.free();
     this.#raw = undefined;
+  }
+}
+
+/** @internal Lends `use` the shape of a handle, or one that is built for this call alone. */
+export function withShape<T>(engine: Engine, given: Shape | ShapeOptions, use: (shape: RawShape) => T): T {
+  const shape = given instanceof Shape ? given : new Shape(engine, given);
+  try {
+    return use(shape.rawIn(engine));
+  } finally {
+    if (shape !== given) shape.free();
   }
 }

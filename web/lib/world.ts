@@ -28,7 +28,7 @@ import {
 import { Link } from "./link.ts";
 import { poseAt } from "./replies.ts";
 import { draftSettings } from "./settings.ts";
-import { Shape, type ShapeOptions } from "./shapes.ts";
+import { Shape, type ShapeOptions, withShape } from "./shapes.ts";
 import type { NumberList, Pose, PoseTarget, QuatLike } from "./vectors.ts";
 
 export interface WorldOptions {
@@ -104,14 +104,10 @@ export abstract class BaseWorld {
   addCollider(options: ColliderOptions): number {
     const { engine, raw } = this.#link;
     checkOptions(options, COLLIDER, "a collider");
-    const given = options.shape;
-    const shape = given instanceof Shape ? given : this.createShape(given);
-    try {
+    return withShape(engine, options.shape, (shape) => {
       writeCollider(engine, options);
-      return engine.check(raw.addCollider(shape.rawIn(engine)));
-    } finally {
-      if (shape !== given) shape.free();
-    }
+      return engine.check(raw.addCollider(shape));
+    });
   }
 
   /** A kinematic collider reaches the pose by the end of the next `step` or `advance`, and carries its riders. */
@@ -239,14 +235,10 @@ export abstract class BaseWorld {
   castShape(cast: ShapeCastOptions, out?: Partial<Hit>): Hit | null {
     const { engine, raw } = this.#link;
     checkOptions(cast, SHAPE_CAST, "a shape cast");
-    const { shape: given, rotation } = cast;
-    const shape = given instanceof Shape ? given : this.createShape(given);
-    try {
-      writeRay(engine, cast).rotation(rotation, "rotation");
-      engine.check(raw.castShape(shape.rawIn(engine)));
-    } finally {
-      if (shape !== given) shape.free();
-    }
+    withShape(engine, cast.shape, (shape) => {
+      writeRay(engine, cast).rotation(cast.rotation, "rotation");
+      engine.check(raw.castShape(shape));
+    });
     return readHit(engine, out);
   }
 

@@ -42,10 +42,10 @@ export interface Level {
   suggested: { scale: number; up: UpAxis };
 }
 
-/** Triangles as a reader found them: vertices may be unused, or not finite. */
+/** @internal Triangles as a reader found them: vertices may be unused, or not finite. */
 export type Triangles = Pick<Level, "positions" | "indices" | "meshes">;
 
-/** One file being read, and the reader's ways out. */
+/** @internal One file being read, and the reader's ways out. */
 export interface Source {
   bytes: Uint8Array;
   /** Rejects when there is no such file. */
@@ -62,7 +62,7 @@ export interface RigMesh {
   joints: Uint16Array<ArrayBuffer>;
   /** Four a vertex, which sum to 1. */
   weights: Float32Array<ArrayBuffer>;
-  /** sRGB and alpha, four a vertex: the material's base colour times the vertex's own. */
+  /** Opaque sRGB, four bytes a vertex: the material's base colour times the vertex's own. */
   colors: Uint8Array<ArrayBuffer>;
   /** The base colour texture, if it was found: an image file, and two coordinates a vertex. */
   texture?: { image: Uint8Array<ArrayBuffer>; uvs: Float32Array<ArrayBuffer> };

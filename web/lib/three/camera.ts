@@ -2,7 +2,7 @@
 
 import { type Camera, Matrix4, type PerspectiveCamera, Quaternion, Vector3 } from "three";
 import type { OrbitCamera } from "../camera.ts";
-import { checkObject, placeInWorld } from "./place.ts";
+import { checkObject3D, placeInWorld } from "./place.ts";
 
 export interface CameraBinding {
   /** Updates the orbit and moves the camera. Call it once a frame, with what `world.advance` returned. */
@@ -11,7 +11,7 @@ export interface CameraBinding {
 
 /** A perspective camera also takes the orbit's field of view, at first and whenever that changes. */
 export function bindCamera(camera: Camera, orbit: OrbitCamera): CameraBinding {
-  checkObject(camera, "camera");
+  checkObject3D(camera, "camera");
   const pose = { position: new Vector3(), rotation: new Quaternion() };
   const scale = new Vector3(1, 1, 1);
   const world = new Matrix4();

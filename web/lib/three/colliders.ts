@@ -6,7 +6,7 @@ import { SurefootError } from "../error.ts";
 import type { Shape, ShapeOptions } from "../shapes.ts";
 import type { BaseWorld } from "../world.ts";
 import { type Piece, piecesOf } from "./pieces.ts";
-import { checkObject } from "./place.ts";
+import { checkObject3D } from "./place.ts";
 
 export interface MeshOptions extends SurfaceOptions {
   sensor?: boolean;
@@ -113,7 +113,7 @@ class Builder {
 }
 
 function addTree(world: BaseWorld, root: Object3D, options: TreeOptions, kinematic: boolean): Added[] {
-  checkObject(root, "object");
+  checkObject3D(root, "object");
   root.updateWorldMatrix(true, true);
   const builder = new Builder(world);
   let name = "";

@@ -1,14 +1,13 @@
 // Footing for a skinned three.js model: places it at its character, and puts its feet on the ground.
 
 import { type AnimationClip, type AnimationMixer, Matrix4, type Object3D, Quaternion, Vector3 } from "three";
-import { checkOptions } from "../arguments.ts";
+import { checkOptions, invalid } from "../arguments.ts";
 import type { Character } from "../character.ts";
-import { SurefootError } from "../error.ts";
 import type { Footing, Stages } from "../footing.ts";
 import type { RigData, Role } from "../footing-rig.ts";
 import type { BaseWorld } from "../world.ts";
 import { Bones } from "./bones.ts";
-import { checkObject, placeInWorld } from "./place.ts";
+import { checkObject3D, placeInWorld } from "./place.ts";
 import { jointsOf, rigDataOf } from "./rig.ts";
 
 export interface LegBones {
@@ -45,7 +44,7 @@ export interface ModelFooting {
 const OPTIONS = ["clips", "mixer", "stages", "legs", "roles", "up", "forward", "scale"];
 
 function indexIn<T>(list: readonly T[], item: T, field: string, accepted: string): number {
-  if (!list.includes(item)) throw new SurefootError(`${field} must be ${accepted}`);
+  if (!list.includes(item)) throw invalid(field, accepted);
   return list.indexOf(item);
 }
 
@@ -106,7 +105,7 @@ export function addFooting(
   model: Object3D,
   options: ModelOptions = {},
 ): ModelFooting {
-  checkObject(model, "model");
+  checkObject3D(model, "model");
   checkOptions(options, OPTIONS, "a model's footing");
   const { clips = [], mixer, stages } = options;
   const joints = jointsOf(model);

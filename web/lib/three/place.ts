@@ -1,12 +1,12 @@
 // Moves three.js objects by world-space poses, whatever their parents do.
 
 import { Matrix4, type Object3D } from "three";
-import { SurefootError } from "../error.ts";
+import { invalid } from "../arguments.ts";
 
 const local = new Matrix4();
 
-export function checkObject(object: Object3D, field: string): void {
-  if (!object?.isObject3D) throw new SurefootError(`${field} must be a three.js Object3D, such as gltf.scene`);
+export function checkObject3D(object: Object3D, field: string): void {
+  if (!object?.isObject3D) throw invalid(field, "a three.js Object3D, such as gltf.scene");
 }
 
 export function placeInWorld(object: Object3D, world: Matrix4): void {

@@ -12,11 +12,9 @@ import {
   Vector3,
 } from "three";
 import { SurefootError } from "../error.ts";
-import type { RigData } from "../footing-rig.ts";
+import type { RigData, TrackData } from "../footing-rig.ts";
 
-type Track = NonNullable<RigData["clips"]>[number]["tracks"][number];
-
-const PATHS: Record<string, Track["path"]> = { position: "translation", quaternion: "rotation", scale: "scale" };
+const PATHS: Record<string, TrackData["path"]> = { position: "translation", quaternion: "rotation", scale: "scale" };
 /** A track that is neither linear nor stepped is sampled this often a second. */
 const CURVE_SAMPLES = 60;
 
@@ -63,7 +61,7 @@ function pointsOf(model: Object3D): Map<Object3D, number[]> {
   return points;
 }
 
-function targetOf(model: Object3D, track: KeyframeTrack): { object: unknown; path: Track["path"] | undefined } {
+function targetOf(model: Object3D, track: KeyframeTrack): { object: unknown; path: TrackData["path"] | undefined } {
   const { nodeName, objectName, objectIndex, propertyName, propertyIndex } = PropertyBinding.parseTrackName(track.name);
   const node = PropertyBinding.findNode(model, nodeName) as SkinnedMesh | null;
   const bones = node?.skeleton?.bones ?? [];
@@ -72,7 +70,7 @@ function targetOf(model: Object3D, track: KeyframeTrack): { object: unknown; pat
   return { object, path: propertyIndex === undefined ? PATHS[propertyName] : undefined };
 }
 
-function keysOf(track: KeyframeTrack): Pick<Track, "times" | "values" | "step"> {
+function keysOf(track: KeyframeTrack): Pick<TrackData, "times" | "values" | "step"> {
   const { times, values } = track;
   const interpolation = track.getInterpolation();
   if (interpolation === InterpolateLinear) return { times, values };
