@@ -37,7 +37,8 @@ export interface ColliderOptions extends PoseOptions, SurfaceOptions {
 }
 
 const POSE = ["position", "rotation"];
-const SURFACE = ["align", "oneWay", "conveyor", "layers"];
+/** @internal */
+export const SURFACE = ["align", "oneWay", "conveyor", "layers"];
 /** @internal */
 export const COLLIDER = ["shape", ...POSE, "scale", "kinematic", "sensor", "mass", "hinge", ...SURFACE];
 

@@ -1,7 +1,8 @@
 // A three.js camera that takes its view from an `OrbitCamera`.
 
 import { type Camera, Matrix4, type PerspectiveCamera, Quaternion, Vector3 } from "three";
-import type { OrbitCamera } from "../camera.ts";
+import { invalid } from "../arguments.ts";
+import { OrbitCamera } from "../camera.ts";
 import { checkObject3D, placeInWorld } from "./place.ts";
 
 export interface CameraBinding {
@@ -12,6 +13,7 @@ export interface CameraBinding {
 /** A perspective camera also takes the orbit's field of view, at first and whenever that changes. */
 export function bindCamera(camera: Camera, orbit: OrbitCamera): CameraBinding {
   checkObject3D(camera, "camera");
+  if (!(orbit instanceof OrbitCamera)) throw invalid("orbit", "an OrbitCamera");
   const pose = { position: new Vector3(), rotation: new Quaternion() };
   const scale = new Vector3(1, 1, 1);
   const world = new Matrix4();

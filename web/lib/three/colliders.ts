@@ -1,7 +1,8 @@
 // Colliders from a tree of three.js objects, standing still or following their objects.
 
 import { Matrix4, type Mesh, type Object3D, Quaternion, Vector3 } from "three";
-import type { SurfaceOptions } from "../colliders.ts";
+import { checkOptions } from "../arguments.ts";
+import { SURFACE, type SurfaceOptions } from "../colliders.ts";
 import { SurefootError } from "../error.ts";
 import type { Shape, ShapeOptions } from "../shapes.ts";
 import type { BaseWorld } from "../world.ts";
@@ -35,6 +36,7 @@ interface Added {
   offset: Matrix4;
 }
 
+const OPTIONS = [...SURFACE, "sensor"];
 /** Stretches that agree to this many digits share a shape. */
 const STRETCH_DIGITS = 6;
 const ONE = new Vector3(1, 1, 1);
@@ -123,7 +125,10 @@ function addTree(world: BaseWorld, root: Object3D, options: TreeOptions, kinemat
       if (!mesh.isMesh) return;
       name = mesh.name || mesh.uuid;
       const own = typeof options === "function" ? options(mesh) : options;
-      if (own !== false) builder.add(mesh, { ...(own === true ? {} : own), kinematic });
+      if (own === false) return;
+      const given = own === true ? {} : (own ?? {});
+      checkOptions(given, OPTIONS, "a mesh");
+      builder.add(mesh, { ...given, kinematic });
     });
     return builder.added;
   } catch (cause) {

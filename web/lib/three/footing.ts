@@ -108,6 +108,10 @@ export function addFooting(
   checkObject3D(model, "model");
   checkOptions(options, OPTIONS, "a model's footing");
   const { clips = [], mixer, stages } = options;
+  if (!Array.isArray(clips) || !clips.every((clip) => Array.isArray(clip?.tracks))) {
+    throw invalid("clips", "an array of AnimationClips, such as gltf.animations");
+  }
+  if (mixer && typeof mixer.existingAction !== "function") throw invalid("mixer", "an AnimationMixer");
   const joints = jointsOf(model);
   const rig = { ...rigDataOf(model, joints, clips), ...corrections(options, joints) };
   const footing = world.addFooting(character, { rig, stages });

@@ -75,6 +75,15 @@ test("a bad mesh is named, and nothing is added", () => {
   expect(() => addColliders(world, { scene: broken })).toThrow("object must be a three.js Object3D");
 });
 
+test("an option that a mesh's collider would not follow is refused, as is a camera with no orbit", () => {
+  const floor = box(9, 1, 9);
+  for (const options of [{ kinematic: true }, { position: [0, 5, 0] }, () => ({ scale: 2 })]) {
+    expect(() => addColliders(world, floor, options)).toThrow("is not an option of a mesh, which takes align");
+  }
+  expect(hitFromAbove(0, 0)).toBeNull();
+  expect(() => bindCamera(new THREE.PerspectiveCamera(), world.addCharacter())).toThrow("orbit must be an OrbitCamera");
+});
+
 test("a platform follows its object and carries its rider round", () => {
   const deck = box(6, 1, 6).translateY(-0.5);
   deck.scale.x = -1;

@@ -162,4 +162,10 @@ test("a model that cannot be used says why", async () => {
     "roles.walk must be one of clips",
   );
   expect(() => addFooting(world, hero, scene, { animations })).toThrow("animations");
+  const mixer = new THREE.AnimationMixer(scene);
+  const action = mixer.clipAction(animations[0]);
+  for (const clips of [animations[0], [action]]) {
+    expect(() => addFooting(world, hero, scene, { mixer, clips })).toThrow("clips must be an array of AnimationClips");
+  }
+  expect(() => addFooting(world, hero, scene, { mixer: action })).toThrow("mixer must be an AnimationMixer");
 });
