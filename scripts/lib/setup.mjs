@@ -28,6 +28,13 @@ const worked = (step) =>
     () => false,
   );
 
+/** The releases that Vite runs on. Checking first saves compiling for minutes before it fails. */
+export function checkNode(version) {
+  const [major, minor] = version.split(".").map(Number);
+  if (major > 22 || (major === 22 && minor >= 12) || (major === 20 && minor >= 19)) return;
+  throw new Stop(`Node 20.19, or 22.12 or later, is needed, and this is ${version}. Get one from https://nodejs.org`);
+}
+
 async function needPackages() {
   const installed = join(ROOT, "node_modules/.package-lock.json");
   if (existsSync(installed) && statSync(installed).mtimeMs >= statSync(join(ROOT, "package-lock.json")).mtimeMs) return;
@@ -99,7 +106,7 @@ async function needTool(program, crate, version) {
 
 /** Everything that a build needs. */
 export async function setUp() {
-  if (Number.parseInt(process.versions.node, 10) < 20) throw new Stop("Node 20 or later is needed: https://nodejs.org");
+  checkNode(process.versions.node);
   await needPackages();
   await needRust();
   // The program must be of the same version as the crate.
