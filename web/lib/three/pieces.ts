@@ -1,6 +1,7 @@
 // The triangles that a tree of three.js objects draws: plain, instanced and batched meshes.
 
 import { type BatchedMesh, type BufferGeometry, type InstancedMesh, Matrix4, type Mesh, type SkinnedMesh } from "three";
+import { SurefootError } from "../error.ts";
 
 /** A run of a geometry's corners, drawn once. */
 export interface Piece {
@@ -11,16 +12,21 @@ export interface Piece {
   instance: Matrix4;
 }
 
+/** -1 for an instance that was deleted, which is what three.js r170 answers. Later releases throw. */
+function geometryIdAt(mesh: BatchedMesh, instance: number): number {
+  try {
+    return mesh.getGeometryIdAt(instance);
+  } catch {
+    return -1;
+  }
+}
+
 function batchedPieces(mesh: BatchedMesh): Piece[] {
+  if (mesh.instanceCount === undefined) throw new SurefootError("a BatchedMesh needs three.js r170 or later");
   const pieces: Piece[] = [];
   for (let id = 0; id < mesh.maxInstanceCount && pieces.length < mesh.instanceCount; id++) {
-    let geometryId: number;
-    try {
-      geometryId = mesh.getGeometryIdAt(id);
-    } catch {
-      // Throwing is the only way in which a batch tells that an instance was deleted.
-      continue;
-    }
+    const geometryId = geometryIdAt(mesh, id);
+    if (geometryId < 0) continue;
     const { start = 0, count = 0 } = mesh.getGeometryRangeAt(geometryId) ?? {};
     pieces.push({ geometry: mesh.geometry, start, count, instance: mesh.getMatrixAt(id, new Matrix4()) });
   }

@@ -17,6 +17,8 @@ import type { RigData, TrackData } from "../footing-rig.ts";
 const PATHS: Record<string, TrackData["path"]> = { position: "translation", quaternion: "rotation", scale: "scale" };
 /** A track that is neither linear nor stepped is sampled this often a second. */
 const CURVE_SAMPLES = 60;
+/** An interleaved attribute has no `getComponent` in three.js r160. */
+const SLOTS = ["getX", "getY", "getZ", "getW"] as const;
 
 function skinsOf(model: Object3D): SkinnedMesh[] {
   return model.getObjectsByProperty("isSkinnedMesh", true) as SkinnedMesh[];
@@ -50,8 +52,8 @@ function pointsOf(model: Object3D): Map<Object3D, number[]> {
     if (!skeleton || !position || !skinIndex || !skinWeight) continue;
     const toBone = skeleton.boneInverses.map((inverse) => new Matrix4().multiplyMatrices(inverse, bindMatrix));
     for (let vertex = 0; vertex < position.count; vertex++) {
-      const weights = [0, 1, 2, 3].map((slot) => skinWeight.getComponent(vertex, slot));
-      const place = skinIndex.getComponent(vertex, weights.indexOf(Math.max(...weights)));
+      const weights = SLOTS.map((slot) => skinWeight[slot](vertex));
+      const place = skinIndex[SLOTS[weights.indexOf(Math.max(...weights))]](vertex);
       if (!toBone[place]) continue;
       const own = points.get(skeleton.bones[place]) ?? [];
       own.push(...point.fromBufferAttribute(position, vertex).applyMatrix4(toBone[place]));

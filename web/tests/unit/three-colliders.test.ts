@@ -58,6 +58,18 @@ test("each instance collides, but for those that are hidden or deleted", () => {
   expectSameSurface(root);
 });
 
+test("a batch of an older three.js is read, or else refused, and never passed over", () => {
+  const batched = new THREE.BatchedMesh(2, 200, 400, material);
+  const kind = batched.addGeometry(new THREE.BoxGeometry(2, 1, 2));
+  const [deleted] = [batched.addInstance(kind), batched.addInstance(kind)];
+  batched.deleteInstance(deleted);
+  // r170 answers -1 for a deleted instance, and earlier releases have no count of instances.
+  batched.getGeometryIdAt = (id) => (id === deleted ? -1 : kind);
+  expect(addColliders(world, batched).meshes.size).toBe(1);
+  Object.defineProperty(batched, "instanceCount", { value: undefined });
+  expect(() => addColliders(world, batched)).toThrow("a BatchedMesh needs three.js r170 or later");
+});
+
 test("a function chooses each mesh's options, hits lead back to meshes, and removing takes all away", () => {
   const [floor, leaves] = [box(9, 1, 9), box(9, 1, 9).translateY(5)];
   const level = addColliders(world, new THREE.Group().add(floor, leaves), (mesh) => mesh !== leaves && { layers: 4 });

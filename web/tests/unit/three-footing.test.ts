@@ -55,8 +55,10 @@ function feetOf(model, ankles) {
     meshes.flatMap((mesh) => {
       const { skinIndex, skinWeight } = mesh.geometry.attributes;
       return Array.from({ length: skinIndex.count }, (_, vertex) => ({ mesh, vertex })).filter(({ vertex }) => {
-        const weights = [0, 1, 2, 3].map((slot) => skinWeight.getComponent(vertex, slot));
-        const bone = mesh.skeleton.bones[skinIndex.getComponent(vertex, weights.indexOf(Math.max(...weights)))];
+        const [weights, places] = [skinWeight, skinIndex].map((attribute) =>
+          new THREE.Vector4().fromBufferAttribute(attribute, vertex).toArray(),
+        );
+        const bone = mesh.skeleton.bones[places[weights.indexOf(Math.max(...weights))]];
         return ankle.getObjectById(bone.id);
       });
     }),
@@ -150,6 +152,15 @@ test("corrections do not pile up on bones that the mixer leaves alone, and remov
   expect(heightAfter(0) - heightAfter(240)).toBeCloseTo(0, 3);
   feet.remove();
   expect(hips.position.distanceTo(rest)).toBeLessThan(1e-6);
+});
+
+test("a skin gives the same soles without getComponent, which three.js r160 lacks on interleaved data", async () => {
+  const { scene } = await load(ROBOT.path);
+  const { placement } = addFooting(world, world.addCharacter(), scene).footing;
+  scene.traverse(({ geometry }) => {
+    for (const attribute of Object.values(geometry?.attributes ?? {})) attribute.getComponent = undefined;
+  });
+  expect(addFooting(world, world.addCharacter(), scene).footing.placement).toEqual(placement);
 });
 
 test("a model that cannot be used says why", async () => {
