@@ -131,6 +131,8 @@ export class Arguments {
       }
     } else {
       const named = value as { x: unknown; y: unknown; z: unknown; w: unknown };
+      // A direction in space, given as a stick, would lose its forward part.
+      if (count === 2 && named.z !== undefined) throw notAVector(field, count);
       area[at] = asNumber(named.x);
       area[at + 1] = asNumber(named.y);
       if (count > 2) area[at + 2] = asNumber(named.z);

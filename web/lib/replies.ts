@@ -33,6 +33,13 @@ export function hasRoom(list: unknown, count: number): list is NumberList {
   );
 }
 
+function checkTarget(target: unknown, count: 3 | 4, field: string): void {
+  if (target === undefined || hasRoom(target, count)) return;
+  const named = target as { z?: unknown; w?: unknown } | null;
+  if (typeof (count === 3 ? named?.z : named?.w) === "number") return;
+  throw invalid(field, `an array with room for ${count} numbers, or { x, y, z${count === 3 ? "" : ", w"} }`);
+}
+
 /** Fills an array or an `{x, y, z}` with three or four numbers, and returns it. A missing one is made. */
 export function fill<T>(target: T | undefined, numbers: Float64Array, at: number, count: 3 | 4, field: string): T {
   if (target === undefined) return (count === 3 ? vectorAt(numbers, at) : rotationAt(numbers, at)) as T;
@@ -40,10 +47,8 @@ export function fill<T>(target: T | undefined, numbers: Float64Array, at: number
     for (let i = 0; i < count; i++) target[i] = numbers[at + i];
     return target;
   }
-  const named = target as { x: number; y: number; z: number; w: number } | null;
-  if (typeof (count === 3 ? named?.z : named?.w) !== "number" || !named) {
-    throw invalid(field, `an array with room for ${count} numbers, or { x, y, z${count === 3 ? "" : ", w"} }`);
-  }
+  checkTarget(target, count, field);
+  const named = target as { x: number; y: number; z: number; w: number };
   named.x = numbers[at];
   named.y = numbers[at + 1];
   named.z = numbers[at + 2];
@@ -59,6 +64,8 @@ export function checkOut(out: unknown): void {
 export function poseAt(numbers: Float64Array, at: number, out?: PoseTarget): Pose | PoseTarget {
   if (out === undefined) return { position: vectorAt(numbers, at), rotation: rotationAt(numbers, at + 3) };
   checkOut(out);
+  // Before the position is written: a three.js object has one that fits, and an Euler for its rotation.
+  checkTarget(out.rotation, 4, "out.rotation");
   const position = fill(out.position, numbers, at, 3, "out.position");
   const rotation = fill(out.rotation, numbers, at + 3, 4, "out.rotation");
   // Assigning only what was missing leaves read-only properties alone.

@@ -145,8 +145,11 @@ function handleFor(world: BaseWorld, added: Added[]): Colliders {
   return {
     meshes,
     remove(): void {
-      for (const { id } of added.splice(0)) world.removeCollider(id);
-      meshes.clear();
+      // One at a time, so that if the game has removed one itself, a second call takes the rest.
+      for (let last = added.pop(); last; last = added.pop()) {
+        meshes.delete(last.id);
+        world.removeCollider(last.id);
+      }
     },
   };
 }

@@ -64,6 +64,7 @@ describe("bad input is named, and changes nothing", () => {
     [/position is not an option/, ({ hero }) => hero.configure({ position: [0, 0, 0] })],
     [/yaw/, ({ hero }) => hero.setInput({ move: [0, 1], jump: true, yaw: NAN })],
     [/move must be 2 finite/, ({ hero }) => hero.setInput({ move: [0, 1, 0] })],
+    [/move must be 2 finite/, ({ hero }) => hero.setInput({ move: { x: 0, y: 0, z: -1 } })],
     [/not both/, ({ hero }) => hero.setInput({ move: [0, 1], velocity: [0, 0, 1] })],
     [/velocity/, ({ hero }) => hero.teleport({ position: [1, 1, 1], velocity: [1e300, 0, 0] })],
     [/velocity/, ({ hero }) => hero.addVelocity(3)],
@@ -87,6 +88,12 @@ describe("bad input is named, and changes nothing", () => {
     expectRefusal(() => call(scene), message);
     expect(scene.world.hash()).toBe(hash);
   });
+});
+
+test("an `out` that is refused is left as it was", () => {
+  const mesh = { position: { x: 7, y: 7, z: 7 }, rotation: { x: 0, y: 0, z: 0, order: "XYZ" } };
+  expectRefusal(() => onFloor().hero.pose(1, mesh), /out.rotation/);
+  expect(mesh.position).toEqual({ x: 7, y: 7, z: 7 });
 });
 
 describe("what is gone throws", () => {

@@ -79,6 +79,14 @@ test("a function chooses each mesh's options, hits lead back to meshes, and remo
   expect(hitFromAbove(0, 0)).toBeNull();
 });
 
+test("removing loses track of no collider when the game has removed one itself", () => {
+  const level = addColliders(world, new THREE.Group().add(box(1, 1, 1), box(2, 2, 2), box(3, 3, 3)));
+  world.removeCollider([...level.meshes.keys()][1]);
+  expect(() => level.remove()).toThrow("the collider was removed");
+  level.remove();
+  expect(hitFromAbove(0, 0)).toBeNull();
+});
+
 test("a bad mesh is named, and nothing is added", () => {
   const broken = Object.assign(box(1, 1, 1), { name: "crate" });
   broken.geometry.attributes.position.setX(0, Number.NaN);
