@@ -13,6 +13,14 @@ export function asNumber(value: unknown): number {
   return typeof value === "number" && value !== OMITTED ? value : Number.NaN;
 }
 
+/** A `Float32Array` passes as it is, so a big mesh is copied once, into wasm memory. */
+export function asFloats(list: ArrayLike<unknown>): Float32Array {
+  if (list instanceof Float32Array) return list;
+  const numbers = new Float32Array(list.length);
+  for (let i = 0; i < list.length; i++) numbers[i] = asNumber(list[i]);
+  return numbers;
+}
+
 export function invalid(field: string, accepted: string): SurefootError {
   return new SurefootError(`${field} must be ${accepted}`);
 }
@@ -123,6 +131,8 @@ export class Arguments {
       }
     } else {
       const named = value as { x: unknown; y: unknown; z: unknown; w: unknown };
+      // A direction in space, given as a stick, would lose its forward part.
+      if (count === 2 && named.z !== undefined) throw notAVector(field, count);
       area[at] = asNumber(named.x);
       area[at + 1] = asNumber(named.y);
       if (count > 2) area[at + 2] = asNumber(named.z);

@@ -1,12 +1,13 @@
 // Colliders from a tree of three.js objects, standing still or following their objects.
 
 import { Matrix4, type Mesh, type Object3D, Quaternion, Vector3 } from "three";
-import type { SurfaceOptions } from "../colliders.ts";
+import { checkOptions } from "../arguments.ts";
+import { SURFACE, type SurfaceOptions } from "../colliders.ts";
 import { SurefootError } from "../error.ts";
 import type { Shape, ShapeOptions } from "../shapes.ts";
 import type { BaseWorld } from "../world.ts";
 import { type Piece, piecesOf } from "./pieces.ts";
-import { checkObject } from "./place.ts";
+import { checkObject3D } from "./place.ts";
 
 export interface MeshOptions extends SurfaceOptions {
   sensor?: boolean;
@@ -35,6 +36,7 @@ interface Added {
   offset: Matrix4;
 }
 
+const OPTIONS = [...SURFACE, "sensor"];
 /** Stretches that agree to this many digits share a shape. */
 const STRETCH_DIGITS = 6;
 const ONE = new Vector3(1, 1, 1);
@@ -113,7 +115,7 @@ class Builder {
 }
 
 function addTree(world: BaseWorld, root: Object3D, options: TreeOptions, kinematic: boolean): Added[] {
-  checkObject(root, "object");
+  checkObject3D(root, "object");
   root.updateWorldMatrix(true, true);
   const builder = new Builder(world);
   let name = "";
@@ -123,7 +125,10 @@ function addTree(world: BaseWorld, root: Object3D, options: TreeOptions, kinemat
       if (!mesh.isMesh) return;
       name = mesh.name || mesh.uuid;
       const own = typeof options === "function" ? options(mesh) : options;
-      if (own !== false) builder.add(mesh, { ...(own === true ? {} : own), kinematic });
+      if (own === false) return;
+      const given = own === true ? {} : (own ?? {});
+      checkOptions(given, OPTIONS, "a mesh");
+      builder.add(mesh, { ...given, kinematic });
     });
     return builder.added;
   } catch (cause) {
@@ -140,8 +145,11 @@ function handleFor(world: BaseWorld, added: Added[]): Colliders {
   return {
     meshes,
     remove(): void {
-      for (const { id } of added.splice(0)) world.removeCollider(id);
-      meshes.clear();
+      // One at a time, so that if the game has removed one itself, a second call takes the rest.
+      for (let last = added.pop(); last; last = added.pop()) {
+        meshes.delete(last.id);
+        world.removeCollider(last.id);
+      }
     },
   };
 }

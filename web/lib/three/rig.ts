@@ -12,13 +12,13 @@ import {
   Vector3,
 } from "three";
 import { SurefootError } from "../error.ts";
-import type { RigData } from "../footing-rig.ts";
+import type { RigData, TrackData } from "../footing-rig.ts";
 
-type Track = NonNullable<RigData["clips"]>[number]["tracks"][number];
-
-const PATHS: Record<string, Track["path"]> = { position: "translation", quaternion: "rotation", scale: "scale" };
+const PATHS: Record<string, TrackData["path"]> = { position: "translation", quaternion: "rotation", scale: "scale" };
 /** A track that is neither linear nor stepped is sampled this often a second. */
 const CURVE_SAMPLES = 60;
+/** An interleaved attribute has no `getComponent` in three.js r160. */
+const SLOTS = ["getX", "getY", "getZ", "getW"] as const;
 
 function skinsOf(model: Object3D): SkinnedMesh[] {
   return model.getObjectsByProperty("isSkinnedMesh", true) as SkinnedMesh[];
@@ -52,8 +52,8 @@ function pointsOf(model: Object3D): Map<Object3D, number[]> {
     if (!skeleton || !position || !skinIndex || !skinWeight) continue;
     const toBone = skeleton.boneInverses.map((inverse) => new Matrix4().multiplyMatrices(inverse, bindMatrix));
     for (let vertex = 0; vertex < position.count; vertex++) {
-      const weights = [0, 1, 2, 3].map((slot) => skinWeight.getComponent(vertex, slot));
-      const place = skinIndex.getComponent(vertex, weights.indexOf(Math.max(...weights)));
+      const weights = SLOTS.map((slot) => skinWeight[slot](vertex));
+      const place = skinIndex[SLOTS[weights.indexOf(Math.max(...weights))]](vertex);
       if (!toBone[place]) continue;
       const own = points.get(skeleton.bones[place]) ?? [];
       own.push(...point.fromBufferAttribute(position, vertex).applyMatrix4(toBone[place]));
@@ -63,7 +63,7 @@ function pointsOf(model: Object3D): Map<Object3D, number[]> {
   return points;
 }
 
-function targetOf(model: Object3D, track: KeyframeTrack): { object: unknown; path: Track["path"] | undefined } {
+function targetOf(model: Object3D, track: KeyframeTrack): { object: unknown; path: TrackData["path"] | undefined } {
   const { nodeName, objectName, objectIndex, propertyName, propertyIndex } = PropertyBinding.parseTrackName(track.name);
   const node = PropertyBinding.findNode(model, nodeName) as SkinnedMesh | null;
   const bones = node?.skeleton?.bones ?? [];
@@ -72,7 +72,7 @@ function targetOf(model: Object3D, track: KeyframeTrack): { object: unknown; pat
   return { object, path: propertyIndex === undefined ? PATHS[propertyName] : undefined };
 }
 
-function keysOf(track: KeyframeTrack): Pick<Track, "times" | "values" | "step"> {
+function keysOf(track: KeyframeTrack): Pick<TrackData, "times" | "values" | "step"> {
   const { times, values } = track;
   const interpolation = track.getInterpolation();
   if (interpolation === InterpolateLinear) return { times, values };

@@ -58,11 +58,31 @@ test("each instance collides, but for those that are hidden or deleted", () => {
   expectSameSurface(root);
 });
 
+test("a batch of an older three.js is read, or else refused, and never passed over", () => {
+  const batched = new THREE.BatchedMesh(2, 200, 400, material);
+  const kind = batched.addGeometry(new THREE.BoxGeometry(2, 1, 2));
+  const [deleted] = [batched.addInstance(kind), batched.addInstance(kind)];
+  batched.deleteInstance(deleted);
+  // r170 answers -1 for a deleted instance, and earlier releases have no count of instances.
+  batched.getGeometryIdAt = (id) => (id === deleted ? -1 : kind);
+  expect(addColliders(world, batched).meshes.size).toBe(1);
+  Object.defineProperty(batched, "instanceCount", { value: undefined });
+  expect(() => addColliders(world, batched)).toThrow("a BatchedMesh needs three.js r170 or later");
+});
+
 test("a function chooses each mesh's options, hits lead back to meshes, and removing takes all away", () => {
   const [floor, leaves] = [box(9, 1, 9), box(9, 1, 9).translateY(5)];
   const level = addColliders(world, new THREE.Group().add(floor, leaves), (mesh) => mesh !== leaves && { layers: 4 });
   expect(level.meshes.get(hitFromAbove(0, 0).collider)).toBe(floor);
   expect(world.castRay({ origin: [0, 9, 0], direction: [0, -1, 0], maxDistance: 20, mask: 1 })).toBeNull();
+  level.remove();
+  expect(hitFromAbove(0, 0)).toBeNull();
+});
+
+test("removing loses track of no collider when the game has removed one itself", () => {
+  const level = addColliders(world, new THREE.Group().add(box(1, 1, 1), box(2, 2, 2), box(3, 3, 3)));
+  world.removeCollider([...level.meshes.keys()][1]);
+  expect(() => level.remove()).toThrow("the collider was removed");
   level.remove();
   expect(hitFromAbove(0, 0)).toBeNull();
 });
@@ -73,6 +93,15 @@ test("a bad mesh is named, and nothing is added", () => {
   expect(() => addColliders(world, new THREE.Group().add(box(9, 1, 9), broken))).toThrow('the mesh "crate" cannot be');
   expect(hitFromAbove(3, 3)).toBeNull();
   expect(() => addColliders(world, { scene: broken })).toThrow("object must be a three.js Object3D");
+});
+
+test("an option that a mesh's collider would not follow is refused, as is a camera with no orbit", () => {
+  const floor = box(9, 1, 9);
+  for (const options of [{ kinematic: true }, { position: [0, 5, 0] }, () => ({ scale: 2 })]) {
+    expect(() => addColliders(world, floor, options)).toThrow("is not an option of a mesh, which takes align");
+  }
+  expect(hitFromAbove(0, 0)).toBeNull();
+  expect(() => bindCamera(new THREE.PerspectiveCamera(), world.addCharacter())).toThrow("orbit must be an OrbitCamera");
 });
 
 test("a platform follows its object and carries its rider round", () => {

@@ -55,8 +55,10 @@ function feetOf(model, ankles) {
     meshes.flatMap((mesh) => {
       const { skinIndex, skinWeight } = mesh.geometry.attributes;
       return Array.from({ length: skinIndex.count }, (_, vertex) => ({ mesh, vertex })).filter(({ vertex }) => {
-        const weights = [0, 1, 2, 3].map((slot) => skinWeight.getComponent(vertex, slot));
-        const bone = mesh.skeleton.bones[skinIndex.getComponent(vertex, weights.indexOf(Math.max(...weights)))];
+        const [weights, places] = [skinWeight, skinIndex].map((attribute) =>
+          new THREE.Vector4().fromBufferAttribute(attribute, vertex).toArray(),
+        );
+        const bone = mesh.skeleton.bones[places[weights.indexOf(Math.max(...weights))]];
         return ankle.getObjectById(bone.id);
       });
     }),
@@ -152,6 +154,15 @@ test("corrections do not pile up on bones that the mixer leaves alone, and remov
   expect(hips.position.distanceTo(rest)).toBeLessThan(1e-6);
 });
 
+test("a skin gives the same soles without getComponent, which three.js r160 lacks on interleaved data", async () => {
+  const { scene } = await load(ROBOT.path);
+  const { placement } = addFooting(world, world.addCharacter(), scene).footing;
+  scene.traverse(({ geometry }) => {
+    for (const attribute of Object.values(geometry?.attributes ?? {})) attribute.getComponent = undefined;
+  });
+  expect(addFooting(world, world.addCharacter(), scene).footing.placement).toEqual(placement);
+});
+
 test("a model that cannot be used says why", async () => {
   const { scene, animations } = await load(ROBOT.path);
   const hero = world.addCharacter();
@@ -162,4 +173,10 @@ test("a model that cannot be used says why", async () => {
     "roles.walk must be one of clips",
   );
   expect(() => addFooting(world, hero, scene, { animations })).toThrow("animations");
+  const mixer = new THREE.AnimationMixer(scene);
+  const action = mixer.clipAction(animations[0]);
+  for (const clips of [animations[0], [action]]) {
+    expect(() => addFooting(world, hero, scene, { mixer, clips })).toThrow("clips must be an array of AnimationClips");
+  }
+  expect(() => addFooting(world, hero, scene, { mixer: action })).toThrow("mixer must be an AnimationMixer");
 });
