@@ -85,3 +85,4 @@ pub use scene::collider::{Collider, ColliderOptions};
 pub use scene::query::{Hit, Ray};
 pub use slots::{CharacterId, ColliderId, FieldId};
 pub use world::World;
+#[cfg(test)]

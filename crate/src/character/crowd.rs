@@ -156,6 +156,14 @@ fn part(me: &Member, other: &Member, index: u32, up: Vec3, fences: &mut Vec<Touc
     let point = its + normal * other.radius;
     // A wall gives a little. This plane is made anew each step, so its give would add up.
     let offset = max(gap, 0.0) / 2.0 - GIVE;
-    fences.push(Touch { normal, offset, point, margin: MAX_REACH, face: normal, owner: CHARACTER | index });
+    fences.push(Touch {
+        normal,
+        offset,
+        point,
+        margin: MAX_REACH,
+        face: normal,
+        owner: CHARACTER | index,
+        triangle: 0,
+    });
     if gap < -SKIN / 2.0 { flatten(normal, up).unit().unwrap_or_else(aside) * (-gap / 2.0) } else { Vec3::ZERO }
 }

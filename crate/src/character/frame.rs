@@ -1,11 +1,11 @@
-//! Which way is up: following gravity, turning the body to it or to an aligning surface, and turning the model.
+//! Which way is up: following gravity, and turning the body to it or to an aligning surface.
 
 use glam::{Quat, Vec3};
 
 use super::settings::Mover;
 use super::state::{FROM_ITSELF, FROM_WORLD, State};
 use super::step::{Step, Surroundings};
-use crate::gravity::field::pull_at;
+use crate::gravity::field::{Pull, pull_at};
 use crate::gravity::frame::Gravity;
 use crate::math::{Measure, angle_of, arc, ease, flatten, part_of, turn};
 use crate::mover::trace::Decision;
@@ -23,22 +23,47 @@ fn eased(rest: Quat, dt: f32, time: f32) -> Quat {
     if angle_of(rest) < SETTLED { rest } else { part_of(rest, ease(dt, time)) }
 }
 
+/// The gravity at a character's middle.
+struct Reading {
+    /// That of the field that it is in, if that counts.
+    pull: Option<Pull>,
+    /// Its own, or else the world's.
+    given: Gravity,
+    source: u32,
+    strength: f32,
+}
+
 impl State {
     /// Where forward is under a view's yaw.
     pub(super) fn heading(&self, yaw: f32) -> Vec3 {
         self.stance.rotation * (turn(Vec3::Y, yaw) * Vec3::NEG_Z)
     }
 
-    /// Reads the gravity that now acts. Gives the delta, and whether that is just the curve of one field.
-    #[inline]
-    pub(super) fn read_gravity(&mut self, world: &Surroundings, yaw: f32) -> Option<(Quat, bool)> {
-        let centre = self.stance.position + (self.axis * (self.height / 2.0)).as_dvec3();
+    #[inline(always)]
+    fn reading(&self, world: &Surroundings) -> Reading {
+        let centre = || self.stance.position + (self.axis * (self.height / 2.0)).as_dvec3();
         let pull =
-            if self.own_gravity.is_none() && world.fields.span() > 0 { pull_at(world.fields, centre) } else { None };
+            if self.own_gravity.is_none() && world.fields.span() > 0 { pull_at(world.fields, centre()) } else { None };
         let given = self.own_gravity.unwrap_or(world.gravity);
         let source =
             pull.as_ref().map_or(if self.own_gravity.is_some() { FROM_ITSELF } else { FROM_WORLD }, |pull| pull.field);
-        self.gravity.strength = pull.as_ref().and_then(|pull| pull.strength).unwrap_or(given.strength);
+        let strength = pull.as_ref().and_then(|pull| pull.strength).unwrap_or(given.strength);
+        Reading { pull, given, source, strength }
+    }
+
+    /// Whether reading gravity would change nothing.
+    #[inline(always)]
+    pub(super) fn gravity_holds(&self, world: &Surroundings) -> bool {
+        let Reading { pull, given, source, strength } = self.reading(world);
+        (source, strength, given.rotation) == (self.source, self.gravity.strength, self.source_rotation)
+            && pull.and_then(|pull| pull.down).is_none_or(|down| down.apart(-self.up) <= UPRIGHT)
+    }
+
+    /// Reads the gravity that now acts. Gives the delta, and whether that is just the curve of one field.
+    #[inline]
+    pub(super) fn read_gravity(&mut self, world: &Surroundings, yaw: f32) -> Option<(Quat, bool)> {
+        let Reading { pull, given, source, strength } = self.reading(world);
+        self.gravity.strength = strength;
         if pull.is_none() && source == self.source && given.rotation == self.source_rotation {
             return None;
         }
@@ -216,37 +241,5 @@ impl Step<'_> {
         self.state.stance.position += ((axis - self.state.axis) * self.settings.radius).as_dvec3();
         self.state.unsettled |= self.place != before;
         made
-    }
-
-    /// Yaws the model towards where the character is going, and lets it catch up after a step.
-    #[inline]
-    pub fn turn_model(&mut self, wanted: Vec3) {
-        /// Slower than this, in m/s, is no direction to face.
-        const CREEPING: f32 = 0.02;
-        let state = &mut *self.state;
-        if state.stance.rise != 0.0 {
-            let rise = state.stance.rise * (1.0 - self.derived.step_smoothing);
-            state.stance.rise = if rise.abs() < 1e-4 { 0.0 } else { rise };
-        }
-        let coasting = self.settings.locomotion == super::settings::Locomotion::Skate;
-        let way = if coasting {
-            state.steered + state.carried
-        } else if state.steered != Vec3::ZERO {
-            state.steered
-        } else {
-            wanted
-        };
-        let way = flatten(if coasting && state.ground.is_none() { flatten(way, state.up) } else { way }, state.axis);
-        let (facing, speed_squared) = (state.stance.facing, way.length_squared());
-        if speed_squared < CREEPING * CREEPING {
-            return;
-        }
-        let mut way = way / speed_squared.sqrt();
-        if way.dot(facing) < 0.0 && self.derived.model_turn < 1.0 {
-            // Blending towards the opposite way would stall, so the first part of such a turn aims sideways.
-            let side = state.axis.cross(facing);
-            way = side * if side.dot(way) < 0.0 { -2.0 } else { 2.0 };
-        }
-        state.stance.facing = (facing + (way - facing) * self.derived.model_turn).unit().unwrap_or(facing);
     }
 }

@@ -3,8 +3,9 @@
 use glam::Vec3;
 
 use super::events::EventKind;
-use super::input::{MAX_STICK, Movement};
-use super::settings::Locomotion;
+use super::input::{Input, MAX_STICK, Movement};
+use super::settings::{Locomotion, Settings};
+use super::state::State;
 use super::step::Step;
 use crate::math::{Measure, flatten, max};
 use crate::mover::ground::Ground;
@@ -19,40 +20,53 @@ pub(super) fn approach(from: Vec3, to: Vec3, most: f32) -> Vec3 {
     if squared <= most * most { to } else { from + (to - from) * (most / squared.sqrt()) }
 }
 
-impl Step<'_> {
-    /// The level velocity that the input asks for.
-    #[inline]
-    pub fn wanted_velocity(&mut self) -> Vec3 {
-        let (state, settings, up) = (&mut *self.state, self.settings, self.sweep.up);
-        if state.ledge_time > 0.0 {
-            state.ledge_time = max(state.ledge_time - self.dt, 0.0);
-            return flatten(state.ledge_velocity, up);
-        }
-        match self.input.movement {
+impl State {
+    /// The level velocity that an input asks for.
+    #[inline(always)]
+    pub(super) fn asked_velocity(&self, input: &Input, settings: &Settings, up: Vec3) -> Vec3 {
+        match input.movement {
             Movement::Velocity(velocity) => flatten(velocity, up),
             Movement::Stick { right: 0.0, forward: 0.0 } => Vec3::ZERO,
             Movement::Stick { right, forward } => {
                 let stick =
                     glam::DVec3::new(right.into(), 0.0, (-forward).into()).clamp_length_max(MAX_STICK.into()).as_vec3();
-                let (sin, cos) = libm::sincosf(self.input.yaw);
-                let way = state.stance.rotation
-                    * Vec3::new(stick.x * cos + stick.z * sin, 0.0, stick.z * cos - stick.x * sin);
+                let (sin, cos) = libm::sincosf(input.yaw);
+                let way =
+                    self.stance.rotation * Vec3::new(stick.x * cos + stick.z * sin, 0.0, stick.z * cos - stick.x * sin);
                 // While the body is still turning, the stick means what it will mean when that is done.
-                let way = if state.aligned { way } else { state.pending * way };
-                flatten(way, up).unit_or_zero() * (stick.norm() * settings.stick_speed(state.crouching))
+                let way = if self.aligned { way } else { self.pending * way };
+                flatten(way, up).unit_or_zero() * (stick.norm() * settings.stick_speed(self.crouching))
             }
         }
     }
 
-    #[inline]
-    pub fn accelerate(&mut self, wanted: Vec3) {
-        let (state, settings) = (&mut *self.state, self.settings);
-        let rate = match state.ground {
+    /// The steered velocity after `dt` of walking, or of steering in the air.
+    #[inline(always)]
+    pub(super) fn accelerated(&self, wanted: Vec3, settings: &Settings, dt: f32) -> Vec3 {
+        let rate = match self.ground {
             None => settings.air_acceleration,
-            Some(_) if wanted.length_squared() < 0.99 * state.steered.length_squared() => settings.braking(),
+            Some(_) if wanted.length_squared() < 0.99 * self.steered.length_squared() => settings.braking(),
             Some(_) => settings.acceleration,
         };
-        state.steered = approach(state.steered, wanted, rate * self.dt);
+        approach(self.steered, wanted, rate * dt)
+    }
+}
+
+impl Step<'_> {
+    /// The level velocity that the input asks for, unless a step off a ledge overrules it.
+    #[inline]
+    pub fn wanted_velocity(&mut self) -> Vec3 {
+        let (state, up) = (&mut *self.state, self.sweep.up);
+        if state.ledge_time > 0.0 {
+            state.ledge_time = max(state.ledge_time - self.dt, 0.0);
+            return flatten(state.ledge_velocity, up);
+        }
+        state.asked_velocity(self.input, self.settings, up)
+    }
+
+    #[inline]
+    pub fn accelerate(&mut self, wanted: Vec3) {
+        self.state.steered = self.state.accelerated(wanted, self.settings, self.dt);
     }
 
     /// Jumps, cuts a jump short, or is thrown off the ground.

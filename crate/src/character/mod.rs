@@ -10,6 +10,7 @@ mod frame;
 mod input;
 mod intent;
 mod ledges;
+mod model;
 #[cfg(feature = "dynamics")]
 mod pushing;
 mod room;
@@ -19,6 +20,7 @@ mod settings;
 mod skating;
 mod state;
 mod step;
+mod strolling;
 mod table;
 mod walking;
 

@@ -5,7 +5,7 @@ use glam::Vec3;
 use super::events::EventKind;
 use super::settings::Mover;
 use super::step::Step;
-use crate::math::{min, turn};
+use crate::math::turn;
 use crate::mover::platforms::Shoved;
 use crate::mover::trace::Decision;
 use crate::scene::nearby::Among;
@@ -100,21 +100,11 @@ impl Step<'_> {
         }
     }
 
-    #[inline]
-    pub fn wanted_height(&self) -> f32 {
-        let settings = self.settings;
-        if self.input.crouch {
-            crate::math::max(min(settings.crouch_height, settings.height), 2.0 * settings.radius)
-        } else {
-            settings.height
-        }
-    }
-
     /// The feet stay where they are, and the head goes down at once, or up if there is room for all of it.
     #[inline]
     pub fn crouch(&mut self) {
         let settings = self.settings;
-        let wanted = self.wanted_height();
+        let wanted = settings.wanted_height(self.input.crouch);
         let growth = wanted - self.state.height;
         if growth < 0.0 || (growth > 0.0 && self.sweep.cast(self.place, self.state.axis, growth).1.is_none()) {
             self.state.height = wanted;

@@ -15,7 +15,7 @@ impl Step<'_> {
     pub fn separate(&mut self, parting: Vec3) {
         let field_turn = self.follow_gravity();
         self.turn_body(field_turn);
-        let growth = max(self.wanted_height() - self.state.height, 0.0);
+        let growth = max(self.settings.wanted_height(self.input.crouch) - self.state.height, 0.0);
         if growth == 0.0 {
             self.crouch();
         }
@@ -44,7 +44,8 @@ impl Step<'_> {
         }
         self.lose_blocked_velocity(&moved.pushers);
         if moved.headroom && growth > 0.0 {
-            (self.state.height, self.state.crouching) = (self.wanted_height(), self.input.crouch);
+            (self.state.height, self.state.crouching) =
+                (self.settings.wanted_height(self.input.crouch), self.input.crouch);
         }
         self.record_contacts();
         self.turn_model(wanted);

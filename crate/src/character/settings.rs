@@ -3,6 +3,7 @@
 use super::table::{Setting, SettingValue, choice, settings};
 use crate::codec::{Codec, DAMAGED, Reader, Writer, fields};
 use crate::error::{Error, Result, require};
+use crate::math::{max, min};
 
 choice!(
     /// How the capsule meets the world.
@@ -142,6 +143,12 @@ impl Settings {
         }
     }
 
+    #[inline]
+    pub(crate) fn wanted_height(&self, crouch: bool) -> f32 {
+        if crouch { max(min(self.crouch_height, self.height), 2.0 * self.radius) } else { self.height }
+    }
+
+    #[inline]
     pub(crate) fn braking(&self) -> f32 {
         self.braking.unwrap_or(self.acceleration)
     }

@@ -6,6 +6,7 @@ use super::settings::Settings;
 use crate::codec::fields;
 use crate::gravity::frame::Gravity;
 use crate::math::{Measure, Pose, along, ease};
+use crate::mover::clearing::Clearing;
 use crate::mover::ground::Ground;
 use crate::mover::sweep::Limits;
 use crate::slots::ColliderId;
@@ -104,6 +105,7 @@ pub(crate) struct State {
     pub unsettled: bool,
     /// Its last step met a wall or a step, so the next is likely to.
     pub wary: bool,
+    pub clearing: Clearing,
 }
 
 fields!(State {
@@ -135,7 +137,8 @@ fields!(State {
     misplaced,
     arrived,
     unsettled,
-    wary
+    wary,
+    clearing
 });
 
 impl State {
@@ -171,6 +174,7 @@ impl State {
             arrived: true,
             unsettled: true,
             wary: false,
+            clearing: Clearing::default(),
         }
     }
 
@@ -187,6 +191,7 @@ impl State {
                 .all(|velocity| velocity.norm() < 1e5)
             && (0.0..=1000.0).contains(&self.height)
             && (0.0..0.01).contains(&self.squeeze)
+            && self.clearing.is_sound()
             && self.own_gravity.iter().chain([&self.gravity]).all(|gravity| gravity.checked().is_ok())
     }
 

@@ -11,7 +11,6 @@ use super::state::{Derived, State};
 use crate::gravity::field::Field;
 use crate::gravity::frame::Gravity;
 use crate::mover::sweep::{SKIN, Scratch, Sweep};
-use crate::mover::trace::Decision;
 use crate::scene::nearby::{Among, Buffers, Nearby};
 use crate::scene::{Group, Scene};
 use crate::slots::{CharacterId, Slots};
@@ -102,6 +101,18 @@ impl Character {
             self.state.platform = Vec3::ZERO;
         }
         let parting = world.crowd.fence(self, world.dt, &mut workspace.scratch.fences);
+        if !(self.state.clearing.is_known() && parting == Vec3::ZERO && self.stroll(world, &workspace.scratch.fences)) {
+            self.explore(world, workspace, parting);
+        }
+        if world.scene.has(Group::Sensors) || !self.sensors.is_empty() {
+            self.sense(world.scene, workspace);
+        }
+    }
+
+    /// A step that may look at the world.
+    #[inline(never)]
+    fn explore(&mut self, world: &Surroundings, workspace: &mut Workspace, parting: Vec3) {
+        self.state.clearing.forget();
         let mut step = self.begin(world, workspace);
         if step.settings.mover == Mover::Separation {
             step.separate(parting);
@@ -115,9 +126,6 @@ impl Character {
             step.turn_model(wanted);
         }
         step.end();
-        if world.scene.has(Group::Sensors) || !self.sensors.is_empty() {
-            self.sense(world.scene, workspace);
-        }
     }
 
     #[inline(always)]
@@ -191,11 +199,7 @@ impl Step<'_> {
         match self.state.ground {
             None => self.fall(parting, inherited),
             Some(ground) if skating => self.skate(&ground, parting),
-            Some(ground) => {
-                if !self.walk(&ground, parting) {
-                    return self.sweep.trace.note(Decision::Rested);
-                }
-            }
+            Some(ground) => return self.walk(&ground, parting),
         }
         self.record_contacts();
     }
@@ -205,6 +209,10 @@ impl Step<'_> {
     pub fn belt(&self) -> Option<Vec3> {
         let placed = self.world.scene.at(self.state.ground?.owner)?;
         (placed.options.conveyor != Vec3::ZERO).then(|| placed.direction_to_world(placed.options.conveyor))
+    }
+
+    pub fn turn_model(&mut self, wanted: Vec3) {
+        self.state.turn_model(wanted, self.settings, self.derived);
     }
 
     pub fn emit(&mut self, kind: EventKind) {

@@ -8,6 +8,7 @@ use super::settings::Ledge;
 use super::step::Step;
 use crate::math::{Measure, flatten, max};
 use crate::mover::ground::Ground;
+use crate::mover::trace::Decision;
 use crate::mover::walk::Stride;
 
 /// A smaller rise, in metres, is a bump and not a step.
@@ -16,7 +17,7 @@ const LEAST_STEP: f32 = 0.02;
 impl Step<'_> {
     /// Walks, unless there is nothing to do: an idle character on settled ground does not even look at the world.
     #[inline]
-    pub fn walk(&mut self, ground: &Ground, parting: Vec3) -> bool {
+    pub fn walk(&mut self, ground: &Ground, parting: Vec3) {
         let (belt, state, up) = (self.belt(), &mut *self.state, self.sweep.up);
         let mut velocity = state.steered;
         if state.carried != Vec3::ZERO || belt.is_some() || parting != Vec3::ZERO {
@@ -30,13 +31,17 @@ impl Step<'_> {
         }
         let unsettled = std::mem::take(&mut self.state.unsettled);
         if velocity == Vec3::ZERO && !unsettled && self.state.ground_collider.is_some() {
-            return false;
+            return self.sweep.trace.note(Decision::Rested);
         }
+        let wary = self.state.wary;
         self.cover(ground, velocity);
+        self.record_contacts();
+        if !unsettled && belt.is_none() && parting == Vec3::ZERO {
+            self.survey(ground, velocity * self.dt, wary);
+        }
         if self.state.carried != Vec3::ZERO && self.state.ground.is_some() {
             self.state.carried = approach(self.state.carried, Vec3::ZERO, self.settings.braking() * self.dt);
         }
-        true
     }
 
     /// Goes at a level velocity for the whole step, a stride at a time, and on through the air if the ground ends.

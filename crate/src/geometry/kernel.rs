@@ -82,6 +82,16 @@ impl Packet {
         segment.reaches(a.min(b).min(c), a.max(b).max(c))
     }
 
+    /// A quick bound on the distances, never over the true ones: that to each triangle's box, or to its plane.
+    #[inline(always)]
+    pub fn least_distance(&self, segment: &Segment) -> f32x4 {
+        let [a, b, c] = self.corners;
+        let start = -segment.relative(a).dot(self.normal);
+        let end = start + segment.axis.dot(self.normal);
+        let to_plane = start.fast_min(end).fast_max(-start.fast_max(end));
+        segment.apart_squared(a.min(b).min(c), a.max(b).max(c)).sqrt().fast_max(to_plane)
+    }
+
     /// The lanes that do not rise more than `tolerance` over a plane, whose `offset` is from the segment's start.
     #[inline(always)]
     pub fn behind(&self, segment: &Segment, normal: Vec3, offset: f32) -> u32 {

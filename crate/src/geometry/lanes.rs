@@ -143,10 +143,16 @@ impl Segment {
         points - self.coarse - self.fine
     }
 
+    /// The squares of the distances from the box round the segment to four boxes.
+    #[inline(always)]
+    pub fn apart_squared(&self, min: Vec3x4, max: Vec3x4) -> f32x4 {
+        let apart = (min - self.coarse - self.high).max(self.low - (max - self.coarse)).max(Vec3x4::splat(Vec3::ZERO));
+        apart.dot(apart)
+    }
+
     /// The lanes whose box is within reach of the box round the segment.
     #[inline(always)]
     pub fn reaches(&self, min: Vec3x4, max: Vec3x4) -> u32 {
-        let apart = (min - self.coarse - self.high).max(self.low - (max - self.coarse)).max(Vec3x4::splat(Vec3::ZERO));
-        apart.dot(apart).simd_le(self.reach * self.reach).to_bitmask()
+        self.apart_squared(min, max).simd_le(self.reach * self.reach).to_bitmask()
     }
 }

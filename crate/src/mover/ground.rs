@@ -11,12 +11,12 @@ use crate::scene::touch::{Look, Touch};
 /// The least depth of a tread, in metres: the radius of the ball that must fit on top of an edge.
 const TREAD: f32 = 0.03;
 /// How far past a riser, in metres, its tread may begin. It allows for bevels and sloping risers.
-const LOOK_AHEAD: f32 = 0.4;
+pub(super) const LOOK_AHEAD: f32 = 0.4;
 /// A contact whose normal leans up by less than this carries no weight.
 const BEARING: f32 = 0.005;
 
 /// Walkable support.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Ground {
     /// The normal of the plane that a walk follows: on a nosing, the tread's.
     pub normal: Vec3,
@@ -118,6 +118,10 @@ impl Sweep<'_> {
         // Look over the riser at the greatest height allowed, and then down at what that passed over.
         let out = flatten(riser.normal, up);
         let inward = -out.unit()?;
+        if (riser.margin - place.apart(self.seen.0)) * out.norm() > headroom {
+            // The riser's own face goes on past that height.
+            return None;
+        }
         let slant = max(riser.normal.dot(up), 0.0) / out.norm();
         let wanted = min(headroom * slant, LOOK_AHEAD) + 2.0 * TREAD;
         let above = riser.point + up * headroom;

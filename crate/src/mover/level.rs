@@ -67,6 +67,17 @@ impl Base {
     }
 }
 
+/// Shortens a level move so that the way along a slope is as long as the move was.
+#[inline(always)]
+pub(super) fn foreshorten(wish: Vec3, normal: Vec3, up: Vec3) -> Vec3 {
+    let (climb, length_squared) = (normal.dot(wish), wish.length_squared());
+    if climb == 0.0 {
+        return wish;
+    }
+    let climb = climb / normal.dot(up);
+    wish * (length_squared / (length_squared + climb * climb)).sqrt()
+}
+
 /// One level move, of at most a stride.
 #[derive(Clone, Copy)]
 pub(super) struct Advance {

@@ -4,6 +4,7 @@
 //! At the end of a stride each near primitive gives a plane that is safe for the whole move, and the planes are
 //! solved together, exactly. Most strides look at the world once.
 
+pub(crate) mod clearing;
 mod floor;
 pub(crate) mod ground;
 pub(crate) mod level;

@@ -110,7 +110,7 @@ impl Sweep<'_> {
             let (normal, distance, point) = gjk(axis, corners, from - place + axis / 2.0);
             let offset = distance - girth - radius - normal.dot(place);
             let point = place + point + normal * girth;
-            let touch = Touch { normal, offset, point, margin: 0.0, face: normal, owner: placed.slot() };
+            let touch = Touch { normal, offset, point, margin: 0.0, face: normal, owner: placed.slot(), triangle: 0 };
             if placed.options.one_way {
                 if normal.dot(placed.direction_to_world(Vec3::Y)) < 0.5 || touch.gap(from) < -ONE_WAY_DEPTH {
                     return;

@@ -65,9 +65,14 @@ pub(crate) struct Sweep<'a> {
 }
 
 impl<'a> Sweep<'a> {
+    #[inline(always)]
+    pub(super) fn around(&self, place: Vec3, reach: f32) -> Look {
+        Look { origin: self.origin, place, axis: self.axis, radius: self.radius, reach }
+    }
+
     pub fn look(&mut self, place: Vec3, reach: f32) {
         self.scratch.touches.clear();
-        self.look_more(Look { origin: self.origin, place, axis: self.axis, radius: self.radius, reach });
+        self.look_more(self.around(place, reach));
         self.seen = (place, reach);
         let Scratch { touches, fences, .. } = &mut *self.scratch;
         for fence in fences.iter().filter(|fence| fence.gap(place) <= reach) {

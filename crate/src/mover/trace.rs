@@ -7,6 +7,7 @@ use glam::{DVec3, Vec3};
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Decision {
     Rested,
+    Remembered,
     Blocked,
     Stepped,
     NoTread,
@@ -26,6 +27,7 @@ impl fmt::Display for Decision {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str(match self {
             Self::Rested => "Stayed put: on the ground with no wish to move",
+            Self::Remembered => "No look: what an earlier one showed still holds",
             Self::Blocked => "Slid: a wall took the part of the move that pointed into it",
             Self::Stepped => "Stepped up: a tread is within the step height",
             Self::NoTread => "No step: no walkable tread within the step height",

@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::ground::Ground;
-use super::level::{Advance, Base, STILL, Walls};
+use super::level::{Advance, Base, STILL, Walls, foreshorten};
 use super::sweep::{GIVE, GLANCE, Sweep, TOUCHING};
 use super::trace::Decision;
 use crate::math::{Measure, flatten, max, min};
@@ -38,8 +38,7 @@ impl Sweep<'_> {
     #[inline]
     pub fn walk(&mut self, from: Vec3, ground: &Ground, wish: Vec3, wary: bool, pace: Option<f32>) -> Stride {
         let (up, length_squared) = (self.up, wish.length_squared());
-        let climb = ground.normal.dot(wish) / ground.normal.dot(up);
-        let level = if climb == 0.0 { wish } else { wish * (length_squared / (length_squared + climb * climb)).sqrt() };
+        let level = foreshorten(wish, ground.normal, up);
         let target = from + Base::new(ground.normal, 0.0, up).at(level, up);
         let reach = if wary { length_squared.sqrt() + GLANCE } else { GLANCE };
         let highest = (from + ground.point).dot(up) + self.limits.step;

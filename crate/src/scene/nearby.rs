@@ -118,8 +118,7 @@ impl Nearby<'_> {
     #[inline(always)]
     fn each(&mut self, look: &Look, mut visit: impl FnMut(&Placed, &Segment, &mut [u32])) {
         let scene = self.scene;
-        let centre = look.start() + (look.axis * 0.5).as_dvec3();
-        let half_extents = look.axis.abs() * 0.5 + (look.radius + look.reach);
+        let (centre, half_extents) = look.bounds();
         let listed = self.list.revision == scene.revision
             && ((centre - self.list.centre).as_vec3().abs() + half_extents).cmple(self.list.half_extents).all();
         if !listed {

@@ -24,6 +24,16 @@ impl Scene {
         }
     }
 
+    /// Whether a solid collider that can move may be within a look's reach.
+    pub fn meets_moving(&self, look: &Look, mask: u32) -> bool {
+        let ((centre, half_extents), mut meets) = (look.bounds(), false);
+        let bounds = bounds(centre, half_extents);
+        self.search(Group::Moving, |other| other.intersects(&bounds), &mut |placed| {
+            meets |= placed.blocks(mask) && placed.swept_meets(centre, half_extents);
+        });
+        meets
+    }
+
     /// Visits the triangles near a box, measured from its centre.
     pub fn triangles_in(
         &self,
@@ -85,6 +95,12 @@ impl Placed {
                 }
             },
         );
+    }
+
+    /// One of its triangles, measured from a point.
+    pub fn triangle(&self, index: usize, from: DVec3) -> Option<[Vec3; 3]> {
+        let Form::Mesh(mesh) = &*self.shape.form else { return None };
+        Some(corners(self, mesh.packets.get(index / 4)?, index % 4, &self.segment(from, Vec3::ZERO, 0.0)))
     }
 
     /// Whether a capsule meets it, or is inside it.

@@ -9,7 +9,7 @@ use crate::geometry::round;
 use crate::math::{Measure, max};
 
 /// A triangle that rises less than this, in metres, over a face's plane is hidden by that face.
-const FLUSH: f32 = 2e-5;
+pub(super) const FLUSH: f32 = 2e-5;
 /// Nearer than this, in metres, the direction from an edge to the axis is rounding noise.
 const ON_AXIS: f32 = 1e-5;
 /// Set in an owner that is a character's index rather than a collider's slot.
@@ -31,6 +31,8 @@ pub(crate) struct Touch {
     /// The normal of the face that the point is on, or zero if that has no area.
     pub face: Vec3,
     pub owner: u32,
+    /// Which of a mesh's triangles it is.
+    pub triangle: u32,
 }
 
 impl Touch {
@@ -64,6 +66,12 @@ impl Look {
         self.origin + self.place.as_dvec3()
     }
 
+    /// The centre and half extents of the box round all that it reaches.
+    #[inline(always)]
+    pub fn bounds(&self) -> (DVec3, Vec3) {
+        (self.start() + (self.axis * 0.5).as_dvec3(), self.axis.abs() * 0.5 + (self.radius + self.reach))
+    }
+
     #[inline(always)]
     pub fn segment(&self, placed: &Placed) -> Segment {
         placed.segment(self.start(), self.axis, self.radius + self.reach)
@@ -82,6 +90,7 @@ impl Look {
             margin: 0.0,
             face: normal,
             owner: placed.slot(),
+            triangle: 0,
         })
     }
 
@@ -120,6 +129,7 @@ impl Look {
                     margin: max(faces.margin.as_array()[lane] * scale, 0.0),
                     face: normal,
                     owner,
+                    triangle: (4 * index + lane) as u32,
                 });
             }
             packets[waiting] = (index as u32) << 4 | (faces.near & !faces.inside);
@@ -148,6 +158,7 @@ impl Look {
                     margin: -1.0,
                     face: placed.direction_to_world(face),
                     owner,
+                    triangle: 4 * (entry >> 4) + lane as u32,
                 });
             }
         }

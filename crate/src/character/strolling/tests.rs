@@ -1,0 +1,169 @@
+//! The short step beside its slow twin, the whole step.
+
+use glam::{Quat, Vec3};
+use proptest::prelude::*;
+
+use crate::mover::clearing::Clearing;
+use crate::mover::trace::Decision;
+use crate::testing::{seeded, vector};
+use crate::{Character, Collider, Field, FieldShape, Gravity, Input, Ledge, Pose, Settings, Shape, World};
+
+const DT: f32 = 1.0 / 60.0;
+
+fn block(half_extents: Vec3, position: Vec3, rotation: Quat) -> Collider {
+    Collider { rotation, ..Collider::new(Shape::cuboid(half_extents).unwrap()).at(position.as_dvec3()) }
+}
+
+/// A floor with its top at 0, and one character on it who has walked towards +x for long enough to stroll.
+fn strolling(others: &[Collider]) -> World {
+    let mut world = World::default();
+    world.add_collider(block(Vec3::new(90.0, 1.0, 90.0), Vec3::new(0.0, -1.0, 30.0), Quat::IDENTITY)).unwrap();
+    others.iter().for_each(|other| _ = world.add_collider(other.clone()).unwrap());
+    world.add_character([0.0; 3], Settings::default()).unwrap();
+    hero(&mut world).trace.on = true;
+    hero(&mut world).set_input(Input::velocity([3.0, 0.0, 0.0])).unwrap();
+    (0..10).for_each(|_| world.step(DT).unwrap());
+    assert!(strolled(hero(&mut world)));
+    world
+}
+
+fn hero(world: &mut World) -> &mut Character {
+    let id = world.characters().next().unwrap().id();
+    world.character_mut(id).unwrap()
+}
+
+fn strolled(character: &Character) -> bool {
+    character.trace.decisions.contains(&Decision::Remembered)
+}
+
+/// Steps a world, and a copy whose characters know nothing of the way ahead. Says how the two differ.
+fn step_beside_twin(world: &mut World, dt: f32) -> Result<(), String> {
+    let mut twin = world.clone();
+    for character in world.characters() {
+        twin.character_mut(character.id()).unwrap().state.clearing = Clearing::default();
+    }
+    world.step(dt).unwrap();
+    twin.step(dt).unwrap();
+    for (short, whole) in world.characters().zip(twin.characters()) {
+        let felt = |contact: &crate::Contact| whole.contacts().any(|other| other.normal.dot(contact.normal) > 0.999);
+        let same = short.position().distance(whole.position()) < 3e-4
+            && short.velocity().distance(whole.velocity()) < 0.02
+            && short.model_rotation().abs_diff_eq(whole.model_rotation(), 1e-2)
+            && (short.ground_collider(), short.height(), short.gravity()) == (whole.ground_collider(), whole.height(), whole.gravity())
+            && short.contacts.iter().all(felt);
+        if !same {
+            return Err(format!("{:?} {:?} {:?} but {:?} {:?} {:?}", short.state, short.contacts, short.trace.decisions, whole.state, whole.contacts, whole.trace.decisions));
+        }
+    }
+    if world.drain_events().eq(twin.drain_events()) { Ok(()) } else { Err("other events".into()) }
+}
+
+#[test]
+fn open_ground_a_wall_and_a_corner_take_few_looks() {
+    let walls = [(Vec3::new(30.0, 2.0, 1.0), Vec3::new(0.0, 1.0, -6.0)), (Vec3::new(1.0, 2.0, 30.0), Vec3::new(21.0, 1.0, 0.0))];
+    let mut world = strolling(&walls.map(|(half_extents, position)| block(half_extents, position, Quat::IDENTITY)));
+    hero(&mut world).set_input(Input::velocity([3.0, 0.0, -2.0])).unwrap();
+    // It meets the first wall after 2.35 s, and the second after 6.4 s.
+    for (seconds, contacts) in [(2, 1), (4, 2), (3, 3)] {
+        let mut looks = 0;
+        for _ in 0..60 * seconds {
+            step_beside_twin(&mut world, DT).unwrap();
+            looks += hero(&mut world).trace.queries;
+        }
+        assert_eq!(hero(&mut world).contacts().count(), contacts);
+        assert!(looks < 20 * seconds, "{looks} looks in {seconds} s");
+    }
+    assert!(hero(&mut world).position().distance([19.695, 0.005, -4.695].into()) < 1e-3);
+}
+
+#[test]
+fn whatever_the_game_does_acts_at_once() {
+    fn ahead(world: &mut World, distance: f32) -> Vec3 {
+        hero(world).position().as_vec3() + Vec3::X * distance
+    }
+    let actions: [fn(&mut World); 12] = [
+        |world| hero(world).set_input(Input::default().jumping()).unwrap(),
+        |world| hero(world).set_input(Input { crouch: true, ..Input::stick(1.0, 0.0, 0.0) }).unwrap(),
+        |world| hero(world).add_velocity([0.0, 0.0, 9.0]).unwrap(),
+        |world| hero(world).teleport([0.0, 3.0, 0.0], [0.0; 3]).unwrap(),
+        |world| hero(world).configure(Settings { mask: 0, ..Settings::default() }).unwrap(),
+        |world| hero(world).rotate_gravity(Quat::from_rotation_x(2.0)).unwrap(),
+        |world| world.set_gravity_direction([0.0, 1.0, 0.0]).unwrap(),
+        |world| world.set_gravity(Gravity::new(Quat::IDENTITY, 1.0)).unwrap(),
+        |world| {
+            let zone = Field::new(FieldShape::Zone { half_extents: Vec3::new(1.0, 9.0, 9.0), direction: Vec3::Y });
+            let position = ahead(world, 1.2).as_dvec3();
+            world.add_field(Field { position, ..zone }).unwrap();
+        },
+        |world| {
+            let wall = block(Vec3::ONE, ahead(world, 1.4), Quat::IDENTITY);
+            world.add_collider(wall).unwrap();
+        },
+        |world| {
+            let floor = hero(world).ground_collider().unwrap();
+            world.remove_collider(floor).unwrap();
+        },
+        |world| {
+            let position = ahead(world, 0.8).as_dvec3();
+            world.add_character(position, Settings::default()).unwrap();
+        },
+    ];
+    for (index, action) in actions.into_iter().enumerate() {
+        let mut world = strolling(&[]);
+        action(&mut world);
+        (0..30).try_for_each(|_| step_beside_twin(&mut world, DT)).unwrap_or_else(|how| panic!("action {index}: {how}"));
+    }
+}
+
+#[test]
+fn a_door_that_closes_ahead_blocks_and_one_that_opens_lets_through() {
+    let mut world = strolling(&[]);
+    let door = Collider { kinematic: true, ..block(Vec3::new(0.1, 2.0, 2.0), Vec3::new(4.0, 9.0, 0.0), Quat::IDENTITY) };
+    let door = world.add_collider(door).unwrap();
+    for (height, reached) in [(9.0, 1.5..3.0), (1.0, 3.594..3.596), (1.0, 3.594..3.596), (9.0, 4.5..6.0)] {
+        world.move_collider(door, Pose::new([4.0, height, 0.0], Quat::IDENTITY)).unwrap();
+        (0..36).try_for_each(|_| step_beside_twin(&mut world, DT)).unwrap();
+        assert!(reached.contains(&hero(&mut world).position().x), "{}", hero(&mut world).position());
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(40))]
+
+    /// A sloping yard, turned any way, with blocks and balls of every height: upright, leaning and overhanging.
+    #[test]
+    fn a_short_step_ends_where_the_whole_step_does(
+        pieces in prop::collection::vec((vector(1.0), vector(1.0), vector(1.0), 0..8), 14),
+        (turn, slope, rate) in (vector(3.0), vector(0.2), prop::sample::select(vec![20.0, 60.0, 60.0, 240.0])),
+        inputs in prop::collection::vec(prop::array::uniform4(vector(6.0)), 8),
+    ) {
+        let turn = Quat::from_scaled_axis(turn);
+        let mut world = World::new(Gravity::new(turn, 9.81)).unwrap();
+        let ground = turn * Quat::from_scaled_axis(if slope.y > 0.0 { slope } else { Vec3::ZERO });
+        world.add_collider(block(Vec3::new(14.0, 1.0, 14.0), ground * Vec3::NEG_Y, ground)).unwrap();
+        for (size, position, lean, kind) in pieces {
+            let rotation = turn * Quat::from_scaled_axis(lean * if kind < 2 { Vec3::new(0.8, 3.0, 0.8) } else { Vec3::Y * 3.0 });
+            let half_extents = Vec3::new(3.0, 1.5, 1.0) * size.abs() + 0.05;
+            let mut piece = block(half_extents / 2.0, ground * (position * Vec3::new(10.0, 0.3, 10.0)), rotation);
+            (piece.scale, piece.kinematic) = (Vec3::splat(2.0), kind == 2);
+            if kind == 3 {
+                piece.shape = Shape::sphere(half_extents.z).unwrap();
+            }
+            world.add_collider(piece).unwrap();
+        }
+        for (index, ledge) in [Ledge::Fall, Ledge::Block, Ledge::Slide, Ledge::StepOff].into_iter().enumerate() {
+            let settings = Settings { ledge, step_height: 0.1 + 0.15 * index as f32, ..Settings::default() };
+            let id = world.add_character((ground * Vec3::new(index as f32 * 3.0 - 4.0, 2.0, 0.0)).as_dvec3(), settings).unwrap();
+            world.character_mut(id).unwrap().trace.on = true;
+        }
+        let mut short_steps = 0;
+        for velocities in inputs {
+            world.set_velocities(velocities.map(|velocity| (turn * velocity).to_array()).as_flattened()).unwrap();
+            for _ in 0..rate as u32 {
+                step_beside_twin(&mut world, 1.0 / rate).map_err(TestCaseError::fail)?;
+                short_steps += world.characters().filter(|character| strolled(character)).count();
+            }
+        }
+        prop_assert!(short_steps > 0);
+    }
+}
