@@ -7,9 +7,6 @@ use super::ground::Flight;
 use super::rig::{Analysis, Motion};
 use super::transform::{fade, mix, smoothstep, wrap};
 
-/// The roles whose clips take steps. They share one phase.
-pub(crate) const GAITS: [Role; 7] =
-    [Role::Walk, Role::Run, Role::CrouchWalk, Role::WalkUp, Role::WalkDown, Role::WalkLeft, Role::WalkRight];
 const ROLES: usize = Role::ALL.len();
 /// Seconds, of a change of clips on the ground and in the air.
 const HALF_LIFE: f32 = 0.05;
@@ -87,7 +84,7 @@ impl Animator {
             self.weights[index] = if wanted[index] == 0.0 && weight < 0.005 { 0.0 } else { weight };
             let Some(clip) = rig.roles[index].filter(|_| self.weights[index] > 0.0) else { continue };
             let motion = &rig.motions[clip];
-            let (time, rate) = if GAITS.contains(&role) {
+            let (time, rate) = if Role::GAITS.contains(&role) {
                 let middle = motion.stances[0].first().map_or(0.0, |stance| stance.middle);
                 (wrap(middle + self.phase * motion.cycle(), motion.duration), self.cadence * motion.cycle())
             } else {
@@ -134,14 +131,14 @@ impl Animator {
     fn on_ground(&mut self, rig: &Analysis, now: &Situation, dt: f32) -> [f32; ROLES] {
         let leg = rig.leg * now.size;
         let moves = !now.body.skating && now.travel.speed > leg * if self.striding { STOP_SPEED } else { START_SPEED };
-        let stands = GAITS.iter().map(|&role| self.weights[role as usize]).sum::<f32>() < 0.15;
+        let stands = Role::GAITS.iter().map(|&role| self.weights[role as usize]).sum::<f32>() < 0.15;
         if moves && !self.striding && stands {
             self.phase = if now.first_leg_stays { 0.0 } else { 0.5 } - 0.05;
         }
         self.striding = moves;
         let mut weights = gait_shares(rig, now);
         let (mut stride, mut natural) = (0.0, 0.0);
-        for role in GAITS {
+        for role in Role::GAITS {
             if let Some(motion) = motion(rig, role) {
                 stride += weights[role as usize] * motion.speed() * motion.cycle() * now.size;
                 natural += weights[role as usize] / motion.cycle();

@@ -1,8 +1,8 @@
 //! What footing is told of its character, and how that character moves over its ground.
 
 use super::ground::{Anchor, Ground, Spot};
-use super::lengths::Lengths;
 use super::transform::{fade, level, mix};
+use crate::math::Measure;
 use crate::{ColliderId, Pose};
 use glam::Vec3;
 
@@ -83,6 +83,6 @@ impl Travel {
     }
 
     pub fn direction(&self) -> Vec3 {
-        self.velocity.unit_or(Vec3::NEG_Z)
+        self.velocity.unit().unwrap_or(Vec3::NEG_Z)
     }
 }

@@ -176,6 +176,10 @@ impl Role {
         Self::WalkLeft,
         Self::WalkRight,
     ];
+
+    /// The roles whose clips take steps. They share one phase.
+    pub(crate) const GAITS: [Self; 7] =
+        [Self::Walk, Self::Run, Self::CrouchWalk, Self::WalkUp, Self::WalkDown, Self::WalkLeft, Self::WalkRight];
 }
 
 /// A clip that is being played.

@@ -1,8 +1,8 @@
 //! Analytic inverse kinematics for a limb of two bones.
 
-use super::lengths::Lengths;
 use super::transform::frame;
 use crate::Error;
+use crate::math::Measure;
 use glam::{Quat, Vec3};
 
 /// A limb whose bones are shorter than this, in any unit, has no direction to turn.
@@ -78,7 +78,7 @@ impl TwoBone {
             return Err(Error::invalid("softness", "a number from 0 to 1"));
         }
         let line = self.line();
-        let aim = (self.target - self.hip).unit_or(line);
+        let aim = (self.target - self.hip).unit().unwrap_or(line);
         let bent = (self.knee - self.hip).cross(line).unit().or(pole.cross(line).unit());
         let before = bent.unwrap_or_else(|| line.any_orthonormal_vector());
         let after = self.pole.and_then(|pole| pole.cross(aim).unit());
@@ -86,7 +86,7 @@ impl TwoBone {
     }
 
     fn line(&self) -> Vec3 {
-        (self.ankle - self.hip).unit().unwrap_or_else(|| (self.knee - self.hip).unit_or(Vec3::NEG_Y))
+        (self.ankle - self.hip).unit().unwrap_or_else(|| (self.knee - self.hip).unit().unwrap_or(Vec3::NEG_Y))
     }
 
     /// The kernel. The knee's axis is `before` in the limb as given and as near to `after` as it can be in the
@@ -94,7 +94,7 @@ impl TwoBone {
     pub(crate) fn bend(&self, before: Vec3, after: Vec3) -> Bent {
         let (thigh, shin) = (self.knee - self.hip, self.ankle - self.knee);
         let (upper, lower) = (thigh.norm().max(SHORTEST_BONE), shin.norm().max(SHORTEST_BONE));
-        let aim = (self.target - self.hip).unit_or(self.line());
+        let aim = (self.target - self.hip).unit().unwrap_or(self.line());
         let folded = (upper - lower).abs() + FOLD_MARGIN * upper.min(lower);
         let span = soft_reach((self.target - self.hip).norm(), upper + lower, self.softness).max(folded);
 
@@ -104,7 +104,9 @@ impl TwoBone {
         let knee = self.hip + aim * along + outward * (upper * upper - along * along).max(0.0).sqrt();
         let ankle = self.hip + aim * span;
 
-        let turn = |old: Vec3, new: Vec3| frame(new.unit_or(aim), hinge) * frame(old.unit_or(aim), before).conjugate();
+        let turn = |old: Vec3, new: Vec3| {
+            frame(new.unit().unwrap_or(aim), hinge) * frame(old.unit().unwrap_or(aim), before).conjugate()
+        };
         Bent { knee, ankle, hip_turn: turn(thigh, knee - self.hip), knee_turn: turn(shin, ankle - knee) }
     }
 }

@@ -7,7 +7,6 @@ use glam::DVec3;
 #[cfg_attr(not(feature = "scenario"), allow(dead_code, reason = "only the playground draws marks"))]
 pub(crate) struct Mark {
     pub kind: MarkKind,
-
     pub from: DVec3,
     pub to: DVec3,
 }

@@ -26,7 +26,6 @@ mod data;
 mod foot;
 mod ground;
 mod ik;
-mod lengths;
 pub(crate) mod mannequin;
 mod marks;
 mod pelvis;

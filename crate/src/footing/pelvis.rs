@@ -2,8 +2,8 @@
 //! pitched between front and hind.
 
 use super::foot::{Cue, Foot, Moment, Reach};
-use super::lengths::Lengths;
 use super::transform::{fade, level, mix, pitched, smoothstep};
+use crate::math::Measure;
 use glam::{Quat, Vec3};
 
 /// Radians a second, for a leg of one metre, of the critically damped spring.

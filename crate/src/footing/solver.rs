@@ -5,8 +5,8 @@ use super::body::{Body, Travel};
 use super::foot::{Cue, Foot, Moment, Reach};
 use super::ground::{Flight, Ground, MOST_TILT, gradient};
 use super::pelvis::Pelvis;
-use super::rig::{Analysis, FootPose, MOST_LEGS, ground_joint};
-use super::transform::{fade, level, mix};
+use super::rig::{Analysis, FootPose, MOST_LEGS};
+use super::transform::{fade, ground_joint, level, mix};
 use super::{Role, Stages, Transform};
 use glam::Vec3;
 

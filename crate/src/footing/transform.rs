@@ -1,6 +1,6 @@
 //! A joint's translation, rotation and scale, and the few turns that footing builds poses from.
 
-use super::lengths::{Lengths, blend, tidy};
+use crate::math::{Measure, turn};
 use glam::{Mat4, Quat, Vec3};
 
 /// A joint's place against its parent: scaled, then turned, then moved.
@@ -90,28 +90,45 @@ impl Default for Transform {
     }
 }
 
+/// A rotation without the rounding that products gather. One that is zero or not finite becomes no turn.
+pub(crate) fn tidy(rotation: Quat) -> Quat {
+    let scale = 1.0 / rotation.length_squared().sqrt();
+    if scale.is_finite() && scale > 0.0 { rotation * scale } else { Quat::IDENTITY }
+}
+
+/// A share of the short way from one rotation to another.
+pub(crate) fn blend(from: Quat, to: Quat, share: f32) -> Quat {
+    tidy(from * (1.0 - share) + to * if from.dot(to) < 0.0 { -share } else { share })
+}
+
 /// A turn about +x: it lifts what points along -z.
 pub(crate) fn pitched(angle: f32) -> Quat {
-    let (sin, cos) = libm::sincosf(0.5 * angle);
-    Quat::from_xyzw(sin, 0.0, 0.0, cos)
+    turn(Vec3::X, angle)
 }
 
 /// A turn about +y: to the left.
 pub(crate) fn yawed(angle: f32) -> Quat {
-    let (sin, cos) = libm::sincosf(0.5 * angle);
-    Quat::from_xyzw(0.0, sin, 0.0, cos)
+    turn(Vec3::Y, angle)
 }
 
 /// A turn about +z: it lifts the right side.
 pub(crate) fn rolled(angle: f32) -> Quat {
-    let (sin, cos) = libm::sincosf(0.5 * angle);
-    Quat::from_xyzw(0.0, 0.0, sin, cos)
+    turn(Vec3::Z, angle)
 }
 
 /// The rotation whose +y is the unit vector `up` and whose -z is as near to `forward` as it can be.
 pub(crate) fn frame(up: Vec3, forward: Vec3) -> Quat {
     let right = forward.cross(up).unit().unwrap_or_else(|| up.any_orthonormal_vector());
     Quat::from_mat3(&glam::Mat3::from_cols(right, up, right.cross(up)))
+}
+
+/// The ground-plane joint: the frame of a plane, which the feet's targets are measured in.
+pub(crate) fn ground_joint(plane: Vec3) -> Transform {
+    Transform::new(
+        Vec3::Y * plane.z,
+        frame(Vec3::new(-plane.x, 1.0, -plane.y).unit().unwrap_or(Vec3::Y), Vec3::NEG_Z),
+        Vec3::ONE,
+    )
 }
 
 /// The vector without its height.

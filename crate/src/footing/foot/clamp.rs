@@ -2,10 +2,10 @@
 
 use super::{Foot, Moment, State};
 use crate::footing::ground::{Ground, Spot};
-use crate::footing::lengths::Lengths;
 use crate::footing::marks::MarkKind;
 use crate::footing::rig::FootShape;
 use crate::footing::transform::level;
+use crate::math::Measure;
 use glam::{Vec2, Vec3};
 
 /// Leg lengths. Ground that stands higher over a sole is a wall, and ground that has sunk further is gone.
@@ -17,18 +17,17 @@ const MOST_KNOCK: f32 = 0.03;
 const SOLE_MARGIN: f32 = 0.002;
 
 impl Foot {
-    /// Lifts a sole out of the ground. One that `bears`
-    /// weight also settles onto the ground, and the result says whether it still has any.
+    /// Lifts a sole out of the ground. One that `bears` weight also settles onto the ground, and the result says
+    /// whether it still has any.
     pub(super) fn keep_out(
         &mut self,
         ground: &mut Ground,
         now: &Moment,
-
         spot: &mut Spot,
         shape: &FootShape,
         bears: bool,
     ) -> bool {
-        let along = level(spot.rotation * Vec3::NEG_Z).unit_or(Vec3::NEG_Z);
+        let along = level(spot.rotation * Vec3::NEG_Z).unit().unwrap_or(Vec3::NEG_Z);
         let origin = spot.point(if self.pose.pitch > self.tiptoe { shape.sole[0] } else { shape.sole[2] });
         let mut sole =
             shape.sole.map(|point| spot.point(point)).map(|point| Vec2::new((point - origin).dot(along), point.y));
@@ -64,7 +63,7 @@ pub(super) fn keep_from_walls(ground: &Ground, now: &Moment, spot: &mut Spot, sh
     let column = Vec3::Y * (spot.position.y.max(0.0) + WALL_HEIGHT * now.leg);
     for end in [shape.sole[0], shape.sole[2]] {
         let reach = level(spot.point(end));
-        let (direction, length) = (reach.unit_or(Vec3::X), reach.norm());
+        let (direction, length) = (reach.unit().unwrap_or(Vec3::X), reach.norm());
         if let Some((distance, _)) =
             (length > now.body.radius).then(|| ground.cast(column, direction, length)).flatten()
         {

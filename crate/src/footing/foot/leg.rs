@@ -4,10 +4,10 @@ use super::clamp::keep_from_walls;
 use super::{Cue, Foot, Moment, State};
 use crate::footing::ground::{Ground, Spot};
 use crate::footing::ik::soft_reach;
-use crate::footing::lengths::Lengths;
 use crate::footing::rig::{Analysis, FootPose, FootShape, Limb};
 use crate::footing::transform::{fade, level, mix, smoothstep};
 use crate::footing::{Transform, TwoBone};
+use crate::math::Measure;
 use glam::{Quat, Vec3};
 
 /// The last share of a leg's length, over which its knee straightens softly. A planted foot stays short of it.
@@ -122,7 +122,7 @@ impl Foot {
         let longest = (1.0 - SOFTNESS) * reach.length;
         let shortfall = |spot: &Spot| {
             let leg = reach.ankle(spot, &shape) - reach.hip;
-            leg.unit_or(Vec3::ZERO) * (soft_reach(leg.norm(), reach.length, SOFTNESS).min(longest) - leg.norm())
+            leg.unit_or_zero() * (soft_reach(leg.norm(), reach.length, SOFTNESS).min(longest) - leg.norm())
         };
 
         let bears = self.state == State::Planted || (self.is_swinging() && self.swing.is_due());
@@ -192,8 +192,8 @@ fn bend_leg(
     let joints = limb.joints;
     let [hip, knee, ankle] = [joints.hip, joints.knee, joints.ankle].map(|joint| placed[joint].translation);
     // The pose's own bend, steadied by the rig's hinge where the leg is nearly straight.
-    let bend = (knee - hip).unit_or(Vec3::ZERO).cross((ankle - knee).unit_or(Vec3::ZERO));
-    let hinge = (bend + 0.3 * (placed[joints.hip].rotation * limb.hinge)).unit_or(Vec3::NEG_X);
+    let bend = (knee - hip).unit_or_zero().cross((ankle - knee).unit_or_zero());
+    let hinge = (bend + 0.3 * (placed[joints.hip].rotation * limb.hinge)).unit().unwrap_or(Vec3::NEG_X);
     // The knee follows a foot that is locked while the body turns, but only so far, so that it never flips.
     let sole_turn =
         spot.rotation * shape.rotation * (placed[limb.sole_joint].rotation * limb.sole_rotation).conjugate();

@@ -12,8 +12,8 @@ use super::body::{Body, Travel};
 use super::ground::{Anchor, Foothold, Ground, Search, Spot, Wish, gradient, sole_frame};
 use super::marks::MarkKind;
 use super::rig::{FootPose, Limb};
-use super::transform::{Transform, fade, level, mix, smoothstep, yawed};
-use crate::footing::lengths::{Lengths, blend};
+use super::transform::{Transform, blend, fade, level, mix, smoothstep, yawed};
+use crate::math::Measure;
 use glam::Vec3;
 use swing::Swing;
 

@@ -5,9 +5,9 @@
 
 use super::{Cue, Foot, Moment, Question, State};
 use crate::footing::ground::{Anchor, Ground, Hull, Spot, Wish};
-use crate::footing::lengths::{Lengths, blend};
 use crate::footing::rig::FootPose;
-use crate::footing::transform::{level, mix, smoothstep, yawed};
+use crate::footing::transform::{blend, level, mix, smoothstep, yawed};
+use crate::math::Measure;
 use glam::Vec3;
 
 /// Seconds, for a leg of one metre: a single step, one that a stride forces, and a free foot's settling.
@@ -176,7 +176,6 @@ impl Foot {
             mix(first.base.y, lift, rising) * if settling { 1.0 - arriving } else { ((1.0 - clock) / 0.12).min(1.0) };
         FootPose {
             base: Vec3::Y * lift.max(arc),
-
             pitch: mix(mix(first.pitch, cue.animated.pitch, rising.max(leaving)), landing_pitch, arriving),
             roll: eased(first.roll, cue.animated.roll, 0.0),
             bend: eased(first.bend, cue.animated.bend, -landing_pitch),

@@ -4,8 +4,8 @@
 
 use super::{Ground, MOST_TILT, Slice, Spot, gradient, sole_frame};
 use crate::ColliderId;
-use crate::footing::lengths::Lengths;
 use crate::footing::transform::{level, yawed};
+use crate::math::Measure;
 use glam::{Vec2, Vec3};
 
 /// How far above and below the body's ground a foot looks. Anything lower is a drop.
@@ -90,7 +90,7 @@ impl Search {
     /// Walks the ground from the body towards a point. Gives where that ends, at the height that the capsule would
     /// stand at, and the last place on the way that had ground.
     fn follow_path(&self, ground: &mut Ground, to: Vec3) -> (Vec3, Vec3) {
-        let (along, length) = (level(to).unit_or(Vec3::NEG_Z), level(to).norm());
+        let (along, length) = (level(to).unit().unwrap_or(Vec3::NEG_Z), level(to).norm());
         let stride = 0.1 * self.leg;
         let climb = self.step_height.max(0.25 * self.leg) + stride;
         let (ahead, span) = (length + self.body_radius, length + self.body_radius + climb);

@@ -1,8 +1,8 @@
 //! The path of a swinging foot: the upper convex hull of the ground along its stride, grown by the foot's length.
 
 use super::{Ground, Search, Spot, gradient};
-use crate::footing::lengths::Lengths;
 use crate::footing::transform::{level, mix};
+use crate::math::Measure;
 use glam::{Vec2, Vec3};
 
 const MOST_CORNERS: usize = 14;
@@ -23,7 +23,7 @@ impl Hull {
     pub fn over(ground: &mut Ground, from: &Spot, to: &Spot, foot: &Search) -> Self {
         let mut hull = Self::default();
         let way = level(to.position - from.position);
-        let (along, length) = (way.unit_or(Vec3::ZERO), way.norm());
+        let (along, length) = (way.unit_or_zero(), way.norm());
         if length < CLEARANCE * foot.leg {
             return hull;
         }
@@ -36,14 +36,14 @@ impl Hull {
         // Gift wrapping. Each peak stands for two places of the foot: with its toe at the peak, and with its heel.
         let mut last = start;
         while hull.count < MOST_CORNERS {
-            let mut next = end;
+            let (mut next, onward) = (end, (end - last).extend(0.0).unit_or_zero().truncate());
             ground.slice.corners(-0.95 * half, length + 0.95 * half, top, |peak, _| {
                 let tilt = mix(tilts[0], tilts[1], (peak.x / length).clamp(0.0, 1.0));
                 for reach in [-half - margin, half + margin] {
                     let place = peak + Vec2::new(reach, reach * tilt);
                     let corner = place.with_x(place.x.max(0.0).min(length));
                     let beyond = corner.x > last.x || (hull.count == 0 && corner.y > last.y);
-                    let stands_out = (end - last).unit_or(Vec2::ZERO).perp_dot(corner - last) > LEAST_PEAK * foot.leg;
+                    let stands_out = onward.perp_dot(corner - last) > LEAST_PEAK * foot.leg;
                     if (place.x - corner.x).abs() < margin
                         && beyond
                         && stands_out

@@ -11,8 +11,8 @@ pub(crate) use hull::Hull;
 pub(crate) use slice::Slice;
 
 use super::marks::{Mark, MarkKind};
-use super::transform::frame;
-use crate::footing::lengths::{Lengths, tidy};
+use super::transform::{frame, tidy};
+use crate::math::Measure;
 use crate::scene::Scene;
 use crate::{ColliderId, Pose, Ray};
 use glam::{Quat, Vec3};
@@ -124,7 +124,10 @@ impl Ground<'_> {
 /// and by `across` to its right.
 pub(crate) fn sole_frame(heading: Vec3, along: f32, across: f32) -> Quat {
     let [along, across] = [along, across].map(|gradient| gradient.clamp(-MOST_TILT, MOST_TILT));
-    frame((Vec3::Y - heading * along - heading.cross(Vec3::Y) * across).unit_or(Vec3::Y), heading + Vec3::Y * along)
+    frame(
+        (Vec3::Y - heading * along - heading.cross(Vec3::Y) * across).unit().unwrap_or(Vec3::Y),
+        heading + Vec3::Y * along,
+    )
 }
 
 /// How much ground with a normal rises along a level unit vector.

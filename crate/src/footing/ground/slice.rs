@@ -2,8 +2,8 @@
 
 use super::Ground;
 use crate::ColliderId;
-use crate::footing::lengths::Lengths;
 use crate::footing::transform::{mix, smoothstep};
+use crate::math::Measure;
 use glam::{Vec2, Vec3};
 
 /// Metres. A piece with less extent along the slice is a wall, and has no height to stand at.
@@ -97,7 +97,7 @@ impl Ground<'_> {
 
     /// A piece's normal in model space, pointing up.
     pub fn normal(&self, piece: &Piece) -> Vec3 {
-        let normal = (self.root.rotation.conjugate() * piece.normal).unit_or(Vec3::Y);
+        let normal = (self.root.rotation.conjugate() * piece.normal).unit().unwrap_or(Vec3::Y);
         normal * normal.y.signum()
     }
 }
@@ -139,7 +139,7 @@ fn round_top([a, b]: [Vec3; 2], radius: f32, x: f32) -> Option<(f32, Vec3)> {
     let run = Vec2::new(axis.x, axis.z);
     let share = if run.length_squared() > 1e-10 {
         let room = (radius * radius - offset.perp_dot(run).powi(2) / run.length_squared()).max(0.0).sqrt();
-        offset.dot(run) / run.length_squared() + room * axis.y / (axis.norm() * run.norm())
+        offset.dot(run) / run.length_squared() + room * axis.y / (axis.norm() * run.length_squared().sqrt())
     } else {
         axis.y.signum()
     };

@@ -1,8 +1,7 @@
 //! The mannequin's controls: a few numbers that pose it, and the clip that a moving posture makes.
 
 use super::{ARMS, HEAD, HEEL, JOINTS, LEGS, PELVIS, TOE, offset};
-use crate::footing::rig::ground_joint;
-use crate::footing::transform::{pitched, rolled, yawed};
+use crate::footing::transform::{ground_joint, pitched, rolled, yawed};
 use crate::footing::{Clip, Property, Track, TwoBone};
 use glam::{Quat, Vec2, Vec3};
 

@@ -2,9 +2,9 @@
 
 use super::placement::{floor_under, points};
 use super::skeleton::is_within;
-use crate::footing::lengths::Lengths;
 use crate::footing::transform::{frame, level, pitched, rolled, wrap, yawed};
 use crate::footing::{LegJoints, RigData, Transform};
+use crate::math::Measure;
 use core::f32::consts::TAU;
 use glam::{Quat, Vec3, Vec4};
 
@@ -186,7 +186,7 @@ impl Limb {
 fn hinge(leg: &LegJoints, standing: &[Transform], bent: &[Vec<Transform>]) -> Vec3 {
     let axis = |pose: &[Transform]| {
         let [hip, knee, ankle] = [leg.hip, leg.knee, leg.ankle].map(|joint| pose[joint].translation);
-        pose[leg.hip].rotation.conjugate() * (knee - hip).unit_or(Vec3::ZERO).cross((ankle - knee).unit_or(Vec3::ZERO))
+        pose[leg.hip].rotation.conjugate() * (knee - hip).unit_or_zero().cross((ankle - knee).unit_or_zero())
     };
     let forwards = standing[leg.hip].rotation.conjugate() * Vec3::NEG_X;
     let sum = bent.iter().fold(axis(standing), |sum, pose| sum + axis(pose));

@@ -9,15 +9,14 @@ mod roles;
 mod skeleton;
 
 pub(crate) use limb::{FootPose, FootShape, Limb};
-pub(crate) use motion::{Motion, ground_joint};
+pub(crate) use motion::Motion;
 pub(crate) use placement::FITTED_HEIGHT;
 pub(crate) use skeleton::MOST_LEGS;
 
-use super::transform::wrap;
+use super::transform::{tidy, wrap};
 use super::{LegJoints, Plant, Property, RigData, Role, Transform};
 use crate::Error;
-use crate::footing::lengths::Lengths;
-use glam::{Vec3, Vec4};
+use glam::{Quat, Vec3, Vec4};
 use motion::Baker;
 use roles::Roles;
 use skeleton::{common_ancestor, is_within, local_pose, placed_pose, time_span};
@@ -191,7 +190,7 @@ impl Analysis {
     /// Sets a pose's channels from blended values.
     pub fn apply(&self, values: &[Vec4], pose: &mut [Transform]) {
         for (&(joint, property), &value) in self.channels.iter().zip(values) {
-            let value = if property == Property::Rotation { value.unit_or(Vec4::W) } else { value };
+            let value = if property == Property::Rotation { tidy(Quat::from_vec4(value)).into() } else { value };
             skeleton::set(&mut pose[joint], property, value);
         }
     }
@@ -230,7 +229,7 @@ fn channels(data: &RigData) -> Vec<(usize, Property)> {
     let mut moved: Vec<_> = data.joints.iter().map(|joint| [joint.parent.is_none(), false, false]).collect();
     let differs = |joint: usize, property, value: &[f32]| {
         let rest = skeleton::get(&data.joints[joint].rest, property);
-        value.iter().zip(rest.to_array()).any(|(value, part)| (value - part).abs() > 1e-5 * rest.norm())
+        value.iter().zip(rest.to_array()).any(|(value, part)| (value - part).abs() > 1e-5 * rest.length())
     };
     for track in data.clips.iter().flat_map(|clip| &clip.tracks) {
         let moves = track.values.chunks(track.property.width()).any(|key| differs(track.joint, track.property, key));
@@ -252,7 +251,7 @@ fn make_do(data: &RigData, baker: &Baker, standing: &[Transform], motions: &mut 
         motions.push(motions[idle].clone());
     }
     // A clip that was chosen as a gait but takes no steps gets a timetable too.
-    for role in super::animator::GAITS {
+    for role in Role::GAITS {
         if let Some(clip) = roles[role as usize].filter(|&clip| !motions[clip].is_gait()) {
             motions[clip] = roles::stand_in_walk(baker, &motions[clip]);
         }

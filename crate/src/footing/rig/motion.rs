@@ -3,9 +3,9 @@
 use super::limb::{FootPose, Limb};
 use super::plants::{self, Contacts, Path};
 use super::skeleton::{get, local_pose, placed_pose, time_span};
-use crate::footing::lengths::Lengths;
-use crate::footing::transform::{frame, level, wrap};
+use crate::footing::transform::{ground_joint, level, wrap};
 use crate::footing::{Clip, Joint, Property, Transform};
+use crate::math::Measure;
 use glam::{Vec3, Vec4};
 
 const FRAME_RATE: f32 = 60.0;
@@ -58,15 +58,6 @@ pub(super) struct Baker<'a> {
     pub placement: &'a Transform,
     pub leg: f32,
     pub most_frames: usize,
-}
-
-/// The ground-plane joint: the frame of a plane, which the feet's targets are measured in.
-pub(crate) fn ground_joint(plane: Vec3) -> Transform {
-    Transform::new(
-        Vec3::Y * plane.z,
-        frame(Vec3::new(-plane.x, 1.0, -plane.y).unit_or(Vec3::Y), Vec3::NEG_Z),
-        Vec3::ONE,
-    )
 }
 
 impl Baker<'_> {
