@@ -27,10 +27,8 @@ pub(crate) struct Frame {
     pub shadow_projections: [[f32; 16]; CASCADES],
     /// The width of each shadow map, in metres.
     pub shadow_widths: [f32; 4],
-    /// In the sky's frame: from the middle of the picture to its right edge, to its top edge, and the ray through it.
+    /// From the middle of the picture to its right edge, to its top edge, and the ray through it.
     pub sky_rays: [[f32; 4]; 3],
-    /// Towards the sun, in the sky's frame.
-    pub sky_sun: [f32; 4],
     /// With the share of cloud.
     pub zenith: [f32; 4],
     /// With the haze's density, per metre.

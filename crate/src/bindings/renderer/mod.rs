@@ -10,7 +10,6 @@ pub struct Renderer(crate::render::Renderer);
 impl Renderer {
     /// Takes the canvas's context, which cannot be given to another back end afterwards.
     pub async fn create(canvas: web_sys::HtmlCanvasElement) -> Result<Renderer, JsError> {
-        console_error_panic_hook::set_once();
         let renderer = crate::render::Renderer::new(wgpu::SurfaceTarget::Canvas(canvas)).await;
         renderer.map(Renderer).map_err(|cause| JsError::new(&cause))
     }

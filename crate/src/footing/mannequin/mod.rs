@@ -30,11 +30,11 @@ pub(crate) const JOINTS: [(&str, Option<usize>, Vec3); 20] = [
     ("toe.R", Some(18), vec3(0.09, 0.02, -0.12)),
 ];
 
-const PELVIS: usize = 1;
-const HEAD: usize = 5;
+pub(crate) const PELVIS: usize = 1;
+pub(crate) const HEAD: usize = 5;
 /// The first joint of the left and of the right limb. The rest of each follow it.
-const ARMS: [usize; 2] = [6, 9];
-const LEGS: [usize; 2] = [12, 16];
+pub(crate) const ARMS: [usize; 2] = [6, 9];
+pub(crate) const LEGS: [usize; 2] = [12, 16];
 /// The heel from the ankle, the tip of the toes from their joint, and the crown from the head's joint.
 const HEEL: Vec3 = vec3(0.0, -0.08, 0.06);
 const TOE: Vec3 = vec3(0.0, -0.02, -0.06);

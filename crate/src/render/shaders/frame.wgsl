@@ -5,7 +5,6 @@ struct Frame {
     shadow_projections: array<mat4x4f, 2>,
     shadow_widths: vec4f,
     sky_rays: array<vec4f, 3>,
-    sky_sun: vec4f,
     zenith: vec4f,
     horizon: vec4f,
     nadir: vec4f,

@@ -53,7 +53,7 @@ fn sky_fragment(in: Sky) -> @location(0) vec4f {
     let low = 1.0 - abs(ray.y);
     var light = mix(select(frame.zenith.rgb, frame.nadir.rgb, ray.y < 0.0), frame.horizon.rgb, low * low * low * low);
 
-    let from_sun = 1.0 - dot(ray, frame.sky_sun.xyz);
+    let from_sun = 1.0 - dot(ray, frame.sun.xyz);
     light += frame.sun_colour.rgb * (0.006 / (from_sun + 0.012) + 4.0 * saturate((0.0005 - from_sun) * 8000.0));
     if frame.zenith.w > 0.0 {
         light = mix(light, frame.horizon.rgb * 0.75 + frame.sun_colour.rgb * 0.55, clouds(ray) * frame.zenith.w);

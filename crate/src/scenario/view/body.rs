@@ -7,16 +7,17 @@ use super::palette::{INK, Rgb, WHITE};
 use super::shading::{BODY_CREASE, Shaded, smooth};
 use super::solids::{Tubes, capsule_profile, on_circle};
 use crate::draw::SkinVertex;
+use crate::footing::mannequin::{self, ARMS, LEGS};
 use glam::{Vec2, Vec3};
 use std::f32::consts::PI;
 
-const PELVIS: u16 = 1;
-const SPINE: u16 = 2;
-const CHEST: u16 = 3;
-const NECK: u16 = 4;
-const HEAD: u16 = 5;
+const PELVIS: u16 = mannequin::PELVIS as u16;
+const SPINE: u16 = PELVIS + 1;
+const CHEST: u16 = PELVIS + 2;
+const NECK: u16 = PELVIS + 3;
+const HEAD: u16 = mannequin::HEAD as u16;
 /// The side's sign along x, its upper arm and its thigh. The rest of each limb follows in order.
-const SIDES: [(f32, u16, u16); 2] = [(-1.0, 6, 12), (1.0, 9, 16)];
+const SIDES: [(f32, u16, u16); 2] = [(-1.0, ARMS[0] as u16, LEGS[0] as u16), (1.0, ARMS[1] as u16, LEGS[1] as u16)];
 
 /// A colour, and how much of the character's own multiplies it.
 type Cloth = [u8; 4];

@@ -153,7 +153,6 @@ pub(super) fn light(sky: Sky, lens: &Lens, subject: &Subject) -> (Frame, [Cascad
         shadow_widths: [cascades[0].width, cascades[1].width, 0.0, 0.0],
         sky_rays: [Vec3::X * lens.spread.x, Vec3::Y * lens.spread.y, Vec3::NEG_Z]
             .map(|ray| vector(lens.rotation * ray)),
-        sky_sun: vector(sun),
         zenith: linear(weather.zenith, weather.clouds),
         horizon: linear(weather.horizon, 1.0 / (weather.visibility * zoom)),
         nadir: linear(weather.nadir, weather.stars),
