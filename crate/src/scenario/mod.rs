@@ -46,5 +46,5 @@ pub(crate) mod view;
 pub(crate) mod viewpoint;
 
 #[cfg(feature = "schema")]
-pub use self::schema::{reports_schema, schema};
+pub use self::schema::schema;
 pub use self::{controls::Controls, error::ScenarioError, session::Session};

@@ -10,6 +10,4 @@ mod player;
 #[cfg(feature = "dynamics")]
 mod rigid_bodies;
 mod rules;
-#[cfg(feature = "schema")]
-mod schema;
 mod timeline;

@@ -1,19 +1,13 @@
 //! Plays scenarios as a person would: by the stick, the view and the keys alone.
 
-use std::path::PathBuf;
-
 use serde_json::{Value, json};
 use surefoot::{
     glam::{DVec3, Vec3},
     scenario::{Controls, Session},
 };
 
-pub fn scenarios_folder() -> PathBuf {
-    PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("../web/scenarios")
-}
-
 pub fn built_in(name: &str) -> String {
-    std::fs::read_to_string(scenarios_folder().join(format!("built-in/{name}.1.json"))).unwrap()
+    std::fs::read_to_string(format!("{}/../web/scenarios/built-in/{name}.1.json", env!("CARGO_MANIFEST_DIR"))).unwrap()
 }
 
 /// A scenario of these fields, with a floor at height 0 under its pieces.
