@@ -141,13 +141,14 @@ fn a_recording_says_whether_it_is_cut_short_altered_or_newer() {
 }
 
 #[test]
-fn play_goes_on_past_the_longest_recording() {
+fn play_goes_on_past_the_longest_recording_and_leaves_it_readable() {
     let mut player = Player::new(on_a_floor(json!({})));
     player.wait(7_200.0);
     player.session.tune(r#"{"speed": 2}"#).unwrap();
     player.hold([0.0, 1.0], 1.0);
     assert_eq!((player.session.now(), player.session.length()), (432_060, 432_000));
     assert!((player.feet().z + 2.0).abs() < 0.1);
+    player.press("KeyG");
     let recording = player.session.recording().unwrap();
     player.session.seek(431_990).unwrap();
     assert!(player.feet().z.abs() < 1e-6);

@@ -66,8 +66,10 @@ impl Recording {
 
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
         let mut last = 0;
+        // Past the longest recording, a command waits at a tick that has no input.
+        let recorded = &self.commands[..self.span(self.ticks()).end];
         let timed: Vec<_> =
-            self.commands.iter().map(|(tick, command)| (tick - std::mem::replace(&mut last, *tick), command)).collect();
+            recorded.iter().map(|(tick, command)| (tick - std::mem::replace(&mut last, *tick), command)).collect();
         let commands = if timed.is_empty() { Vec::new() } else { serde_json::to_vec(&timed).map_err(fault)? };
         let checkpoints = self.checkpoints.iter().map(|checkpoint| checkpoint.0).collect();
         let mut coder = Coder::writer();
