@@ -5,7 +5,7 @@ use surefoot::scenario::{ScenarioError, Session};
 
 #[track_caller]
 fn refusal(text: &str) -> ScenarioError {
-    Session::new(text).err().expect("it was accepted")
+    Session::new(text).expect_err("it was accepted")
 }
 
 #[track_caller]

@@ -78,6 +78,8 @@ fn a_refused_change_leaves_no_trace() {
     player.session.seek(30).unwrap();
     let before = player.session.recording().unwrap();
     assert_eq!(player.session.tune(r#"{"speed": 5, "height": 0.1}"#).unwrap_err().path, "height");
+    assert_eq!(player.session.tune(r#"{"speed": [5]}"#).unwrap_err().path, "speed");
+    assert_eq!(player.session.tune(r#"{"sped": 5}"#).unwrap_err().path, "sped");
     assert_eq!(player.session.act(9).unwrap_err().path, "actions");
     assert!(player.session.load_recording(&before[..12]).is_err());
     assert_eq!((player.session.now(), player.session.recording().unwrap()), (30, before));

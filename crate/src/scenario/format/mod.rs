@@ -26,7 +26,10 @@ mod play;
 mod tuning;
 mod values;
 
-use serde::{Deserialize, de::IgnoredAny};
+use serde::{
+    Deserialize,
+    de::{DeserializeOwned, IgnoredAny},
+};
 
 use self::binary::Bytes;
 use self::values::{Bits, Factor, Rate, Text};
@@ -144,15 +147,20 @@ fn read(json: &str) -> Result<Scenario> {
     if !json.trim_start().starts_with('{') {
         return Err(ScenarioError::new("", "a scenario must be a JSON object"));
     }
+    from_json(json)
+}
+
+/// Reads any part of the format. An error has the path of its fault.
+pub(crate) fn from_json<T: DeserializeOwned>(json: &str) -> Result<T> {
     let mut reader = serde_json::Deserializer::from_str(json);
-    let scenario = serde_path_to_error::deserialize(&mut reader).map_err(|error| {
+    let value = serde_path_to_error::deserialize(&mut reader).map_err(|error| {
         let path = error.path().to_string();
         // The root is written ".", and a key that could not be read "?".
         let path = path.trim_end_matches(['.', '?']);
         ScenarioError::new(shortened(path), shortened(&error.inner().to_string()))
     })?;
     reader.end().map_err(|error| ScenarioError::new("", error.to_string()))?;
-    Ok(scenario)
+    Ok(value)
 }
 
 /// Messages quote the file, whose strings can be of any length.

@@ -12,7 +12,7 @@ use super::{
     command::{Command, Knobs},
     controls::{Controls, PITCH_INTERVAL, Record},
     error::{Result, ScenarioError},
-    format::{Scenario, Tuning},
+    format::{Scenario, from_json},
     limits,
     recording::{CHECKPOINT_INTERVAL, Checkpoint, Recording},
     run::Run,
@@ -34,6 +34,12 @@ pub struct Session {
     parted_at: Option<u32>,
     retuning: Option<Retuning>,
     tracing: bool,
+}
+
+impl std::fmt::Debug for Session {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Session").field("now", &self.now()).field("length", &self.length()).finish_non_exhaustive()
+    }
 }
 
 impl Session {
@@ -118,8 +124,7 @@ impl Session {
     /// Changes the settings that a JSON object names, such as `{"stepHeight": 0.4}`. Before the end of the recording,
     /// the input that follows is kept.
     pub fn tune(&mut self, json: &str) -> Result<()> {
-        let tuning: Tuning = serde_json::from_str(json).map_err(|error| ScenarioError::new("", error.to_string()))?;
-        self.command(Command::Tune(tuning))
+        self.command(Command::Tune(from_json(json)?))
     }
 
     pub(crate) fn command(&mut self, command: Command) -> Result<()> {
