@@ -64,6 +64,23 @@ fn damage(bytes: &mut Vec<u8>, random: &mut Random) {
     }
 }
 
+/// Plays at random, and checks that all stays finite and that the replay ends as the play did.
+fn play_and_replay(session: Session, random: &mut Random, ticks_a_round: u32) {
+    let mut player = Player { session, controls: Default::default(), scenario: Value::Null };
+    let rounds = if player.session.world().characters().count() > 100 { 1 } else { 8 };
+    for _ in 0..rounds {
+        player.controls.tilt = [random.signed(), random.signed()];
+        player.session.act(random.below(8)).ok();
+        player.wander(random, ticks_a_round, |session| {
+            assert!(session.world().characters().all(|character| character.position().is_finite()));
+        });
+    }
+    let hash = player.session.world().hash();
+    player.session.seek(random.below(player.session.length() as usize) as u32).unwrap();
+    player.session.seek(u32::MAX).unwrap();
+    assert_eq!(player.session.world().hash(), hash);
+}
+
 #[test]
 fn a_mangled_scenario_is_refused_or_runs_and_replays() {
     let texts = [EVERYTHING.into(), EVERYTHING.into(), built_in("tilt-world"), built_in("compare"), built_in("crates")];
@@ -75,18 +92,57 @@ fn a_mangled_scenario_is_refused_or_runs_and_replays() {
         if random.below(8) == 0 {
             damage(&mut text, random);
         }
-        let Ok(session) = Session::new(&String::from_utf8_lossy(&text)) else { return };
-        let mut player = Player { session, controls: Default::default(), scenario };
-        let rounds = if player.session.world().characters().count() > 100 { 1 } else { 8 };
-        for _ in 0..rounds {
-            player.controls.tilt = [random.signed(), random.signed()];
-            player.session.act(random.below(8)).ok();
-            player.wander(random, 4, |session| assert!(session.character().position().is_finite()));
+        if let Ok(session) = Session::new(&String::from_utf8_lossy(&text)) {
+            play_and_replay(session, random, 4);
         }
-        let hash = player.session.world().hash();
-        player.session.seek(0).unwrap();
-        player.session.seek(u32::MAX).unwrap();
-        assert_eq!(player.session.world().hash(), hash);
+    });
+}
+
+/// A prop of any convex shape, close enough to the first character to meet it.
+#[cfg(feature = "dynamics")]
+fn prop(random: &mut Random) -> Value {
+    let mut size = || [0.01, 0.3, 0.6, 1.0, 4.0][random.below(5)];
+    let shapes = [
+        json!({ "box": { "size": [size(), size(), size()] } }),
+        json!({ "sphere": { "radius": size() } }),
+        json!({ "capsule": { "radius": 0.2, "height": 0.4 + size() } }),
+        json!({ "cylinder": { "radius": size(), "height": size() } }),
+        json!({ "hull": { "points": [[0, 0, 0], [size(), 0, 0], [0, size(), 0], [0, 0, size()]] } }),
+    ];
+    let mut vector = |reach: f32| json!([(); 3].map(|()| reach * random.signed()));
+    let (position, rotation, axis, conveyor) = (vector(2.0), vector(180.0), vector(1.0), vector(3.0));
+    let (shape, mass) = (&shapes[random.below(shapes.len())], [0.001, 1.0, 30.0, 1e6][random.below(4)]);
+    let mut prop = json!({ "shape": shape, "position": position, "rotation": rotation, "mass": mass });
+    let tags = [
+        ("hinge", json!({ "axis": axis })),
+        ("conveyor", conveyor),
+        ("align", json!(true)),
+        ("oneWay", json!(true)),
+        ("repeat", json!({ "count": 3, "offset": [0, 0.5, 0] })),
+    ];
+    tags.into_iter().filter(|_| random.below(4) == 0).for_each(|(tag, value)| prop[tag] = value);
+    prop
+}
+
+#[cfg(feature = "dynamics")]
+#[test]
+fn props_and_changing_movers_among_everything_else_run_and_replay() {
+    const MOVERS: [&str; 3] = ["sweep", "separation", "rigid-body"];
+    let mut everything: Value = serde_json::from_str(EVERYTHING).unwrap();
+    everything.as_object_mut().unwrap().remove("recording");
+    let groups = MOVERS.map(|mover| json!({ "mover": mover }));
+    everything["actions"].as_array_mut().unwrap().push(json!({ "key": "KeyM", "label": "", "effect": { "cycle": groups } }));
+    fuzz(40, |random| {
+        let mut scenario = everything.clone();
+        scenario["settings"]["mover"] = json!(MOVERS[random.below(4).min(2)]);
+        let props: Vec<_> = (0..=random.below(4)).map(|_| prop(random)).collect();
+        scenario["pieces"].as_array_mut().unwrap().splice(0..0, props);
+        let mutations = random.below(3);
+        (0..mutations).for_each(|_| mutate(&mut scenario, random));
+        match Session::new(&scenario.to_string()) {
+            Ok(session) => play_and_replay(session, random, 16),
+            Err(error) => assert!(mutations > 0, "{error}"),
+        }
     });
 }
 
