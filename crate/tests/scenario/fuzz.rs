@@ -131,7 +131,10 @@ fn props_and_changing_movers_among_everything_else_run_and_replay() {
     let mut everything: Value = serde_json::from_str(EVERYTHING).unwrap();
     everything.as_object_mut().unwrap().remove("recording");
     let groups = MOVERS.map(|mover| json!({ "mover": mover }));
-    everything["actions"].as_array_mut().unwrap().push(json!({ "key": "KeyM", "label": "", "effect": { "cycle": groups } }));
+    everything["actions"]
+        .as_array_mut()
+        .unwrap()
+        .push(json!({ "key": "KeyM", "label": "", "effect": { "cycle": groups } }));
     fuzz(40, |random| {
         let mut scenario = everything.clone();
         scenario["settings"]["mover"] = json!(MOVERS[random.below(4).min(2)]);

@@ -29,8 +29,8 @@ use crate::{Character, CharacterId, Event, EventKind, Gravity, Input, Movement, 
 /// Metres outside the level at which a character is brought back: high enough for any jump, and a short fall.
 const OUT_OF_BOUNDS: f64 = 25.0;
 
-/// Seconds of a step before tick 0. Without it a scenario would open with its characters not yet grounded, in their
-/// falling pose. It is so short that one who does start in the air drops by only 0.01 mm.
+/// Seconds of a step before tick 0. Without it a scenario would open with its characters not yet grounded, nor out of
+/// any overlap. It is so short that one who starts in the air drops by no more than 0.01 mm at 9.81 m/s².
 const SETTLING_STEP: f32 = 0.001;
 
 /// A character that takes the player's input.
