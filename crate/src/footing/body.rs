@@ -15,6 +15,13 @@ const VELOCITY_HALF_LIFE: f32 = 0.035;
 const CLIMB_HALF_LIFE: f32 = 0.09;
 /// A character that moves this many metres more than its velocity explains was teleported.
 const TELEPORT: f32 = 0.75;
+/// Metres a second. A step that is faster than the body by more was a shift, such as a short teleport or a restore.
+/// Taken for a velocity, even one of 3 cm would start a stride.
+const SPEED_SLACK: f32 = 0.5;
+/// Leg lengths. After a longer shift the feet are put down afresh, where they would be dragged after the body.
+const MOST_SHIFT: f32 = 0.15;
+/// The cosine of half of 5°. A body that turns by more in one step off the ground is not just passing a crest.
+const TUMBLING: f32 = 0.999;
 
 /// A character, as footing sees it. Vectors are in world space.
 #[derive(Clone, Copy, Debug)]
@@ -54,32 +61,60 @@ pub(crate) struct Travel {
     /// Whether there is no last step to go by.
     pub fresh: bool,
     air_time: f32,
+    /// Whether the last step went further than the body's speed explains.
+    pushed: bool,
     last: Option<Anchor>,
 }
 
 impl Travel {
-    pub fn update(&mut self, body: &Body, ground: &Ground, dt: f32) {
+    /// `leg` is the height of the rig's hips.
+    pub fn update(&mut self, body: &Body, ground: &Ground, leg: f32, dt: f32) {
         let own = body.root.rotation.conjugate() * body.velocity;
         let before = self.last.as_mut().map(|last| last.follow(ground, dt));
-        let before = before.filter(|before| before.position.norm() < TELEPORT + own.norm() * dt);
-        let Spot { position, rotation } = before.unwrap_or_default();
-        if before.is_none() {
-            *self = Self::default();
+        let unexplained = before.map_or(0.0, |before| self.unexplained(body, before, dt));
+        // A push has no velocity either, but it goes on for more than a step.
+        let shifted = unexplained > 0.0 && !self.pushed;
+        let stays_near = |before: &Spot| {
+            before.position.norm() < TELEPORT + own.norm() * dt && !(shifted && unexplained > MOST_SHIFT * leg)
+        };
+        match before.filter(stays_near) {
+            Some(before) => self.go_on(body, before, own, shifted, dt),
+            None => self.arrive(body, ground, own),
         }
-        (self.fresh, self.moved, self.rise) = (before.is_none(), -position, own.y);
-        self.last = Some(ground.anchor(Spot::default(), body.ground_collider));
-
-        let share = fade(dt, VELOCITY_HALF_LIFE);
-        self.velocity = level(rotation * self.velocity).lerp(level(self.moved) / dt, share);
+        (self.rise, self.pushed, self.supported) = (own.y, unexplained > 0.0, self.air_time < GRACE);
         self.speed = self.velocity.norm();
+        self.climb = if self.supported { mix(self.climb, self.moved.y / dt, fade(dt, CLIMB_HALF_LIFE)) } else { 0.0 };
+        self.last = Some(ground.anchor(Spot::default(), body.ground_collider));
+    }
+
+    /// The metres of the move from `before` that neither the body's speed nor a turn of its up accounts for.
+    fn unexplained(&self, body: &Body, before: Spot, dt: f32) -> f32 {
+        // A stair lifts a body that has no speed along up.
+        let moved = if body.ground_normal.is_some() { level(before.position) } else { before.position };
+        let swung = (before.rotation * Vec3::Y).apart(Vec3::Y) * body.height;
+        moved.norm() - swung - (body.velocity.norm().max(self.speed) + SPEED_SLACK) * dt
+    }
+
+    /// A move that only `shifted` the body is no part of its velocity.
+    fn go_on(&mut self, body: &Body, Spot { position, rotation }: Spot, own: Vec3, shifted: bool, dt: f32) {
+        (self.fresh, self.moved) = (false, -position);
+        let share = if shifted { 0.0 } else { fade(dt, VELOCITY_HALF_LIFE) };
+        self.velocity = level(rotation * self.velocity).lerp(level(self.moved) / dt, share);
         self.turning = mix(self.turning, (rotation * Vec3::X).z / dt, share);
         self.air_time = match body.ground_normal {
             Some(_) => 0.0,
-            None if own.y > RISING || body.stepping_off || rotation.w.abs() < 0.999 => self.air_time + GRACE,
+            None if own.y > RISING || body.stepping_off || rotation.w.abs() < TUMBLING => self.air_time + GRACE,
             None => self.air_time + dt,
         };
-        self.supported = self.air_time < GRACE;
-        self.climb = if self.supported { mix(self.climb, self.moved.y / dt, fade(dt, CLIMB_HALF_LIFE)) } else { 0.0 };
+    }
+
+    /// Starts afresh. A runner runs on, but no faster than it did: the rest of its velocity may be a platform's.
+    fn arrive(&mut self, body: &Body, ground: &Ground, own: Vec3) {
+        let velocity = level(own).unit_or_zero() * level(own).norm().min(self.speed);
+        // A character is not grounded before its first step.
+        let stands =
+            body.ground_normal.is_some() || ground.cast_down(Vec3::Y * body.radius, 2.0 * body.radius).is_some();
+        *self = Self { fresh: true, velocity, air_time: if stands { 0.0 } else { GRACE }, ..Self::default() };
     }
 
     pub fn direction(&self) -> Vec3 {

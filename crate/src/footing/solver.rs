@@ -1,11 +1,11 @@
 //! One step of footing, from an animated pose to a corrected one.
 
-use super::blend::{Beat, Blend, Pace};
+use super::blend::{Blend, Pace};
 use super::body::{Body, Travel};
 use super::foot::{Cue, Foot, Moment, Reach};
 use super::ground::{Flight, Ground, MOST_TILT, gradient};
 use super::pelvis::Pelvis;
-use super::rig::{Analysis, FootPose, MOST_LEGS};
+use super::rig::{Analysis, MOST_LEGS};
 use super::transform::{fade, ground_joint, level, mix};
 use super::{Role, Stages, Transform};
 use glam::Vec3;
@@ -58,7 +58,7 @@ impl Solver {
 
     /// Finds how the body has moved, and the slope that it is on. The clips are chosen by that.
     pub fn sense(&mut self, body: &Body, ground: &mut Ground, leg: f32, dt: f32) {
-        self.travel.update(body, ground, dt);
+        self.travel.update(body, ground, leg, dt);
         if self.travel.fresh {
             self.feet.fill(Foot::default());
             (self.pelvis, self.rise, self.across) = (Pelvis::default(), 0.0, 0.0);
@@ -172,22 +172,6 @@ impl Solver {
         };
         let swings = |leg: usize| self.feet.get(leg).is_some_and(Foot::is_swinging);
         if swings(0) == swings(1) { along(0) >= along(1) } else { swings(1) }
-    }
-}
-
-impl<'a> Cue<'a> {
-    fn blank(index: usize, limb: &'a super::rig::Limb) -> Self {
-        Self {
-            index,
-            limb,
-            beat: Beat::default(),
-            animated: FootPose::default(),
-            planted_pitch: 0.0,
-            landing_pitch: 0.0,
-            hip_rise: [0.0; 2],
-            partner: None,
-            may_step: false,
-        }
     }
 }
 

@@ -1,6 +1,6 @@
 //! A plain biped with a walk whose plants are known, to be spoilt in the ways that real rigs are.
 
-use surefoot::footing::{Clip, Joint, Property, RigData, Track, Transform, TwoBone};
+use surefoot::footing::{Clip, Joint, Playing, Property, RigData, Track, Transform, TwoBone};
 use surefoot::glam::{Quat, Vec3, vec3};
 
 pub const SPEED: f32 = 1.0;
@@ -46,6 +46,16 @@ pub fn biped() -> RigData {
     }
     data.clips = vec![Clip::new("", tracks)];
     data
+}
+
+/// The walk as another engine would play it.
+pub fn walking(time: f32) -> (Vec<Transform>, Playing) {
+    let mut pose: Vec<Transform> = biped().joints.iter().map(|joint| joint.rest).collect();
+    pose[1].translation.y = 0.83;
+    for (thigh, delay) in THIGHS.into_iter().zip([0.0, 0.5]) {
+        pose[thigh..].iter_mut().zip(leg((time + delay) % 1.0)).for_each(|(joint, turn)| joint.rotation = turn);
+    }
+    (pose, Playing::new(0, time % 1.0, 1.0))
 }
 
 fn leg(phase: f32) -> [Quat; 3] {

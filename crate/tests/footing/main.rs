@@ -1,9 +1,13 @@
 //! Footing, judged from the geometry that it walks on.
+#![cfg(not(target_arch = "wasm32"))]
 
+mod bad_input;
 mod figure;
 mod gaits;
 mod ik;
+mod leaps;
 mod rigs;
 mod situations;
+mod surfaces;
 mod terrain;
 mod walk;

@@ -1,21 +1,17 @@
-//! Ledges, walls, platforms, planets, jumps and other engines' poses.
+//! Ledges, walls, stops and other engines' poses.
 
-use super::figure::{SPEED, biped};
+use super::figure::{SPEED, biped, walking};
 use super::gaits::assert_sound;
 use super::terrain::{self, Solid, Terrain, floor};
 use super::walk::{Tilt, Walk};
-use surefoot::footing::{Playing, Property, Rig, Stages, Transform};
+use surefoot::Settings;
+use surefoot::footing::{Rig, Stages, Transform};
 use surefoot::glam::{DVec3, Quat, Vec3};
-use surefoot::{Collider, Field, FieldShape, Input, Movement, Settings, Shape, World};
-
-fn mannequin(terrain: &Terrain) -> Walk<'_> {
-    Walk::new(terrain, Tilt::Upright, Rig::mannequin(), Stages::ALL)
-}
 
 #[test]
 fn at_a_ledge_both_feet_end_on_support_and_the_pelvis_does_not_sink() {
     let flat = terrain::flat();
-    let standing = mannequin(&flat).pelvis().y;
+    let standing = Walk::mannequin(&flat).pelvis().y;
     // Side on, with one foot over the drop and then the body's middle too; and facing it.
     for (low, high) in [
         ([-4.0, -3.0], [4.0, 0.03]),
@@ -29,7 +25,7 @@ fn at_a_ledge_both_feet_end_on_support_and_the_pelvis_does_not_sink() {
                 0.0,
                 vec![Solid::block([low[0], -6.0, low[1]], [high[0], 0.0, high[1]]), floor(-9.0, 9.0, -drop)],
             );
-            let mut walk = mannequin(&ledge);
+            let mut walk = Walk::mannequin(&ledge);
             while walk.position().x < 0.98 {
                 walk.step(Vec3::X);
             }
@@ -49,7 +45,7 @@ fn at_a_ledge_both_feet_end_on_support_and_the_pelvis_does_not_sink() {
 #[test]
 fn a_character_that_stops_brings_its_feet_under_it_and_leaves_them() {
     for terrain in [terrain::flat(), terrain::stairs(0.22, 0.28), terrain::slope(35.0)] {
-        let mut walk = mannequin(&terrain);
+        let mut walk = Walk::mannequin(&terrain);
         walk.go(Vec3::X * 4.0, 1.1);
         walk.go(Vec3::ZERO, 1.5);
         let settled = walk.legs();
@@ -67,7 +63,7 @@ fn wandering_among_walls_and_steps_keeps_feet_out_of_them() {
     room.solids.extend(terrain::stairs(0.2, 0.3).solids.iter().skip(1).take(3));
     room.solids.extend([-1.0, 8.0].map(|x| Solid::block([x - 1.0, -0.5, -5.0], [x, 3.0, 5.0])));
     room.solids.extend([-1.5, 2.5].map(|z| Solid::block([-3.0, -0.5, z - 1.0], [9.0, 3.0, z])));
-    let measures = mannequin(&room).measure(&mut |_| {}, |walk| {
+    let measures = Walk::mannequin(&room).measure(&mut |_| {}, |walk| {
         let turn = (walk.time / 0.9).floor();
         let way = Quat::from_rotation_y(turn * turn * 1.7) * Vec3::X + Vec3::X * 0.2;
         (walk.time < 90.0).then_some(way * [1.4, 4.0, 0.0, 0.5, 2.4][turn as usize % 5])
@@ -76,73 +72,17 @@ fn wandering_among_walls_and_steps_keeps_feet_out_of_them() {
 }
 
 #[test]
-fn feet_ride_a_moving_platform() {
-    let deck = Terrain::new("deck", 6.0, vec![Solid { sway: Vec3::new(1.0, 0.5, 0.7), ..floor(-6.0, 14.0, 0.0) }]);
-    let mut walk = mannequin(&deck);
-    walk.go(Vec3::ZERO, 1.0);
-    let standing = walk.measure(&mut |walk| assert!(walk.legs().iter().all(|leg| leg.planted)), |walk| {
-        (walk.time < 6.0).then_some(Vec3::ZERO)
-    });
-    assert_sound(&standing, "standing");
-    let walking = walk.measure(&mut |_| {}, |walk| (walk.time < 12.0).then_some(Vec3::X * 1.4));
-    assert_sound(&walking, "walking");
-    assert!(walking.planted >= 0.5);
-}
-
-#[test]
-fn feet_stand_all_the_way_round_a_planet() {
-    let mut world = World::default();
-    world.add_collider(Collider::new(Shape::sphere(4.0).unwrap())).unwrap();
-    world.add_field(Field::new(FieldShape::Planet { radius: 20.0 })).unwrap();
-    let hero = world.add_character([0.0, 4.0, 0.0], Settings::default()).unwrap();
-    world.add_footing(hero, Rig::mannequin()).unwrap();
-    let mut input = Input::default();
-    input.movement = Movement::Stick { right: 0.0, forward: 0.35 };
-    world.character_mut(hero).unwrap().set_input(input).unwrap();
-    let mut planted = 0;
-    for _ in 0..1200 {
-        world.step(1.0 / 60.0).unwrap();
-        for leg in world.footing(hero).unwrap().legs() {
-            let height = leg.heel.length().min(leg.toe.length()) - 4.0;
-            assert!(height > -0.01 && (!leg.planted || height < 0.01));
-            planted += usize::from(leg.planted);
-        }
-    }
-    assert!(planted > 1200);
-}
-
-#[test]
-fn feet_leave_the_ground_in_a_jump_and_come_with_a_teleport() {
-    let flat = terrain::flat();
-    let mut walk = mannequin(&flat);
-    walk.world.character_mut(walk.hero).unwrap().add_velocity(Vec3::Y * 5.0).unwrap();
-    walk.go(Vec3::ZERO, 0.4);
-    assert!(walk.legs().iter().all(|leg| !leg.planted && leg.toe.y > 0.9));
-    assert_sound(&walk.measure(&mut |_| {}, |walk| (walk.time < 3.0).then_some(Vec3::ZERO)), "landing");
-    walk.world.character_mut(walk.hero).unwrap().teleport(DVec3::X * 9.0, Vec3::ZERO).unwrap();
-    walk.go(Vec3::ZERO, 0.05);
-    assert!(walk.legs().iter().all(|leg| leg.planted && (leg.ankle.x - 9.0).abs() < 0.2));
-}
-
-#[test]
 fn another_engines_pose_is_corrected_and_only_in_the_legs_and_pelvis() {
-    let (data, stairs) = (biped(), terrain::stairs(0.17, 0.29));
-    let mut walk = Walk::new(&stairs, Tilt::Upright, Rig::new(data.clone()).unwrap(), Stages::ALL);
+    let stairs = terrain::stairs(0.17, 0.29);
+    let mut walk = Walk::new(&stairs, Tilt::Upright, Rig::new(biped()).unwrap(), Stages::ALL);
     let rate = 0.9 / SPEED;
     let mut planted = 0;
     while walk.position().x < 8.0 {
         walk.step(Vec3::X * 0.9);
-        let time = walk.time * rate % 1.0;
-        let mut pose: Vec<Transform> = data.joints.iter().map(|joint| joint.rest).collect();
-        pose[1].translation.y = 0.83;
-        pose[3].rotation = Quat::from_rotation_y(time);
-        for track in data.clips[0].tracks.iter().filter(|track| track.property == Property::Rotation) {
-            let key = |index: usize| Quat::from_slice(&track.values[4 * index..]);
-            pose[track.joint].rotation =
-                key((time * 30.0) as usize).slerp(key((time * 30.0) as usize + 1), (time * 30.0).fract());
-        }
+        let (mut pose, playing) = walking(walk.time * rate);
+        pose[3].rotation = Quat::from_rotation_y(walk.time);
         let given = pose.clone();
-        walk.world.correct_pose(walk.hero, &mut pose, &[Playing::new(0, time, 1.0)], walk.dt, 1.0).unwrap();
+        walk.world.correct_pose(walk.hero, &mut pose, &[playing], walk.dt, 1.0).unwrap();
         assert_eq!(pose[2..4], given[2..4]);
         for leg in walk.legs() {
             let gap = stairs.nearest(leg.heel, 0.0).0.min(stairs.nearest(leg.toe, 0.0).0);
@@ -158,7 +98,7 @@ fn another_engines_pose_is_corrected_and_only_in_the_legs_and_pelvis() {
 #[test]
 fn footing_is_not_in_the_hash_and_goes_with_its_character() {
     let flat = terrain::flat();
-    let (mut with, mut without) = (mannequin(&flat), mannequin(&flat));
+    let (mut with, mut without) = (Walk::mannequin(&flat), Walk::mannequin(&flat));
     without.world.remove_footing(without.hero).unwrap();
     assert!(without.world.footing(without.hero).is_err());
     for walk in [&mut with, &mut without] {

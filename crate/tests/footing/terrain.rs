@@ -1,5 +1,6 @@
 //! Ground to walk on, made of boxes and capsules whose distances are known without the library.
 
+use std::f32::consts::PI;
 use surefoot::glam::{Quat, Vec3, vec3};
 
 /// A box with its edges rounded by `radius`. With a radius it must be a segment along y: a capsule.
@@ -11,6 +12,11 @@ pub struct Solid {
     pub radius: f32,
     /// How far it swings to either side of `centre`.
     pub sway: Vec3,
+    /// Radians a second about the upright through `centre`.
+    pub spin: f32,
+    /// The velocity of its surface, in its own frame.
+    pub conveyor: Vec3,
+    pub align: bool,
 }
 
 impl Solid {
@@ -22,21 +28,38 @@ impl Solid {
             half: (high - low) / 2.0,
             radius: 0.0,
             sway: Vec3::ZERO,
+            spin: 0.0,
+            conveyor: Vec3::ZERO,
+            align: false,
         }
     }
 
-    fn round(centre: Vec3, half_length: f32, radius: f32) -> Self {
+    pub fn round(centre: Vec3, half_length: f32, radius: f32) -> Self {
         Self {
             centre,
             rotation: Quat::from_rotation_x(90_f32.to_radians()),
             half: Vec3::Y * half_length,
             radius,
-            sway: Vec3::ZERO,
+            ..Self::block([0.0; 3], [0.0; 3])
         }
     }
 
     pub fn centre_at(&self, time: f32) -> Vec3 {
         self.centre + self.sway * (1.3 * time).sin()
+    }
+
+    pub fn moves(&self) -> bool {
+        self.sway != Vec3::ZERO || self.spin != 0.0
+    }
+
+    pub fn rotation_at(&self, time: f32) -> Quat {
+        if self.spin == 0.0 { self.rotation } else { Quat::from_rotation_y(self.spin * time) * self.rotation }
+    }
+
+    /// Where a point that rides on it is at `time`, from where it was `dt` before.
+    pub fn carry(&self, point: Vec3, time: f32, dt: f32) -> Vec3 {
+        let turned = Quat::from_rotation_y(self.spin * dt) * (point - self.centre_at(time - dt));
+        self.centre_at(time) + turned + self.rotation_at(time) * self.conveyor * dt
     }
 
     pub fn normal(&self, point: Vec3, time: f32) -> Vec3 {
@@ -46,7 +69,7 @@ impl Solid {
 
     /// Negative inside.
     pub fn distance(&self, point: Vec3, time: f32) -> f32 {
-        let outside = (self.rotation.conjugate() * (point - self.centre_at(time))).abs() - self.half;
+        let outside = (self.rotation_at(time).conjugate() * (point - self.centre_at(time))).abs() - self.half;
         outside.max(Vec3::ZERO).length() + outside.max_element().min(0.0) - self.radius
     }
 }
@@ -104,6 +127,17 @@ pub fn slope(degrees: f32) -> Terrain {
     Terrain::new(format!("slope {degrees}°"), 9.5, vec![floor(-4.0, 4.0, 0.0), ramp, floor(top.x, 14.0, top.y)])
 }
 
+/// An aligning tube along z, of 96 flat facets, whose lowest line passes through the origin.
+pub fn hoop(radius: f32) -> Terrain {
+    let half_facet = radius * (PI / 96.0).tan();
+    let facet = |index: u8| {
+        let rotation = Quat::from_rotation_z(f32::from(index) * PI / 48.0);
+        let centre = Vec3::Y * radius - rotation * Vec3::Y * (radius + 0.5);
+        Solid { centre, rotation, align: true, ..floor(-half_facet, half_facet, 0.0) }
+    };
+    Terrain::new(format!("hoop of {radius} m"), 0.0, (0..96).map(facet).collect())
+}
+
 pub fn rubble(seed: u32) -> Terrain {
     let mut state = seed;
     let mut random = move || {
@@ -115,8 +149,7 @@ pub fn rubble(seed: u32) -> Terrain {
         centre: vec3(5.0 + 3.0 * random(), 0.0, 0.8 * random()),
         rotation: Quat::from_rotation_y(3.0 * random()) * Quat::from_rotation_x(0.3 * random()),
         half: vec3(0.18 + 0.08 * random(), 0.09 + 0.05 * random(), 0.18 + 0.08 * random()),
-        radius: 0.0,
-        sway: Vec3::ZERO,
+        ..Solid::block([0.0; 3], [0.0; 3])
     }));
     Terrain { name: "rubble".into(), ..rubble }
 }

@@ -1,9 +1,9 @@
 //! Walks a rig over a terrain and measures its feet against the terrain's own geometry.
 
 use super::terrain::Terrain;
-use surefoot::footing::{Rig, Stages};
+use surefoot::footing::{Playing, Rig, Stages, Transform};
 use surefoot::glam::{DVec3, Quat, Vec3};
-use surefoot::{CharacterId, Collider, ColliderId, Gravity, Input, Movement, Pose, Settings, Shape, World};
+use surefoot::{Character, CharacterId, Collider, ColliderId, Gravity, Input, Movement, Pose, Settings, Shape, World};
 
 /// How gravity lies against a terrain.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -32,12 +32,16 @@ impl Limb {
     }
 }
 
+pub type Engine = fn(f32) -> (Vec<Transform>, Playing);
+
 pub struct Walk<'a> {
     pub world: World,
     pub hero: CharacterId,
     pub terrain: &'a Terrain,
     pub time: f32,
     pub dt: f32,
+    /// Another engine's animation: its pose and its clip at a time.
+    pub engine: Option<Engine>,
     frame: Pose,
     colliders: Vec<ColliderId>,
 }
@@ -67,6 +71,10 @@ impl Measures {
 }
 
 impl<'a> Walk<'a> {
+    pub fn mannequin(terrain: &'a Terrain) -> Self {
+        Self::new(terrain, Tilt::Upright, Rig::mannequin(), Stages::ALL)
+    }
+
     pub fn new(terrain: &'a Terrain, tilt: Tilt, rig: Rig, stages: Stages) -> Self {
         let turn = Quat::from_axis_angle(Vec3::new(1.0, 0.3, 2.0).normalize(), 2.2);
         let frame =
@@ -84,13 +92,13 @@ impl<'a> Walk<'a> {
             let mut collider = Collider::new(shape.unwrap());
             (collider.position, collider.rotation) =
                 (frame.to_world(solid.centre.into()), frame.rotation * solid.rotation);
-            collider.kinematic = solid.sway != Vec3::ZERO;
+            (collider.kinematic, collider.align, collider.conveyor) = (solid.moves(), solid.align, solid.conveyor);
             colliders.push(world.add_collider(collider).unwrap());
         }
         let hero = world.add_character(frame.to_world(DVec3::Y * 0.06), Settings::default()).unwrap();
         world.add_footing(hero, rig).unwrap();
         world.footing_mut(hero).unwrap().set_stages(stages);
-        let mut walk = Self { world, hero, terrain, time: 0.0, dt: 1.0 / 60.0, frame, colliders };
+        let mut walk = Self { world, hero, terrain, time: 0.0, dt: 1.0 / 60.0, engine: None, frame, colliders };
         walk.go(Vec3::ZERO, 0.7);
         walk
     }
@@ -98,20 +106,39 @@ impl<'a> Walk<'a> {
     /// Steps with a wanted velocity in the terrain's frame.
     pub fn step(&mut self, velocity: Vec3) {
         self.time += self.dt;
-        for (solid, &id) in
-            self.terrain.solids.iter().zip(&self.colliders).filter(|(solid, _)| solid.sway != Vec3::ZERO)
-        {
+        for (solid, &id) in self.terrain.solids.iter().zip(&self.colliders).filter(|(solid, _)| solid.moves()) {
             let position = self.frame.to_world(solid.centre_at(self.time).into());
-            self.world.move_collider(id, Pose::new(position, self.frame.rotation * solid.rotation)).unwrap();
+            self.world
+                .move_collider(id, Pose::new(position, self.frame.rotation * solid.rotation_at(self.time)))
+                .unwrap();
         }
         let mut input = Input::default();
         input.movement = Movement::Velocity(self.frame.rotation * velocity);
-        self.world.character_mut(self.hero).unwrap().set_input(input).unwrap();
+        self.character().set_input(input).unwrap();
         self.world.step(self.dt).unwrap();
+        if let Some((mut pose, playing)) = self.engine.map(|engine| engine(self.time)) {
+            self.world.correct_pose(self.hero, &mut pose, &[playing], self.dt, 1.0).unwrap();
+        }
     }
 
     pub fn go(&mut self, velocity: Vec3, seconds: f32) {
         (0..(seconds / self.dt) as usize).for_each(|_| self.step(velocity));
+    }
+
+    /// Measures for some seconds, with a velocity that depends on where the character is.
+    pub fn measure_for(&mut self, seconds: f32, steer: impl Fn(Vec3) -> Vec3) -> Measures {
+        let end = self.time + seconds;
+        self.measure(&mut |_| {}, |walk| (walk.time < end).then(|| steer(walk.position())))
+    }
+
+    pub fn character(&mut self) -> &mut Character {
+        self.world.character_mut(self.hero).unwrap()
+    }
+
+    pub fn configure(&mut self, change: impl FnOnce(&mut Settings)) {
+        let mut settings = *self.character().settings();
+        change(&mut settings);
+        self.character().configure(settings).unwrap();
     }
 
     pub fn local(&self, point: DVec3) -> Vec3 {
@@ -143,8 +170,9 @@ impl<'a> Walk<'a> {
         let along_solid = |(from, to): (Vec3, Vec3)| {
             let touched = self.terrain.solids.iter().filter(move |solid| solid.distance(to, self.time) < arch);
             touched.map(move |solid| {
-                let carried = solid.centre_at(self.time) - solid.centre_at(self.time - self.dt);
-                (to - from - carried).reject_from_normalized(solid.normal(to, self.time)).length()
+                (to - solid.carry(from, self.time, self.dt))
+                    .reject_from_normalized(solid.normal(to, self.time))
+                    .length()
             })
         };
         let free = before.heel.distance(after.heel).min(before.toe.distance(after.toe));

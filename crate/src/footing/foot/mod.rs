@@ -66,6 +66,33 @@ pub(crate) struct Cue<'a> {
     pub may_step: bool,
 }
 
+impl<'a> Cue<'a> {
+    pub fn blank(index: usize, limb: &'a Limb) -> Self {
+        Self {
+            index,
+            limb,
+            beat: Beat::default(),
+            animated: FootPose::default(),
+            planted_pitch: 0.0,
+            landing_pitch: 0.0,
+            hip_rise: [0.0; 2],
+            partner: None,
+            may_step: false,
+        }
+    }
+
+    /// Where the clips have the foot on their ground plane.
+    fn animated_spot(&self, now: &Moment) -> Spot {
+        let FootPose { base, yaw, .. } = self.animated;
+        Spot { position: now.plane.point(level(base)), rotation: now.plane.rotation * yawed(yaw) }
+    }
+
+    /// The clips' foot against that spot.
+    fn animated_pose(&self) -> FootPose {
+        FootPose { base: Vec3::Y * self.animated.base.y, ..self.animated }
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 enum State {
     #[default]
@@ -143,6 +170,11 @@ impl Foot {
     /// Moves the foot's track and pose on by one step, and asks for the next step's cast.
     pub fn advance(&mut self, ground: &mut Ground, now: &Moment, cue: &Cue) {
         let was_free = self.state == State::Free;
+        if now.travel.fresh {
+            // It has no past: a swing or a plant starts from where its clip has it.
+            self.track = ground.anchor(cue.animated_spot(now), now.body.ground_collider);
+            self.pose = cue.animated_pose();
+        }
         self.change_state(ground, now, cue);
         match self.state {
             State::Free => self.follow_clip(ground, now, cue, was_free),
@@ -177,7 +209,7 @@ impl Foot {
 
     /// Takes a free foot to the nearest foothold: in a moment, or at once if it has only just appeared.
     fn touch_down(&mut self, ground: &mut Ground, now: &Moment, cue: &Cue) {
-        let base = if now.travel.fresh { now.plane.point(level(cue.animated.base)) } else { self.track.spot.position };
+        let base = self.track.spot.position;
         let wish = Wish { position: base, yaw: cue.animated.yaw, abreast: Vec3::Z * base.z };
         self.lift(now, true);
         self.plan(ground, now, cue, &wish);
@@ -232,10 +264,7 @@ impl Foot {
     /// The reactive stage: the clip's target, at the height of the ground under it.
     fn follow_clip(&mut self, ground: &Ground, now: &Moment, cue: &Cue, was_free: bool) {
         let animated = cue.animated;
-        let mut target = Spot {
-            position: now.plane.point(level(animated.base)),
-            rotation: now.plane.rotation * yawed(animated.yaw),
-        };
+        let mut target = cue.animated_spot(now);
         let last = self.track.spot;
         if !was_free {
             self.offset = last.position + now.travel.moved - target.position;
@@ -253,15 +282,17 @@ impl Foot {
         let rotation = blend(last.rotation, target.rotation, 1.0 - (1.0 - share).powi(3));
         self.track =
             ground.anchor(Spot { position: target.position + self.offset, rotation }, now.body.ground_collider);
-        self.pose = FootPose { base: Vec3::Y * animated.base.y, ..animated };
-        self.planted = cue.beat.planted && now.travel.supported && !now.body.skating;
+        self.pose = cue.animated_pose();
+        // Where feet are locked, one that is still free has found nothing to stand on.
+        let locks = now.stages.locking && now.stages.legs;
+        self.planted = cue.beat.planted && now.travel.supported && !now.body.skating && !locks;
 
         if now.stages.reaction && now.travel.supported {
             let next = now.plane.point(level(2.0 * animated.base - self.last_animated));
             let position = if now.travel.fresh { target.position } else { next };
             self.question = Some(Question::Under(Wish { position, yaw: animated.yaw, abreast: Vec3::Z * position.z }));
         } else if self.under.take().is_some() {
-            self.offset = self.track.spot.position - now.plane.point(level(animated.base));
+            self.offset = self.track.spot.position - cue.animated_spot(now).position;
         }
     }
 
