@@ -85,4 +85,3 @@ pub use scene::collider::{Collider, ColliderOptions};
 pub use scene::query::{Hit, Ray};
 pub use slots::{CharacterId, ColliderId, FieldId};
 pub use world::World;
-#[cfg(test)]

@@ -3,7 +3,8 @@
 use super::ground::{Anchor, Ground, Spot};
 use super::transform::{fade, level, mix};
 use crate::math::Measure;
-use crate::{ColliderId, Pose};
+use crate::math::Pose;
+use crate::slots::ColliderId;
 use glam::Vec3;
 
 /// Seconds. A runner who leaves the ground for less, as over a crest, has not started to fall.

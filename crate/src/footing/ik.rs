@@ -1,7 +1,7 @@
 //! Analytic inverse kinematics for a limb of two bones.
 
 use super::transform::frame;
-use crate::Error;
+use crate::error::Error;
 use crate::math::Measure;
 use glam::{Quat, Vec3};
 

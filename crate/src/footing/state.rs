@@ -9,8 +9,9 @@ use super::rig::FITTED_HEIGHT;
 use super::solver::{Animated, Solver, place};
 use super::transform::{level, mix, tidy, wrap, wrap_signed};
 use super::{Playing, Rig, Role, Stages, Transform};
+use crate::error::Error;
+use crate::math::Pose;
 use crate::scene::Scene;
-use crate::{Error, Pose};
 use glam::{DVec3, Mat4, Vec4};
 
 /// Seconds. Speeds are found by dividing by a step, and after a long pause nothing is left to blend from.

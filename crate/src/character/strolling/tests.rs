@@ -49,10 +49,14 @@ fn step_beside_twin(world: &mut World, dt: f32) -> Result<(), String> {
         let same = short.position().distance(whole.position()) < 3e-4
             && short.velocity().distance(whole.velocity()) < 0.02
             && short.model_rotation().abs_diff_eq(whole.model_rotation(), 1e-2)
-            && (short.ground_collider(), short.height(), short.gravity()) == (whole.ground_collider(), whole.height(), whole.gravity())
+            && (short.ground_collider(), short.height(), short.gravity())
+                == (whole.ground_collider(), whole.height(), whole.gravity())
             && short.contacts.iter().all(felt);
         if !same {
-            return Err(format!("{:?} {:?} {:?} but {:?} {:?} {:?}", short.state, short.contacts, short.trace.decisions, whole.state, whole.contacts, whole.trace.decisions));
+            return Err(format!(
+                "{:?} {:?} {:?} but {:?} {:?} {:?}",
+                short.state, short.contacts, short.trace.decisions, whole.state, whole.contacts, whole.trace.decisions
+            ));
         }
     }
     if world.drain_events().eq(twin.drain_events()) { Ok(()) } else { Err("other events".into()) }
@@ -60,7 +64,10 @@ fn step_beside_twin(world: &mut World, dt: f32) -> Result<(), String> {
 
 #[test]
 fn open_ground_a_wall_and_a_corner_take_few_looks() {
-    let walls = [(Vec3::new(30.0, 2.0, 1.0), Vec3::new(0.0, 1.0, -6.0)), (Vec3::new(1.0, 2.0, 30.0), Vec3::new(21.0, 1.0, 0.0))];
+    let walls = [
+        (Vec3::new(30.0, 2.0, 1.0), Vec3::new(0.0, 1.0, -6.0)),
+        (Vec3::new(1.0, 2.0, 30.0), Vec3::new(21.0, 1.0, 0.0)),
+    ];
     let mut world = strolling(&walls.map(|(half_extents, position)| block(half_extents, position, Quat::IDENTITY)));
     hero(&mut world).set_input(Input::velocity([3.0, 0.0, -2.0])).unwrap();
     // It meets the first wall after 2.35 s, and the second after 6.4 s.
@@ -111,14 +118,17 @@ fn whatever_the_game_does_acts_at_once() {
     for (index, action) in actions.into_iter().enumerate() {
         let mut world = strolling(&[]);
         action(&mut world);
-        (0..30).try_for_each(|_| step_beside_twin(&mut world, DT)).unwrap_or_else(|how| panic!("action {index}: {how}"));
+        (0..30)
+            .try_for_each(|_| step_beside_twin(&mut world, DT))
+            .unwrap_or_else(|how| panic!("action {index}: {how}"));
     }
 }
 
 #[test]
 fn a_door_that_closes_ahead_blocks_and_one_that_opens_lets_through() {
     let mut world = strolling(&[]);
-    let door = Collider { kinematic: true, ..block(Vec3::new(0.1, 2.0, 2.0), Vec3::new(4.0, 9.0, 0.0), Quat::IDENTITY) };
+    let door =
+        Collider { kinematic: true, ..block(Vec3::new(0.1, 2.0, 2.0), Vec3::new(4.0, 9.0, 0.0), Quat::IDENTITY) };
     let door = world.add_collider(door).unwrap();
     for (height, reached) in [(9.0, 1.5..3.0), (1.0, 3.594..3.596), (1.0, 3.594..3.596), (9.0, 4.5..6.0)] {
         world.move_collider(door, Pose::new([4.0, height, 0.0], Quat::IDENTITY)).unwrap();

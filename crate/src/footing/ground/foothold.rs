@@ -3,9 +3,9 @@
 //! Lengths here are in leg lengths, and costs are in leg lengths of detour.
 
 use super::{Ground, MOST_TILT, Slice, Spot, gradient, sole_frame};
-use crate::ColliderId;
 use crate::footing::transform::{level, yawed};
 use crate::math::Measure;
+use crate::slots::ColliderId;
 use glam::{Vec2, Vec3};
 
 /// How far above and below the body's ground a foot looks. Anything lower is a drop.

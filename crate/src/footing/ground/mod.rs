@@ -13,8 +13,10 @@ pub(crate) use slice::Slice;
 use super::marks::{Mark, MarkKind};
 use super::transform::{frame, tidy};
 use crate::math::Measure;
+use crate::math::Pose;
 use crate::scene::Scene;
-use crate::{ColliderId, Pose, Ray};
+use crate::scene::query::Ray;
+use crate::slots::ColliderId;
 use glam::{Quat, Vec3};
 
 /// The gradient of 42°. An ankle turns no further, and steeper ground is no foothold.

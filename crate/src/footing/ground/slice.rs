@@ -1,9 +1,9 @@
 //! The shape query: an upright plane cut through the scene. Unlike a row of rays, it finds every edge exactly.
 
 use super::Ground;
-use crate::ColliderId;
 use crate::footing::transform::{mix, smoothstep};
 use crate::math::Measure;
+use crate::slots::ColliderId;
 use glam::{Vec2, Vec3};
 
 /// Metres. A piece with less extent along the slice is a wall, and has no height to stand at.

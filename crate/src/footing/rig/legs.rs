@@ -3,7 +3,7 @@
 //! Legs are pairs of like chains that hang side by side down to the lowest level. Names only tip the balance.
 
 use super::skeleton::{MOST_LEGS, common_ancestor, is_named, is_within, lineage, local_pose, placed_pose, time_span};
-use crate::Error;
+use crate::error::Error;
 use crate::footing::{Joint, LegJoints, RigData, Transform};
 use glam::Vec3;
 

@@ -15,7 +15,7 @@ pub(crate) use skeleton::MOST_LEGS;
 
 use super::transform::{tidy, wrap};
 use super::{LegJoints, Plant, Property, RigData, Role, Transform};
-use crate::Error;
+use crate::error::Error;
 use glam::{Quat, Vec3, Vec4};
 use motion::Baker;
 use roles::Roles;
