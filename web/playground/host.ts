@@ -1,6 +1,6 @@
 /**
  * What the playground offers to the features that it loads on demand, and what it asks of them.
- * Features import only this file and `ui/`, so the first frame downloads none of them.
+ * The page knows them only by these types, so the first frame downloads none of them.
  */
 
 import type { Scenario } from "../scenarios/index.ts";

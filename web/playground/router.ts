@@ -1,7 +1,6 @@
 /** Turns names, links, addresses and files into open scenes. Each method rejects with the sentence to show. */
 
-import type { Scenario } from "../scenarios/index.ts";
-import { BUILT_IN, loadBuiltIn } from "../scenarios/index.ts";
+import { loadBuiltIn, revisionOf, type Scenario } from "../scenarios/index.ts";
 import type { FeatureLoader } from "./features.ts";
 import type { Host, Scene } from "./host.ts";
 import { destinationOf, fragmentOf } from "./options.ts";
@@ -76,9 +75,8 @@ export class Router {
   async openBuiltIn(reference: string, rig?: Scenario["rig"]): Promise<void> {
     const turn = ++this.#turn;
     const scenario = { ...(await loadBuiltIn(reference)), ...(rig && { rig }) };
-    const [name = reference, revision = BUILT_IN.find((each) => each.name === name)?.revision] = reference.split("@");
     if (turn !== this.#turn) return;
-    this.#builtIn = { name, scenario, base: `${name}@${revision}` };
+    this.#builtIn = { name: reference.split("@")[0], scenario, base: revisionOf(reference) };
     await this.#host.open(this.#builtIn);
   }
 }

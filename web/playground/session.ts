@@ -1,7 +1,7 @@
 /** The open scene and the simulation that runs it. A change either succeeds whole or leaves both alone. */
 
 import type { Info, Readouts } from "../scenarios/index.ts";
-import { needsDynamics } from "../scenarios/index.ts";
+import { needsDynamics, USUAL_GRAVITY } from "../scenarios/index.ts";
 import { type Build, loadEngine } from "./builds.ts";
 import type { Engine, OpenOptions, Progress, Scene, SceneMesh, Simulation } from "./host.ts";
 
@@ -15,8 +15,6 @@ export interface SessionListener {
 
 type Meshes = ReadonlyMap<string, SceneMesh>;
 
-/** m/s², where a scenario names none. */
-const USUAL_GRAVITY = 9.81;
 /** Milliseconds of catching up between two chances for the browser to draw and listen. */
 const SEEK_SLICE = 24;
 /** Steps between two looks at the clock. */

@@ -43,6 +43,15 @@ export async function loadBuiltIn(reference: string): Promise<Scenario> {
   );
 }
 
+/** `half-pipe@1` for itself, and the newest revision for `half-pipe`. */
+export function revisionOf(reference: string): string {
+  const newest = BUILT_IN.find(({ name }) => name === reference);
+  return newest ? `${reference}@${newest.revision}` : reference;
+}
+
+/** m/s², where a scenario names none. */
+export const USUAL_GRAVITY = 9.81;
+
 /**
  * Whether a scenario needs the build with rigid bodies. It may be unchecked JSON: naming its faults is left to the
  * simulation. A recording that switches mover is found only as it loads.

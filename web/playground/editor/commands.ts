@@ -2,10 +2,11 @@
 
 import type { Pick } from "../../scenarios/index.ts";
 import type { Host, StagePoint } from "../host.ts";
+import type { Body, Surface } from "../placement.ts";
+import { along, axesOf, dot, ORIGIN, unit, type Vector, vector, WORLD_AXES } from "../space.ts";
 import { MOVE_STEP } from "./drags.ts";
 import { BLANK, type Item, itemAt, itemsOf, positionOf, replaced, type Template } from "./items.ts";
-import { along, axesOf, dot, ORIGIN, unit, type Vector, vector, WORLD_AXES } from "./space.ts";
-import { type Body, copyBeside, movedTo, placedOn, type Surface, stoodAlong } from "./transforms.ts";
+import { copyBeside, movedTo, placedOn, stoodAlong } from "./transforms.ts";
 import { characterOf, rayAt, type Viewer } from "./viewer.ts";
 import type { Workbench } from "./workbench.ts";
 

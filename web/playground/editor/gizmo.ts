@@ -2,9 +2,9 @@
 
 import type { Host } from "../host.ts";
 import { sameJson } from "../share/json.ts";
+import { along, axesOf, dot, type Vector, WORLD_AXES } from "../space.ts";
 import { dragged, type Grab, type Handle, type Tool } from "./drags.ts";
 import { type Item, itemsOf, LISTS, positionOf, type Selection, titleOf } from "./items.ts";
-import { along, axesOf, dot, type Vector, WORLD_AXES } from "./space.ts";
 import { canResize, turningAxes } from "./transforms.ts";
 import { rayAt } from "./viewer.ts";
 import { ring, wireframe } from "./wireframe.ts";

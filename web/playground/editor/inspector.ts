@@ -1,17 +1,16 @@
 /** The numbers and tags of the selected item, or with nothing selected those of the scene. */
 
-import type { Scenario } from "../../scenarios/index.ts";
+import { type Scenario, USUAL_GRAVITY } from "../../scenarios/index.ts";
+import { ORIGIN } from "../space.ts";
 import { type Child, fill, h } from "../ui/dom.ts";
 import { section } from "../ui/fields.ts";
 import { wordsOf } from "../ui/text.ts";
 import { Form } from "./form.ts";
 import { type Item, type List, shapeOf } from "./items.ts";
-import { ORIGIN } from "./space.ts";
 import { GOAL_RADIUS } from "./transforms.ts";
 import type { Workbench } from "./workbench.ts";
 
 const COLORS = ["sand", "slate", "coral", "amber", "mint", "sky", "violet"];
-const USUAL_GRAVITY = 9.81;
 
 /** The numbers that a shape may leave out, with what they then are. */
 const OPTIONAL: Record<string, Record<string, number>> = {

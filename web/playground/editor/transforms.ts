@@ -1,6 +1,6 @@
 /** Moving, turning, resizing and setting down an item. Each gives a new item, with tidy numbers. */
 
-import { type Item, type List, positionOf, shapeOf, withFields, withShape } from "./items.ts";
+import { type Body, feetAgainst, type Surface } from "../placement.ts";
 import {
   type Axes,
   along,
@@ -17,14 +17,13 @@ import {
   vector,
   WORLD_AXES,
   withinHalfTurn,
-} from "./space.ts";
+} from "../space.ts";
+import { type Item, type List, positionOf, shapeOf, withFields, withShape } from "./items.ts";
 
 /** Metres. No drag makes a size smaller. */
 const LEAST_SIZE = 0.02;
 /** Metres of a goal that gives none. */
 export const GOAL_RADIUS = 0.6;
-/** Metres under a character that is set down, so that it does not start in an overlap. */
-const CLEARANCE = 0.02;
 /** Metres from a surface to a goal or a label that is set on it. */
 const FLOAT_HEIGHT = 1.2;
 
@@ -119,24 +118,11 @@ function depthOf(item: Item, normal: Vector): number {
   return 0;
 }
 
-export interface Surface {
-  point: Vector;
-  normal: Vector;
-}
-
-export interface Body {
-  radius: number;
-  height: number;
-  up: Vector;
-}
-
-/** Sets an item down on a surface. A character comes to rest against it by the nearer end of its capsule. */
-export function placedOn(item: Item, list: List, { point, normal }: Surface, body: Body): Item {
-  if (list === "goals" || list === "labels") return movedTo(item, along(point, normal, FLOAT_HEIGHT));
-  if (list !== "characters") return movedTo(item, along(point, normal, depthOf(item, normal)));
-  const centre = along(point, normal, body.radius + CLEARANCE);
-  const overhead = dot(normal, body.up) < -Math.SQRT1_2;
-  return movedTo(item, along(centre, body.up, overhead ? body.radius - body.height : -body.radius));
+/** Sets an item down on a surface. */
+export function placedOn(item: Item, list: List, surface: Surface, body: Body): Item {
+  if (list === "characters") return movedTo(item, feetAgainst(surface, body));
+  const height = list === "goals" || list === "labels" ? FLOAT_HEIGHT : depthOf(item, surface.normal);
+  return movedTo(item, along(surface.point, surface.normal, height));
 }
 
 /** A copy that stands beside the item, along whichever of its own level axes it is thinner. */

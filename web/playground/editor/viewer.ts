@@ -2,7 +2,7 @@
 
 import type { State } from "../../scenarios/index.ts";
 import type { Host, Simulation } from "../host.ts";
-import { along, cross, dot, ORIGIN, unit, type Vector } from "./space.ts";
+import { along, cross, dot, ORIGIN, unit, type Vector } from "../space.ts";
 
 /** Keys by position, as shares of right, up and ahead. */
 const FLY_KEYS: Readonly<Record<string, Vector>> = {

@@ -1,7 +1,7 @@
 /** The edges of a gravity field, which may be hidden and is never solid, so that its size can be seen while it is set. */
 
+import { along, axesOf, ORIGIN, turned, type Vector, vector, WORLD_AXES } from "../space.ts";
 import { type Item, positionOf, shapeOf } from "./items.ts";
-import { along, axesOf, ORIGIN, turned, type Vector, vector, WORLD_AXES } from "./space.ts";
 
 const RING_POINTS = 48;
 /** An edge is drawn in parts, so that only those behind the eye go missing. */

@@ -4,6 +4,7 @@ import { keepUsed, orient } from "../../lib/import/tidy.ts";
 import type { Level, UpAxis } from "../../lib/import.ts";
 import type { Piece } from "../../scenarios/index.ts";
 import type { SceneMesh } from "../host.ts";
+import { cross, dot, type Vector } from "../space.ts";
 
 export interface Fit {
   scale: number;
@@ -46,16 +47,6 @@ export function piecesOf(meshes: ReadonlyMap<string, SceneMesh>): Piece[] {
 
 export function isLevelPiece({ shape }: Piece): boolean {
   return "mesh" in shape && (shape.mesh === PLAIN || shape.mesh === ALIGNING);
-}
-
-type Vector = [number, number, number];
-
-function dot(a: Vector, b: Vector): number {
-  return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
-}
-
-function cross(a: Vector, b: Vector): Vector {
-  return [a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]];
 }
 
 /** The first of the level's own meshes along a ray (origin, then direction), which the simulation cannot tell apart. */

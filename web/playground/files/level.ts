@@ -3,13 +3,13 @@
 import type { Level } from "../../lib/import.ts";
 import type { Character, Pick as Picked, Scenario, State } from "../../scenarios/index.ts";
 import type { Host, SceneMesh, StagePoint } from "../host.ts";
+import { CLEARANCE, feetAgainst } from "../placement.ts";
+import { axesOf } from "../space.ts";
 import { type Fit, isLevelPiece, meshAlong, meshesOf, piecesOf } from "./level-meshes.ts";
 
 type Spawn = Pick<Character, "position" | "yawDegrees">;
 
 const CAPTION = "Your own level, read in this browser. Scale, up axis, start and aligning surfaces are under Open.";
-/** Metres left under a placed character, so that it drops into place and does not start in an overlap. */
-const CLEARANCE = 0.05;
 const MAX_TITLE = 80;
 
 export class DroppedLevel {
@@ -67,10 +67,8 @@ export class DroppedLevel {
     const picked: Picked | null = JSON.parse(simulation.pick(x, y));
     if (!picked) return false;
     const { radius, height }: { radius: number; height: number } = JSON.parse(simulation.settings());
-    // The capsule's nearer sphere comes to rest against the surface: under a ceiling, that is the upper one.
-    const position = picked.point.map((value, axis) => value + picked.normal[axis] * (radius + CLEARANCE));
-    position[1] -= picked.normal[1] < -Math.SQRT1_2 ? height - radius : radius;
-    await this.#startAt({ position: position as Spawn["position"] }, true);
+    const [, up] = axesOf(this.#host.scene.scenario.gravity?.rotation);
+    await this.#startAt({ position: feetAgainst(picked, { radius, height, up }) }, true);
     return true;
   }
 

@@ -1,5 +1,6 @@
 /** Runs one job off the main thread. */
 
+import { messageOf } from "../ui/dom.ts";
 import { type Job, type Outcome, runJob } from "./job.ts";
 
 export type Report = { share: number } | { outcome: Outcome } | { failure: string };
@@ -14,6 +15,6 @@ addEventListener("message", async ({ data }: MessageEvent<Job>) => {
     const outcome = await runJob(data, (share) => report({ share }));
     report({ outcome }, "level" in outcome ? [outcome.level.positions.buffer, outcome.level.indices.buffer] : []);
   } catch (error) {
-    report({ failure: error instanceof Error ? error.message : String(error) });
+    report({ failure: messageOf(error) });
   }
 });

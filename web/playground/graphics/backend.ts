@@ -1,4 +1,4 @@
-// One renderer on one canvas, with the same face on WebGPU and on WebGL2.
+/** One renderer on one canvas, with the same face on WebGPU and on WebGL2. */
 
 export type Backend = "webgpu" | "webgl";
 

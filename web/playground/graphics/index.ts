@@ -1,5 +1,6 @@
-// The playground's canvas: picks a back end, follows its host's size, and comes back from a lost context or device.
+/** The playground's canvas: picks a back end, follows its host's size, and comes back from a lost context or device. */
 
+import { messageOf } from "../ui/dom.ts";
 import { type Backend, openScreen, type Screen } from "./backend.ts";
 import { Pacer } from "./pacer.ts";
 import { pictureSize } from "./resolution.ts";
@@ -18,8 +19,8 @@ export interface GraphicsOptions {
   backend?: Backend;
   /** The picture is out of date: call `draw` again, even when paused. */
   onInvalidate?(): void;
-  /** The graphics were lost, and could not be brought back. */
-  onFailure?(error: GraphicsError): void;
+  /** The graphics were lost, and could not be brought back. The message is a sentence for the user. */
+  onFailure?(error: Error): void;
 }
 
 export interface Graphics {
@@ -30,11 +31,6 @@ export interface Graphics {
   /** Skips the frame while there is no size, no context or no room on the GPU, and calls `onInvalidate` once there is. */
   draw(source: DrawSource): void;
   dispose(): void;
-}
-
-/** Its message is a sentence for the user. */
-export class GraphicsError extends Error {
-  override name = "GraphicsError";
 }
 
 const NAMES: Record<Backend, string> = { webgpu: "WebGPU", webgl: "WebGL2" };
@@ -51,12 +47,12 @@ async function openFirst(backends: Backend[]): Promise<Screen> {
     try {
       return await openScreen(backend);
     } catch (error) {
-      causes.push(`${NAMES[backend]}: ${error instanceof Error ? error.message : error}`);
+      causes.push(`${NAMES[backend]}: ${messageOf(error)}`);
     }
   }
   const needed = backends.map((backend) => NAMES[backend]).join(" or ");
   const advice = "Turn on hardware acceleration, or try another browser.";
-  throw new GraphicsError(`No graphics: the playground needs ${needed}. ${advice} (${causes.join("; ")})`);
+  throw new Error(`No graphics: the playground needs ${needed}. ${advice} (${causes.join("; ")})`);
 }
 
 class Canvas implements Graphics {
@@ -157,7 +153,7 @@ class Canvas implements Graphics {
       return this.#invalidate();
     }
     const message = "The graphics were lost and could not be restarted. Reload the page to try again.";
-    this.#options.onFailure?.(new GraphicsError(message, { cause }));
+    this.#options.onFailure?.(new Error(message, { cause }));
   }
 
   #countLoss(backend: Backend): void {
@@ -169,7 +165,7 @@ class Canvas implements Graphics {
   }
 }
 
-/** Fills `host`, which must be positioned, with a canvas. Rejects with a `GraphicsError` if there are no graphics. */
+/** Fills `host`, which must be positioned, with a canvas. Rejects with the sentence to show if there are no graphics. */
 export async function createGraphics(host: HTMLElement, options: GraphicsOptions = {}): Promise<Graphics> {
   const backends: Backend[] = options.backend === "webgl" ? ["webgl"] : ["webgpu", "webgl"];
   return new Canvas(host, options, backends, await openFirst(backends));

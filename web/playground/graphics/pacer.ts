@@ -1,4 +1,4 @@
-// Keeps a slow GPU from falling behind the page, and picks the resolution from how long it takes.
+/** Keeps a slow GPU from falling behind the page, and picks the resolution from how long it takes. */
 
 import { Resolution } from "./resolution.ts";
 

@@ -1,4 +1,4 @@
-// How many pixels to draw: the screen's own, or fewer while frames are slow.
+/** How many pixels to draw: the screen's own, or fewer while frames are slow. */
 
 /** Milliseconds. Slower frames lower the resolution; it is above a 30 Hz screen's 33. */
 const SLOW_FRAME = 40;

@@ -1,5 +1,6 @@
 /** The playground's empty frame: there from the first moment, to show progress and failure in. */
 
+import type { DeviceKind } from "../input/input.ts";
 import controlsCss from "../styles/controls.css?inline";
 import hudCss from "../styles/hud.css?inline";
 import layoutCss from "../styles/layout.css?inline";
@@ -9,8 +10,6 @@ import { iconButton } from "../ui/button.ts";
 import { adopt, fill, h } from "../ui/dom.ts";
 import { icon } from "../ui/icons.ts";
 import { Notices } from "./notices.ts";
-
-export type DeviceKind = "keyboard" | "touch" | "gamepad";
 
 /** Whether open cards would hide the character. */
 export function isCramped(frame: HTMLElement): boolean {

@@ -1,7 +1,6 @@
 /** Joins the devices to one playground, and deals with the keys that work the page and not the character. */
 
 import type { Game } from "../game.ts";
-import type { Shell } from "../hud/shell.ts";
 import {
   Controls,
   CROUCH,
@@ -29,18 +28,27 @@ const COMMANDS: Readonly<Record<string, (game: Game) => void>> = {
 /** The arrows are always taken, so that reaching for them does not scroll the game away. */
 const GAME_KEYS = new Set([...MOVE_KEYS, ...TILT_KEYS, JUMP, RUN, CROUCH, ...Object.keys(COMMANDS)]);
 
+export type DeviceKind = "keyboard" | "touch" | "gamepad";
+
+/** The elements to listen on, and where to say which device is in use. */
+export interface InputArea {
+  readonly frame: HTMLElement;
+  readonly stage: HTMLElement;
+  device: DeviceKind;
+}
+
 export class Input {
   readonly controls: Controls;
   readonly engagement: Engagement;
 
   #game: Game;
-  #shell: Shell;
+  #area: InputArea;
 
-  constructor(game: Game, shell: Shell, onClick: (point: StagePoint) => void) {
+  constructor(game: Game, area: InputArea, onClick: (point: StagePoint) => void) {
     const { signal } = game;
-    const { frame, stage } = shell;
+    const { frame, stage } = area;
     this.#game = game;
-    this.#shell = shell;
+    this.#area = area;
     this.controls = new Controls({ onUse: () => game.redraw(), onPress: (code) => this.#command(code) });
     const always = game.ownsPage && window.top === window;
     this.engagement = new Engagement({ frame, stage, always, signal, onChange: (on) => this.#engaged(on) });
@@ -67,7 +75,7 @@ export class Input {
   poll(elapsed: number): void {
     if (!this.engagement.engaged) return;
     const spare = spareKey(this.#game.session.info.actions.map(({ key }) => key));
-    if (pollGamepads(this.controls, elapsed, spare)) this.#shell.device = "gamepad";
+    if (pollGamepads(this.controls, elapsed, spare)) this.#area.device = "gamepad";
   }
 
   /** Releases every key and, in an embed, the visitor's keyboard. */
@@ -79,13 +87,13 @@ export class Input {
   lockPointer(): void {
     this.engagement.take();
     // Browsers refuse for a second after Escape, and in a sandboxed frame. Dragging still looks round.
-    Promise.resolve(this.#shell.stage.requestPointerLock?.()).catch(() =>
+    Promise.resolve(this.#area.stage.requestPointerLock?.()).catch(() =>
       this.#game.notify("The browser would not hand over the mouse. Drag to look instead."),
     );
   }
 
   #pointed(finger: boolean): void {
-    this.#shell.device = finger ? "touch" : "keyboard";
+    this.#area.device = finger ? "touch" : "keyboard";
   }
 
   #releaseDevices(): void {
@@ -107,7 +115,7 @@ export class Input {
 
   #takes(event: KeyboardEvent, code: string): boolean {
     if (!this.engagement.engaged || !(GAME_KEYS.has(code) || this.#isAction(code))) return false;
-    this.#shell.device = "keyboard";
+    this.#area.device = "keyboard";
     // A held key presses once, but stepping should run on as typing does.
     if (event.repeat && (code === STEP_BACK || code === STEP_FORWARD)) this.#command(code);
     return true;

@@ -11,7 +11,7 @@ import { writeLink } from "./link.ts";
 
 export const DRAFT_PARAMETER = "draft";
 /** Older drafts are dropped, since each may hold a level of many megabytes. */
-export const MAX_DRAFTS = 8;
+const MAX_DRAFTS = 8;
 
 const VERSION = 1;
 /** Two records a draft, so that an edit rewrites the scenario and leaves the megabytes alone. */

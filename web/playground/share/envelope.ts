@@ -12,7 +12,7 @@ const VERSION = 1;
 const LENGTH_DIGITS = 4;
 const CHECKSUM_DIGITS = 7;
 /** Characters that are read. It is far above what is written, so that a later release may write more. */
-export const MAX_READ_LENGTH = 1_000_000;
+const MAX_READ_LENGTH = 1_000_000;
 
 /** What wrapping a line, escaping Markdown and offering a place to break a word put into a link. */
 const INSERTED = /[\s\\\u00ad\u200b\u2060]/g;

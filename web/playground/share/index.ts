@@ -1,6 +1,6 @@
 /** Links and scenario files: opens them, and makes them of the playground as it is. */
 
-import { BUILT_IN, loadBuiltIn } from "../../scenarios/index.ts";
+import { loadBuiltIn, revisionOf } from "../../scenarios/index.ts";
 import type { Host, ShareFeature } from "../host.ts";
 import { messageOf } from "../ui/dom.ts";
 import { capture } from "./capture.ts";
@@ -17,9 +17,7 @@ export async function readFragment(fragment: string): Promise<Shared> {
   if (link !== null) return readLink(link);
   if (draft !== null) return { scene: await loadDraft(draft) };
   if (!builtIn) throw [LINK_PARAMETER, "scenario"].some((name) => name.startsWith(fragment)) ? cutShort() : altered();
-  const [scenario, name] = [await loadBuiltIn(builtIn), nameOf(builtIn)];
-  const base = builtIn === name ? `${name}@${BUILT_IN.find((each) => each.name === name)?.revision}` : builtIn;
-  return { scene: { name, scenario, base } };
+  return { scene: { name: nameOf(builtIn), scenario: await loadBuiltIn(builtIn), base: revisionOf(builtIn) } };
 }
 
 export function create(host: Host): ShareFeature {

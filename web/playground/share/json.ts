@@ -1,7 +1,7 @@
 /** JSON from strangers, and JSON for people to read. */
 
 /** The format itself nests 7 deep. Far more would overflow the stack of whatever walks the value. */
-export const MAX_DEPTH = 32;
+const MAX_DEPTH = 32;
 
 export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && !Array.isArray(value);

@@ -6,7 +6,7 @@ import { overLimit } from "./faults.ts";
 import { isRecord, parseJson } from "./json.ts";
 
 /** Of a link once unpacked: some 250 times what the longest link of a real level holds. */
-export const MAX_UNPACKED_BYTES = 16 * 2 ** 20;
+const MAX_UNPACKED_BYTES = 16 * 2 ** 20;
 /** Deflate expands at most 1,032 times, so a piece of this size overshoots the limit by 4 MB at worst. */
 const INFLATE_PIECE = 4096;
 const DEFLATE_PIECE = 2 ** 16;

@@ -2,8 +2,8 @@
 
 import { keepUsed } from "../../lib/import/tidy.ts";
 import type { Piece } from "../../scenarios/index.ts";
-import { axesOf, ORIGIN } from "../editor/space.ts";
 import type { Scene, SceneMesh } from "../host.ts";
+import { axesOf, ORIGIN } from "../space.ts";
 import { LinkError } from "./faults.ts";
 import { type Shared, writeLink } from "./link.ts";
 

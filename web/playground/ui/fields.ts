@@ -51,7 +51,7 @@ function formatNumber(value: number): string {
 }
 
 /** Reads what a person types: a decimal comma, and infinity by sign or by name. NaN if it is no number. */
-export function parseNumber(text: string): number {
+function parseNumber(text: string): number {
   const typed = text.trim().replace(",", ".").replace("−", "-");
   if (/^(∞|inf(inity)?)$/i.test(typed)) return Number.POSITIVE_INFINITY;
   return typed === "" ? Number.NaN : Number(typed);

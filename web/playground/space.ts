@@ -29,7 +29,7 @@ export function dot(a: Vector, b: Vector): number {
 }
 
 export function cross(a: Vector, b: Vector): Vector {
-  return vector((axis) => a[(axis + 1) % 3] * b[(axis + 2) % 3] - a[(axis + 2) % 3] * b[(axis + 1) % 3]);
+  return [a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]];
 }
 
 export function unit(direction: Vector): Vector {
