@@ -32,6 +32,8 @@ export interface Scene {
 export interface OpenOptions {
   /** For an edit of the present scene: the view stays, and so do the panels and the pause. */
   keepCamera?: boolean;
+  /** For a change that the simulation's steps do not see, such as a rig: the view stays, and the run goes on. */
+  keepRun?: boolean;
   /** A run of this scene, as `Simulation.recording` gave it. */
   recording?: Uint8Array;
   /** Opens paused at this tick of the recording. Without it, a recording plays from its start. */

@@ -76,6 +76,11 @@ export class Session {
   async open(scene: Scene, options: OpenOptions = {}): Promise<boolean> {
     const turn = ++this.#turn;
     const { keepCamera = false, recording } = options;
+    if (options.keepRun) {
+      this.engine.Simulation.check(JSON.stringify(scene.scenario));
+      this.#opened(scene, false);
+      return true;
+    }
     const build = needsDynamics(scene.scenario) ? "dynamics" : keepCamera ? this.#build : "sim";
     try {
       if (build === this.#build && !recording && !scene.scenario.recording) this.#reload(scene, keepCamera);

@@ -2,10 +2,11 @@
 
 import type { Scenario } from "../../scenarios/index.ts";
 import type { Host, Scene } from "../host.ts";
+import { hasBeenPlayed } from "../share/capture.ts";
 import { Keeper } from "../share/drafts.ts";
 import { lighten } from "../share/file.ts";
 import { sameJson } from "../share/json.ts";
-import { changesFrom, initialTuning, retune, tuningOf } from "../share/tuning.ts";
+import { reopen } from "../share/tuning.ts";
 import { messageOf } from "../ui/dom.ts";
 import { type Item, itemAt, replaced, type Selection } from "./items.ts";
 
@@ -15,6 +16,17 @@ const HISTORY_LENGTH = 500;
 export interface Draft {
   scene: Scene;
   selection: Selection | undefined;
+}
+
+/** A run that an edit ended, with the tick at which it stood. */
+interface Run {
+  recording: Uint8Array;
+  tick: number;
+}
+
+/** A step of the history. */
+interface Step extends Draft {
+  run?: Run | undefined;
 }
 
 export interface WorkbenchListener {
@@ -34,8 +46,11 @@ export class Workbench {
   #keeper: Keeper;
   /** The last scene that is a step of the history. During a drag the host's is another. */
   #settled: Scene;
-  #past: Draft[] = [];
-  #future: Draft[] = [];
+  /** The run of the settled scene, once a drag has opened another. */
+  #interrupted: Run | undefined;
+  #toldOfRuns = false;
+  #past: Step[] = [];
+  #future: Step[] = [];
   #opening: Scene | undefined;
   /** A change that needs rigid bodies waits for their download, and later ones wait for it. */
   #queue: Promise<unknown> = Promise.resolve();
@@ -78,14 +93,16 @@ export class Workbench {
   /** Makes one step of the history. It gives the error if the change is refused, and then the scene is as it was. */
   edit(change: (draft: Draft) => Partial<Draft>): Promise<unknown> {
     return this.#attempt(async () => {
-      const before = { scene: this.#settled, selection: this.selection };
-      const after = { ...before, ...change({ ...before, scene: lighten(before.scene) }) };
+      const before = this.#present();
+      const { scene, selection } = before;
+      const after = { scene, selection, ...change({ scene: lighten(scene), selection }) };
       const same = sameJson(after.scene.scenario, before.scene.scenario);
       if (same && this.#host.scene === before.scene) return;
       await this.#settle(same ? before : after);
       if (same) return;
       this.#past = [...this.#past.slice(1 - HISTORY_LENGTH), before];
       this.#future = [];
+      if (before.run) this.#tellOfRun();
     });
   }
 
@@ -106,6 +123,7 @@ export class Workbench {
   preview(item: Item): Promise<unknown> {
     const { selection } = this;
     return this.#attempt(async () => {
+      this.#interrupted = this.#present().run;
       const scene = lighten(this.#settled);
       if (selection) await this.#open({ ...scene, scenario: replaced(scene.scenario, selection, item) });
     });
@@ -119,8 +137,22 @@ export class Workbench {
     return this.#attempt(() => this.#travel(this.#future, this.#past));
   }
 
-  async #travel(from: Draft[], to: Draft[]): Promise<void> {
-    const [present, next] = [{ scene: this.#settled, selection: this.selection }, from.at(-1)];
+  #present(): Step {
+    const { scene, simulation } = this.#host;
+    const step = { scene: this.#settled, selection: this.selection };
+    if (scene !== this.#settled) return { ...step, run: this.#interrupted };
+    if (!hasBeenPlayed(simulation)) return step;
+    return { ...step, run: { recording: simulation.recording(), tick: simulation.now } };
+  }
+
+  /** Once is enough for one who tries the scene after each edit. */
+  #tellOfRun(): void {
+    if (!this.#toldOfRuns) this.#host.notify("An edit begins a new run. Undo brings the old one back.");
+    this.#toldOfRuns = true;
+  }
+
+  async #travel(from: Step[], to: Step[]): Promise<void> {
+    const [present, next] = [this.#present(), from.at(-1)];
     if (!next) return;
     await this.#settle(next);
     from.pop();
@@ -139,27 +171,21 @@ export class Workbench {
     return this.#queue;
   }
 
-  async #settle({ scene, selection }: Draft): Promise<void> {
-    await this.#open(scene);
+  async #settle({ scene, selection, run }: Step): Promise<void> {
+    await this.#open(scene, run);
     this.#settled = scene;
     this.selection = itemAt(scene.scenario, selection) && selection;
     this.#keeper.save();
   }
 
-  /** Opening a scene begins a new run, so what was tuned in the old one is tuned again. */
-  async #open(scene: Scene): Promise<void> {
-    const host = this.#host;
-    const initial = initialTuning(host.engine, this.scenario);
-    const changes = changesFrom(initial, tuningOf(host.simulation));
+  async #open(scene: Scene, run?: Run): Promise<void> {
     this.#listener.beforeEdit();
     this.#opening = scene;
     try {
-      await host.open(scene, { keepCamera: true });
+      await reopen(this.#host, scene, run);
     } finally {
       this.#opening = undefined;
     }
-    if (host.scene !== scene) throw new Error("Another scene was opened meanwhile.");
-    retune(host.simulation, changes, initial);
   }
 
   /** A scene from elsewhere begins a history of its own. */

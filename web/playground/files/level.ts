@@ -4,6 +4,7 @@ import type { Level } from "../../lib/import.ts";
 import type { Character, Pick as Picked, Scenario, State } from "../../scenarios/index.ts";
 import type { Host, SceneMesh, StagePoint } from "../host.ts";
 import { CLEARANCE, feetAgainst } from "../placement.ts";
+import { reopen } from "../share/tuning.ts";
 import { axesOf } from "../space.ts";
 import { type Fit, isLevelPiece, meshAlong, meshesOf, piecesOf } from "./level-meshes.ts";
 
@@ -53,12 +54,11 @@ export class DroppedLevel {
     const others = [...(scene.meshes ?? [])].filter(([name]) => !this.#meshes.has(name));
     const pieces = [...piecesOf(own), ...(scene.scenario.pieces ?? []).filter((piece) => !isLevelPiece(piece))];
     const scenario = { ...scene.scenario, pieces };
-    await this.#host.open({ ...scene, scenario, meshes: new Map([...others, ...own]) }, { keepCamera: !moved });
+    await reopen(this.#host, { ...scene, scenario, meshes: new Map([...others, ...own]) });
     this.#fit = fit;
     this.#meshes = own;
     if (moved) await this.#findStart();
-    else if (character.grounded && character.up[1] > 1 - 1e-3)
-      await this.#startAt({ position: character.position }, true);
+    else if (character.grounded && character.up[1] > 1 - 1e-3) await this.#startAt({ position: character.position });
   }
 
   /** Makes the surface under a click the start. False if there is none. */
@@ -68,7 +68,7 @@ export class DroppedLevel {
     if (!picked) return false;
     const { radius, height }: { radius: number; height: number } = JSON.parse(simulation.settings());
     const [, up] = axesOf(this.#host.scene.scenario.gravity?.rotation);
-    await this.#startAt({ position: feetAgainst(picked, { radius, height, up }) }, true);
+    await this.#startAt({ position: feetAgainst(picked, { radius, height, up }) });
     return true;
   }
 
@@ -89,16 +89,19 @@ export class DroppedLevel {
   async #findStart(): Promise<void> {
     const { simulation } = this.#host;
     const found = simulation.findSpawn();
-    if (found) return this.#startAt({ position: [found[0], found[1], found[2]], yawDegrees: found[3] }, false);
     const [minX, , minZ, maxX, maxY, maxZ] = simulation.bounds();
-    await this.#startAt({ position: [(minX + maxX) / 2, maxY + CLEARANCE, (minZ + maxZ) / 2] }, false);
+    const onTop: Spawn = { position: [(minX + maxX) / 2, maxY + CLEARANCE, (minZ + maxZ) / 2] };
+    await this.#startAt(found ? { position: [found[0], found[1], found[2]], yawDegrees: found[3] } : onTop);
+    // Turns the view the way that the character faces.
+    this.#host.simulation.restart();
+    if (found) return;
     this.#host.notify("This level has no walkable ground with room to stand. Check its scale and up axis under Open.");
   }
 
-  #startAt(spawn: Spawn, keepCamera: boolean): Promise<void> {
+  #startAt(spawn: Spawn): Promise<void> {
     const { scene } = this.#host;
     const [hero, ...others] = scene.scenario.characters ?? [];
     const scenario = { ...scene.scenario, characters: [{ ...hero, ...spawn }, ...others] };
-    return this.#host.open({ ...scene, scenario }, { keepCamera });
+    return reopen(this.#host, { ...scene, scenario });
   }
 }

@@ -77,7 +77,7 @@ export class Wardrobe {
   #openWith(rig: RigFile | undefined): Promise<void> {
     const { scene } = this.#host;
     const { rig: _, ...scenario } = scene.scenario;
-    return this.#host.open({ ...scene, scenario: { ...scenario, ...(rig && { rig }) } }, { keepCamera: true });
+    return this.#host.open({ ...scene, scenario: { ...scenario, ...(rig && { rig }) } }, { keepRun: true });
   }
 
   /** The controls are made anew, so the focus and the folded sections are carried over by position. */

@@ -8,7 +8,7 @@ import { adopt, fill, h, messageOf, setText } from "../ui/dom.ts";
 import { choiceField, switchField } from "../ui/fields.ts";
 import { tabs } from "../ui/tabs.ts";
 import { formatTime } from "../ui/text.ts";
-import { capture } from "./capture.ts";
+import { capture, hasBeenPlayed } from "./capture.ts";
 import { asRust, asTypeScript } from "./code.ts";
 import { CopyBox } from "./copy-box.ts";
 import { LinkError } from "./faults.ts";
@@ -23,8 +23,6 @@ type Content = "moment" | "run" | "scene";
 
 /** Characters in one message of the strictest common chat. */
 const CHAT_LENGTH = 2000;
-/** Metres from the start past which a run is worth sending. Settling onto the floor is less. */
-const PLAYED_DISTANCE = 0.5;
 /** Milliseconds for the browser to begin reading a file that is saved. */
 const DOWNLOAD_TIME = 60_000;
 
@@ -74,11 +72,8 @@ class ShareDialog {
   #loop = this.#embedSwitch("loop", "Play the run in a loop");
 
   constructor(host: Host, page?: string) {
-    const { simulation } = host;
     this.#host = host;
-    const feet = simulation.path(0, simulation.length, 1);
-    const played = feet.some((value, at) => Math.abs(value - feet[at % 3]) > PLAYED_DISTANCE);
-    this.#content = played ? "moment" : "scene";
+    this.#content = hasBeenPlayed(host.simulation) ? "moment" : "scene";
     const controls = this.#embedSwitch("allControls", "Show every control");
     fill(this.#embedParts, this.#loop, controls, this.#frame.element, this.#custom.element);
     const sending = h("div", {}, this.#contentField(), this.#obstacle);

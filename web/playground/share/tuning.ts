@@ -1,7 +1,7 @@
 /** What the panels have changed since a scene was opened. It lives in the run; here it is taken out and put elsewhere. */
 
 import type { Readouts, Scenario } from "../../scenarios/index.ts";
-import type { Engine, Simulation } from "../host.ts";
+import type { Engine, Host, OpenOptions, Scene, Simulation } from "../host.ts";
 
 export type Values = Record<string, number | boolean | string | null>;
 
@@ -93,6 +93,22 @@ export function retune(simulation: Simulation, changes: Tuning, initialBefore: T
     left = commands.length;
     commands = commands.filter(isRefused);
   }
+}
+
+/**
+ * Opens a changed copy of the present scene in the same view. That begins a new run, so what was tuned in the old one
+ * is tuned again. Rejects if it is refused or overtaken.
+ */
+export async function reopen(
+  host: Host,
+  scene: Scene,
+  run: Pick<OpenOptions, "recording" | "tick"> = {},
+): Promise<void> {
+  const initial = initialTuning(host.engine, host.scene.scenario);
+  const changes = changesFrom(initial, tuningOf(host.simulation));
+  await host.open(scene, { ...run, keepCamera: true });
+  if (host.scene !== scene) throw new Error("Another scene was opened meanwhile.");
+  retune(host.simulation, changes, initial);
 }
 
 function isRefused(command: () => void): boolean {

@@ -130,6 +130,34 @@ test("a piece that is made a rigid body can be pushed, in the same view", async 
   expect((await playground.hold(["KeyW"], 180)).character.position[2]).toBeLessThan(-4.5);
 });
 
+test("undo brings back the run that an edit ended, and so does a cancelled drag", async ({ playground, page }) => {
+  const { press, list, centreOf } = await edit(playground);
+  const run = async () => playground.state().then(({ tick, hash }) => ({ tick, hash }));
+  await playground.hold(["KeyS"], 30);
+  const played = await run();
+  await list.selectOption({ label: "Crate" });
+  await playground.enter("Position x", 1);
+  await expect(playground.element.getByText("Undo brings the old one back")).toBeVisible();
+  expect((await run()).tick).toBe(0);
+  await playground.hold(["KeyA"], 40);
+  const tried = await run();
+
+  await press("Undo");
+  await expect.poll(run).toEqual(played);
+  await press("Redo");
+  await expect.poll(run).toEqual(tried);
+
+  await press("Look at");
+  const [x, y] = await centreOf(".grip.x .tip");
+  await page.mouse.move(x, y);
+  await page.mouse.down();
+  await page.mouse.move(x - 100, y, { steps: 3 });
+  await expect.poll(async () => (await run()).tick).toBe(0);
+  await page.keyboard.press("Escape");
+  await page.mouse.up();
+  await expect.poll(run).toEqual(tried);
+});
+
 test("the JSON view marks a fault on its line, and keeps the text until it is mended", async ({ playground }) => {
   const { panel, press, box } = await edit(playground);
   await press("JSON");

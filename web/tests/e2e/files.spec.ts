@@ -128,6 +128,17 @@ test("a level in centimetres with Z up is fixed by one click", async ({ playgrou
   await expect(panel.getByLabel("Scale")).toHaveValue("0.02");
 });
 
+test("tuning outlasts a change of a level's scale and of its tags", async ({ playground }) => {
+  await loadFiles(playground, { "yard.obj": yard() });
+  await playground.openPanel("Tune");
+  await playground.enter("Speed", 2);
+  const panel = await playground.openPanel("Open");
+  await playground.enter("Scale", 2);
+  await panel.getByRole("switch", { name: "floor" }).check();
+  expect(await standingHeight(playground)).toBeCloseTo(6, 1);
+  expect(Math.hypot(...(await playground.hold(["KeyW"], 30)).character.velocity)).toBeCloseTo(2);
+});
+
 test("a click places the character, and its up follows a tagged bank", async ({ playground }) => {
   await loadFiles(playground, { "yard.obj": yard() });
   await standingHeight(playground);

@@ -68,6 +68,21 @@ test("a skinned glTF becomes the character, can be corrected, and gives way to t
   await expect.poll(() => greenPixels(playground)).toBe(0);
 });
 
+test("a dropped rig and its facing change the picture, and leave the run and the tuning alone", async ({
+  playground,
+}) => {
+  await playground.openPanel("Tune");
+  await playground.enter("Speed", 7);
+  const { hash } = await playground.hold(["KeyW"], 30);
+  const panel = await playground.openPanel("Open");
+  await playground.dropFiles(await greenRobot());
+  await panel.getByLabel("Facing").selectOption("+X");
+  await expect(panel.getByRole("button", { name: "Undo corrections" })).toBeEnabled();
+  expect(await playground.state()).toMatchObject({ tick: 30, hash });
+  expect((await playground.hold(["KeyW"], 30)).character.velocity[2]).toBeCloseTo(-7);
+  expect(await greenPixels(playground)).toBeGreaterThan(300);
+});
+
 test("a scenario carries its rig", async ({ playground }) => {
   const data = Buffer.from(await io.writeBinary(await paintedRobot())).toString("base64");
   await playground.load({ ...FLOOR, rig: { name: "robot.glb", data, options: { roles: { walk: null } } } });
