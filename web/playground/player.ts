@@ -54,6 +54,8 @@ export class Player {
   }
 
   play(): void {
+    // Keys tapped in the pause, to fly the editor's view for one, would act now and drop the rest of the recording.
+    if (this.paused) this.#controls.dropPresses();
     this.paused = false;
     this.awaitsVisitor = false;
   }

@@ -61,6 +61,19 @@ test("a key takes over from the past, and a setting replays the same input", asy
   await expect(timeline).toHaveAttribute("max", "60");
 });
 
+test("a key that was tapped in a pause does not act when play goes on", async ({ playground, page }) => {
+  await playground.open();
+  await playground.load(FLOOR);
+  const { hash } = await playground.hold(["KeyW"], 120);
+  await scrubTo(playground, 30);
+  await page.keyboard.press("KeyG");
+  await playground.element.evaluate((element) => {
+    element.play();
+    element.pause();
+  });
+  expect((await playground.step(90)).hash).toBe(hash);
+});
+
 test("the solver panel shows the step's moves and plots the run", async ({ playground }) => {
   await playground.open();
   const wall = { shape: { box: { size: [20, 4, 1] } }, position: [0, 2, -5] };
