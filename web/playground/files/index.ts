@@ -8,6 +8,7 @@ import { choiceField } from "../ui/fields.ts";
 import css from "./files.css?inline";
 import type { FoundLevel, Job, Outcome } from "./job.ts";
 import { DroppedLevel } from "./level.ts";
+import { AS_READ, levelIn, meshesOf } from "./level-meshes.ts";
 import { LevelPanel, type Perform } from "./level-panel.ts";
 import { read } from "./reader.ts";
 import { Wardrobe } from "./wardrobe.ts";
@@ -35,6 +36,7 @@ class Files implements FilesFeature {
   /** The end of the last change to the scene. Each is several steps, which must not interleave. */
   #settled: Promise<unknown> = Promise.resolve();
   #changing = false;
+  #shown = false;
   /** Gives the last drop an address, so that a reload or Back does not lose it. */
   #keeper: Keeper;
 
@@ -52,9 +54,9 @@ class Files implements FilesFeature {
       this.#source,
       this.#wardrobe.element,
     );
-    this.panel = { element, hide: () => this.#level?.panel.disarm() };
+    this.panel = { element, show: () => this.#setShown(true), hide: () => this.#setShown(false) };
     host.signal.addEventListener("abort", () => this.#reading.abort());
-    host.on("open", () => this.#forgetHiddenLevel());
+    host.on("open", () => this.#opened());
   }
 
   load(files: File[]): Promise<void> {
@@ -101,7 +103,7 @@ class Files implements FilesFeature {
       } finally {
         this.#changing = false;
         progress.done();
-        this.#forgetHiddenLevel();
+        this.#followLevel();
       }
     });
     this.#settled = done.catch(() => {});
@@ -113,21 +115,42 @@ class Files implements FilesFeature {
   readonly #perform: Perform = (label, change) => this.#change(label, change).catch(this.#complain);
 
   async #openLevel({ name, level }: FoundLevel): Promise<void> {
-    const dropped = new DroppedLevel(this.#host, level);
+    const dropped = new DroppedLevel(this.#host, { level, fit: AS_READ, meshes: meshesOf(level, AS_READ) });
     await dropped.open(name).catch((cause: unknown) => {
       throw new Error(`Cannot open ${name}: ${messageOf(cause)}`, { cause });
     });
-    this.#level?.panel.dispose();
-    this.#level = { dropped, panel: new LevelPanel(this.#host, dropped, this.#perform) };
-    this.#source.after(this.#level.panel.element);
+    this.#showLevel(dropped);
     if (level.warnings.length > 0) this.#host.notify(level.warnings.join(" "));
   }
 
-  #forgetHiddenLevel(): void {
-    if (this.#changing || !this.#level || this.#level.dropped.showing) return;
-    this.#level.panel.dispose();
-    this.#level = undefined;
-    this.#source.hidden = true;
+  #showLevel(dropped: DroppedLevel): void {
+    this.#level?.panel.dispose();
+    this.#level = { dropped, panel: new LevelPanel(this.#host, dropped, this.#perform) };
+    this.#source.after(this.#level.panel.element);
+  }
+
+  #setShown(shown: boolean): void {
+    this.#shown = shown;
+    if (!shown) this.#level?.panel.disarm();
+    else if (!this.#changing) this.#followLevel();
+  }
+
+  #opened(): void {
+    if (this.#changing) return;
+    // The old one would write this scene over the draft of the last drop, which Back leads to.
+    this.#keeper = new Keeper(this.#host);
+    this.#followLevel();
+  }
+
+  /** Drops the controls of a level that has gone, and gives some to one that came back by a reload, a link or a file. */
+  #followLevel(): void {
+    if (this.#level && !this.#level.dropped.showing) {
+      this.#level.panel.dispose();
+      this.#level = undefined;
+      this.#source.hidden = true;
+    }
+    const found = this.#shown && !this.#level && levelIn(this.#host.scene);
+    if (found) this.#showLevel(new DroppedLevel(this.#host, found));
   }
 
   /** Names the file, and offers the other ways to read what was dropped. */

@@ -3,7 +3,7 @@
 import { keepUsed, orient } from "../../lib/import/tidy.ts";
 import type { Level, UpAxis } from "../../lib/import.ts";
 import type { Piece } from "../../scenarios/index.ts";
-import type { SceneMesh } from "../host.ts";
+import type { Scene, SceneMesh } from "../host.ts";
 import { cross, dot, type Vector } from "../space.ts";
 
 export interface Fit {
@@ -11,6 +11,15 @@ export interface Fit {
   up: UpAxis;
   /** Indices into the level's `meshes`. */
   aligning: ReadonlySet<number>;
+}
+
+export const AS_READ: Fit = { scale: 1, up: "y", aligning: new Set() };
+
+/** A level, and the meshes that it gives under a fit. */
+export interface FittedLevel {
+  level: Level;
+  fit: Fit;
+  meshes: ReadonlyMap<string, SceneMesh>;
 }
 
 const PLAIN = "level";
@@ -41,12 +50,51 @@ export function meshesOf(level: Level, { scale, up, aligning }: Fit): Map<string
   return meshes;
 }
 
-export function piecesOf(meshes: ReadonlyMap<string, SceneMesh>): Piece[] {
-  return [...meshes.keys()].map((mesh) => ({ name: mesh, shape: { mesh }, ...(mesh === ALIGNING && { align: true }) }));
+/** Each of a level's meshes is one run of its triangles. What the file called its parts is not kept in a scene. */
+const RUN_NAMES = { [PLAIN]: "Level", [ALIGNING]: "Aligning part" };
+
+/** The level in a scene that came from a link, a draft or a file, if there is one. Its present size is its scale 1. */
+export function levelIn({ scenario, meshes }: Scene): FittedLevel | undefined {
+  const own = new Map<keyof typeof RUN_NAMES, SceneMesh>();
+  for (const name of [PLAIN, ALIGNING] as const) {
+    const mesh = meshes?.get(name);
+    if (mesh && scenario.pieces?.some((piece) => meshNameOf(piece) === name)) own.set(name, mesh);
+  }
+  if (own.size === 0) return undefined;
+  const total = (array: keyof SceneMesh): number =>
+    [...own.values()].reduce((sum, mesh) => sum + mesh[array].length, 0);
+  const [positions, indices] = [new Float32Array(total("positions")), new Uint32Array(total("indices"))];
+  const runs: Level["meshes"] = [];
+  let [vertices, start] = [0, 0];
+  for (const [name, mesh] of own) {
+    positions.set(mesh.positions, 3 * vertices);
+    indices.set(
+      mesh.indices.map((index) => index + vertices),
+      start,
+    );
+    runs.push({ name: RUN_NAMES[name], start, count: mesh.indices.length });
+    vertices += mesh.positions.length / 3;
+    start += mesh.indices.length;
+  }
+  return {
+    level: { positions, indices, meshes: runs, warnings: [], suggested: { scale: 1, up: "y" } },
+    fit: { ...AS_READ, aligning: new Set(own.has(ALIGNING) ? [own.size - 1] : []) },
+    meshes: own,
+  };
 }
 
-export function isLevelPiece({ shape }: Piece): boolean {
-  return "mesh" in shape && (shape.mesh === PLAIN || shape.mesh === ALIGNING);
+function meshNameOf({ shape }: Piece): string | undefined {
+  return "mesh" in shape && (shape.mesh === PLAIN || shape.mesh === ALIGNING) ? shape.mesh : undefined;
+}
+
+/** A scene's pieces, with some for each of the level's meshes. What the editor did to those that it had stays. */
+export function piecesOf(meshes: ReadonlyMap<string, SceneMesh>, before: Piece[] = []): Piece[] {
+  const { align: _, ...edits } = before.find(meshNameOf) ?? {};
+  const added = [...meshes.keys()]
+    .filter((mesh) => !before.some((piece) => meshNameOf(piece) === mesh))
+    .map((mesh) => ({ ...edits, name: mesh, shape: { mesh }, ...(mesh === ALIGNING && { align: true }) }));
+  const isGone = (mesh?: string): boolean => mesh !== undefined && !meshes.has(mesh);
+  return [...added, ...before.filter((piece) => !isGone(meshNameOf(piece)))];
 }
 
 /** The first of the level's own meshes along a ray (origin, then direction), which the simulation cannot tell apart. */

@@ -6,7 +6,7 @@ import type { Host, SceneMesh, StagePoint } from "../host.ts";
 import { CLEARANCE, feetAgainst } from "../placement.ts";
 import { reopen } from "../share/tuning.ts";
 import { axesOf } from "../space.ts";
-import { type Fit, isLevelPiece, meshAlong, meshesOf, piecesOf } from "./level-meshes.ts";
+import { type Fit, type FittedLevel, meshAlong, meshesOf, piecesOf } from "./level-meshes.ts";
 
 type Spawn = Pick<Character, "position" | "yawDegrees">;
 
@@ -16,13 +16,14 @@ const MAX_TITLE = 80;
 export class DroppedLevel {
   readonly level: Level;
   readonly #host: Host;
-  #fit: Fit = { scale: 1, up: "y", aligning: new Set() };
+  #fit: Fit;
   #meshes: ReadonlyMap<string, SceneMesh>;
 
-  constructor(host: Host, level: Level) {
+  constructor(host: Host, { level, fit, meshes }: FittedLevel) {
     this.#host = host;
     this.level = level;
-    this.#meshes = meshesOf(level, this.#fit);
+    this.#fit = fit;
+    this.#meshes = meshes;
   }
 
   get fit(): Fit {
@@ -52,8 +53,7 @@ export class DroppedLevel {
     const { character }: State = JSON.parse(simulation.state());
     const own = meshesOf(this.level, fit);
     const others = [...(scene.meshes ?? [])].filter(([name]) => !this.#meshes.has(name));
-    const pieces = [...piecesOf(own), ...(scene.scenario.pieces ?? []).filter((piece) => !isLevelPiece(piece))];
-    const scenario = { ...scene.scenario, pieces };
+    const scenario = { ...scene.scenario, pieces: piecesOf(own, scene.scenario.pieces) };
     await reopen(this.#host, { ...scene, scenario, meshes: new Map([...others, ...own]) });
     this.#fit = fit;
     this.#meshes = own;

@@ -1,3 +1,5 @@
+import { mkdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { zipSync } from "fflate";
 import { encode } from "../unit/files/geometry.ts";
 import { dracoGlb, GltfFile } from "../unit/files/gltf.ts";
@@ -128,15 +130,51 @@ test("a level in centimetres with Z up is fixed by one click", async ({ playgrou
   await expect(panel.getByLabel("Scale")).toHaveValue("0.02");
 });
 
-test("tuning outlasts a change of a level's scale and of its tags", async ({ playground }) => {
+test("tuning and edits outlast a change of a level's scale and of its tags", async ({ playground }) => {
   await loadFiles(playground, { "yard.obj": yard() });
+  const editor = await playground.openPanel("Edit");
+  await editor.getByRole("combobox", { name: "Selected item" }).selectOption({ label: "level" });
+  await playground.enter("Position y", 10);
   await playground.openPanel("Tune");
   await playground.enter("Speed", 2);
   const panel = await playground.openPanel("Open");
   await playground.enter("Scale", 2);
   await panel.getByRole("switch", { name: "floor" }).check();
-  expect(await standingHeight(playground)).toBeCloseTo(6, 1);
+  expect(await standingHeight(playground)).toBeCloseTo(16, 1);
   expect(Math.hypot(...(await playground.hold(["KeyW"], 30)).character.velocity)).toBeCloseTo(2);
+});
+
+test("a dropped level survives a reload, with its tags and its controls", async ({ playground, page }) => {
+  await loadFiles(playground, { "yard.obj": yard() });
+  await expect(page).toHaveURL(/#share=/);
+  const untagged = page.url();
+  const panel = await playground.openPanel("Open");
+  await panel.getByRole("switch", { name: "<b>banks</b>" }).check();
+  await expect(page).not.toHaveURL(untagged);
+
+  await page.reload();
+  await playground.ready();
+  expect(await standingHeight(playground)).toBeCloseTo(3, 1);
+  await playground.openPanel("Open");
+  await expect(panel).toContainText("10 triangles, 32 × 32 m and 4 m tall");
+  await playground.enter("Scale", 2);
+  expect(await standingHeight(playground)).toBeCloseTo(6, 1);
+  await expect(panel.getByRole("switch", { name: "Aligning part" })).toBeChecked();
+});
+
+test("a folder that is dragged in from the disk opens", async ({ playground, page }, { outputDir }) => {
+  const { gltf, bin } = deck(2, "data/deck.bin");
+  const folder = join(outputDir, "town");
+  mkdirSync(join(folder, "data"), { recursive: true });
+  writeFileSync(join(folder, "deck.gltf"), gltf);
+  writeFileSync(join(folder, "data", "deck.bin"), bin);
+  const browser = await page.context().newCDPSession(page);
+  const data = { items: [], files: [folder], dragOperationsMask: 1 };
+  for (const type of ["dragEnter", "dragOver", "drop"]) {
+    await browser.send("Input.dispatchDragEvent", { type, x: 320, y: 300, data });
+  }
+  await expect.poll(async () => (await playground.state()).scenario).toBe("deck.gltf");
+  expect(await standingHeight(playground)).toBeCloseTo(2, 1);
 });
 
 test("a click places the character, and its up follows a tagged bank", async ({ playground }) => {

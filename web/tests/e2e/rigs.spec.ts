@@ -83,6 +83,24 @@ test("a dropped rig and its facing change the picture, and leave the run and the
   expect(await greenPixels(playground)).toBeGreaterThan(300);
 });
 
+test("correcting a rig in a later scene leaves the scene that it was dropped on in the history", async ({
+  playground,
+  page,
+}) => {
+  const panel = await playground.openPanel("Open");
+  await playground.dropFiles([ROBOT]);
+  await expect(page).toHaveURL(/#(share|draft)=/);
+  await playground.element.getByRole("combobox", { name: "Scenario" }).selectOption("planets");
+  await expect(page).toHaveURL(/#scenario=planets/);
+  await playground.element.getByRole("button", { name: "Pause" }).click();
+  await panel.getByLabel("Facing").selectOption("+X");
+  await expect(page).toHaveURL(/#(share|draft)=/);
+  await page.goBack();
+  await expect(page).toHaveURL(/#scenario=planets/);
+  await page.goBack();
+  await expect.poll(async () => (await playground.state()).scenario).toBe("custom");
+});
+
 test("a scenario carries its rig", async ({ playground }) => {
   const data = Buffer.from(await io.writeBinary(await paintedRobot())).toString("base64");
   await playground.load({ ...FLOOR, rig: { name: "robot.glb", data, options: { roles: { walk: null } } } });
