@@ -67,6 +67,8 @@ export class Playground implements Game {
   #needsFrame = true;
   #settling = 0;
   #sinceRefresh = 0;
+  /** The tick that a seek had not reached by the end of the last frame. */
+  #lastTarget: number | undefined;
 
   constructor({ shell, engine, graphics, site, signal }: PlaygroundParts) {
     this.root = shell.root;
@@ -295,10 +297,15 @@ export class Playground implements Game {
     try {
       this.input.poll(elapsed);
       this.#turnCamera();
-      const moving = !this.paused || this.player.target !== undefined || this.#settling > 0;
+      const { target } = this.player;
+      const moving = !this.paused || target !== undefined || this.#settling > 0;
+      const dragged = this.#lastTarget !== undefined && target !== this.#lastTarget;
       this.#settling -= elapsed;
       this.player.advance(elapsed);
-      if (moving || this.#needsFrame) this.#draw(elapsed);
+      this.#lastTarget = this.player.target;
+      // Drawing the ticks on the way would slow a seek and flicker. A thumb that keeps moving needs some picture.
+      if (this.#lastTarget !== undefined && !dragged) this.#emit("refresh");
+      else if (moving || this.#needsFrame) this.#draw(elapsed);
     } catch (error) {
       // The same failure would come again in every frame.
       this.player.pause();

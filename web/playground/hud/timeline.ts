@@ -57,6 +57,7 @@ function reportParting(game: Game): void {
 }
 
 function modeOf({ simulation, player, paused }: Game): string {
+  if (player.target !== undefined) return "Seeking…";
   if (paused) return `Tick ${simulation.now}`;
   if (player.replaying) return "Replay: move to take over";
   return simulation.now > simulation.length ? "The recording is full: reset to start another" : "Recording";

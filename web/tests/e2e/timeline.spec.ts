@@ -74,6 +74,22 @@ test("a key that was tapped in a pause does not act when play goes on", async ({
   expect((await playground.step(90)).hash).toBe(hash);
 });
 
+test("a slow seek draws none of the ticks on its way", async ({ playground, page }) => {
+  await playground.open();
+  await playground.load({ ...FLOOR, crowd: { count: 3000, position: [0, 0, 120] } });
+  await playground.step(59);
+  const drawn = await playground.element.evaluateHandle((element) => {
+    const [ticks, { submit }] = [new Set(), GPUQueue.prototype];
+    GPUQueue.prototype.submit = function (buffers) {
+      ticks.add(element.state.tick);
+      return submit.call(this, buffers);
+    };
+    return ticks;
+  });
+  await page.keyboard.press("Comma");
+  await expect.poll(() => drawn.evaluate((ticks) => [...ticks].filter((tick) => tick !== 59))).toEqual([58]);
+});
+
 test("the solver panel shows the step's moves and plots the run", async ({ playground }) => {
   await playground.open();
   const wall = { shape: { box: { size: [20, 4, 1] } }, position: [0, 2, -5] };
