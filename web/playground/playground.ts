@@ -260,7 +260,7 @@ export class Playground implements Game {
     for (const name of this.overlays) this.simulation.setOverlay(name, true);
     if (fresh) {
       this.player.looping = this.#loop;
-      this.clearError();
+      this.#shell.notices.clear();
     }
     this.simulation.frame(0, 1);
     this.#hud.open(fresh);

@@ -26,6 +26,12 @@ export class Notices {
     this.#timer = setTimeout(() => fill(this.#status), NOTICE_TIME + LETTER_TIME * message.length);
   }
 
+  /** Takes away what was said of the last scene. Progress stays. */
+  clear(): void {
+    fill(this.#status);
+    this.clearError();
+  }
+
   clearError(): void {
     fill(this.#alert);
   }

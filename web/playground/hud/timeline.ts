@@ -22,7 +22,7 @@ function speedChoice(game: Game): HTMLSelectElement {
 
 function scrubber(game: Game): HTMLElement {
   const slider = h("input", { type: "range", min: 0, max: 0, step: 1, "aria-label": "Timeline" });
-  const parting = h("span", { class: "parting", hidden: true, title: "The recorded path parts from this one here" });
+  const parting = h("span", { class: "parting", hidden: true });
   // The run must stop growing under the thumb.
   slider.addEventListener("pointerdown", () => game.pause());
   slider.addEventListener("input", () => {
@@ -37,8 +37,9 @@ function scrubber(game: Game): HTMLElement {
     // A screen reader would speak every change in play.
     if (game.paused) slider.setAttribute("aria-valuetext", `${formatTime(tick / session.info.stepRate)}, tick ${tick}`);
     else slider.removeAttribute("aria-valuetext");
+    slider.title = simulation.partedAt === undefined ? "" : "The recorded path parts from this one at the mark";
     parting.hidden = simulation.partedAt === undefined;
-    parting.style.left = `${(100 * (simulation.partedAt ?? 0)) / Math.max(1, simulation.length)}%`;
+    parting.style.setProperty("--share", String((simulation.partedAt ?? 0) / Math.max(1, simulation.length)));
   });
   return h("div", { class: "scrubber" }, slider, parting);
 }
@@ -46,13 +47,14 @@ function scrubber(game: Game): HTMLElement {
 /** Says once for each recording where this release's result first differs from it. */
 function reportParting(game: Game): void {
   let reported: number | undefined;
+  game.on("open", () => (reported = undefined));
   game.onRefresh(() => {
     const { partedAt } = game.simulation;
     if (partedAt === reported) return;
     reported = partedAt;
     if (partedAt === undefined) return;
     const time = formatTime(partedAt / game.session.info.stepRate);
-    game.notify(`This run parts from its recording at ${time} (tick ${partedAt}). The ghost shows the recorded path.`);
+    game.notify(`This run parts from its recording at ${time} (tick ${partedAt}). The recorded path is purple.`);
   });
 }
 

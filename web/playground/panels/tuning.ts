@@ -9,7 +9,7 @@ import { h, setText } from "../ui/dom.ts";
 import { numberField, section } from "../ui/fields.ts";
 import { fixed } from "../ui/text.ts";
 import { Bindings, livePanel } from "./live.ts";
-import { overlaySwitch } from "./rows.ts";
+import { legend, overlaySwitch } from "./rows.ts";
 import { describeSettings, type SchemaNode, type Setting } from "./schema.ts";
 import { type Slider, settingField } from "./setting-field.ts";
 
@@ -64,12 +64,14 @@ class Tuning {
   #bindings = new Bindings();
   #values: Record<string, SettingValue> = {};
   #rows = new Map<Setting, HTMLElement>();
+  #gravity: HTMLElement;
   #jump = h("p", { class: "note" });
   #restore = button("Restore all", () => this.#change(() => this.#restoreAll()), { icon: "reset" });
 
   constructor(game: Game) {
     this.#game = game;
-    const extras: Record<string, HTMLElement> = { Jumping: this.#jump, Gravity: this.#gravityRow() };
+    this.#gravity = this.#gravityRow();
+    const extras: Record<string, HTMLElement> = { Jumping: this.#jump, Gravity: this.#gravity };
     const sections = Object.entries(GROUPS).map(([title, sliders]) => {
       const members = Object.keys(sliders).flatMap((name) => SETTINGS.filter((setting) => setting.name === name));
       return section(title, extras[title], ...members.map((setting) => this.#row(setting, sliders[setting.name])));
@@ -85,8 +87,9 @@ class Tuning {
       h(
         "p",
         { class: "note" },
-        "Scrub back, change a setting and play: the same input runs again, and the old path is drawn beside the new.",
+        "Scrub back and change a setting: the same input runs again, and both paths are drawn.",
       ),
+      legend({ "New path": "orange", "Old path": "purple" }),
       h("div", { class: "row" }, this.#restore, button("Copy as code", share, { icon: "copy" })),
     );
   }
@@ -96,6 +99,7 @@ class Tuning {
     this.#bindings.update(force);
     for (const [setting, row] of this.#rows) row.classList.toggle("changed", this.#isChanged(setting));
     const { gravityStrength } = this.#game.session.readouts();
+    this.#gravity.classList.toggle("changed", !sameValue(gravityStrength, this.#game.session.initialGravityStrength));
     const speed = Number(this.#values.jumpSpeed);
     const height = fixed((speed * speed) / (2 * gravityStrength), 2);
     const time = fixed((2 * speed) / gravityStrength, 2);

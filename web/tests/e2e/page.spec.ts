@@ -68,6 +68,7 @@ test("every setting can be tuned live, and a refused value is taken back", async
   expect((await playground.hold(["KeyW"], 1)).character.velocity[2]).toBeCloseTo(-6.5, 3);
   await playground.enter("Strength", 3);
   expect((await playground.step()).gravity.strength).toBe(3);
+  await expect(panel.locator(".changed label")).toHaveText(["Speed", "Acceleration", "Strength"]);
 
   await playground.enter("Radius", -1);
   await expect(playground.alert).toContainText(/radius:? must be a number from/);

@@ -1,5 +1,6 @@
 // Going back and forth through a recorded run.
 
+import { readFileSync } from "node:fs";
 import { distance, expect, FLOOR, test } from "./harness.ts";
 
 test.use({ deviceScaleFactor: 0.5 });
@@ -88,6 +89,35 @@ test("a slow seek draws none of the ticks on its way", async ({ playground, page
   });
   await page.keyboard.press("Comma");
   await expect.poll(() => drawn.evaluate((ticks) => [...ticks].filter((tick) => tick !== 59))).toEqual([58]);
+});
+
+test("a recording that now plays differently says where it parts, until another scene opens", async ({
+  playground,
+  page,
+}) => {
+  await playground.open();
+  await playground.load(FLOOR);
+  await playground.step(60);
+  await playground.hold(["KeyW"], 60);
+  await playground.element.getByRole("button", { name: "Share" }).click();
+  const saving = page.waitForEvent("download");
+  await playground.element.getByRole("button", { name: "Save file" }).click();
+  const saved = JSON.parse(readFileSync(await (await saving).path(), "utf8"));
+  await page.keyboard.press("Escape");
+
+  await playground.load({ ...saved, settings: { speed: 2 } });
+  const [mark, notice] = [playground.element.locator(".parting"), playground.element.getByRole("status")];
+  await playground.step(89);
+  await expect(mark).toBeHidden();
+  // The walk begins at tick 60, and the next checkpoint is at 90: three quarters along.
+  await playground.step(1);
+  await expect(notice).toContainText("parts from its recording at 0:01.50 (tick 90)");
+  const [at, bar] = [await mark.boundingBox(), await playground.element.getByLabel("Timeline").boundingBox()];
+  expect((at.x - bar.x) / bar.width).toBeCloseTo(0.75, 1);
+
+  await playground.load(FLOOR);
+  expect(await playground.element.getByText("parts from").count()).toBe(0);
+  await expect(mark).toBeHidden();
 });
 
 test("the solver panel shows the step's moves and plots the run", async ({ playground }) => {
