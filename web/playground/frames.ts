@@ -2,6 +2,9 @@
 
 import { LONGEST_FRAME } from "./clock.ts";
 
+/** Milliseconds to wait for a frame that may never come. */
+const LONGEST_PAINT = 250;
+
 export interface FrameListener {
   /** `elapsed` is in seconds, and 0 in the first frame after a rest. */
   onFrame(elapsed: number): void;
@@ -57,5 +60,13 @@ export function whenNear(element: Element, signal: AbortSignal): Promise<void> {
     );
     observer.observe(element);
     signal.addEventListener("abort", () => observer.disconnect());
+  });
+}
+
+/** Lets a progress label be painted before the main thread is held. A hidden tab paints nothing. */
+export function painted(): Promise<void> {
+  return new Promise((resolve) => {
+    requestAnimationFrame(() => setTimeout(resolve));
+    setTimeout(resolve, LONGEST_PAINT);
   });
 }

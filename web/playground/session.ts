@@ -3,6 +3,7 @@
 import type { Info, Readouts } from "../scenarios/index.ts";
 import { needsDynamics, USUAL_GRAVITY } from "../scenarios/index.ts";
 import { type Build, loadEngine } from "./builds.ts";
+import { painted } from "./frames.ts";
 import type { Engine, OpenOptions, Progress, Scene, SceneMesh, Simulation } from "./host.ts";
 
 export type SettingValue = number | boolean | string | null;
@@ -19,6 +20,9 @@ type Meshes = ReadonlyMap<string, SceneMesh>;
 const SEEK_SLICE = 24;
 /** Steps between two looks at the clock. */
 const SEEK_STEPS = 4;
+
+/** Building fewer triangles than this is over before a notice could be read. */
+const NOTICED_TRIANGLES = 50_000;
 
 /** Moves towards a tick for one slice of time. True once it is there. */
 export function seekForAWhile(simulation: Simulation, tick: number): boolean {
@@ -40,6 +44,10 @@ function swapMeshes(simulation: Simulation, from: Meshes = new Map(), to: Meshes
   for (const [name, mesh] of to) {
     if (from.get(name) !== mesh) simulation.attachMesh(name, mesh.positions, mesh.indices);
   }
+}
+
+function trianglesToBuild(built: Meshes | undefined, wanted: Meshes = new Map()): number {
+  return [...wanted].reduce((sum, [name, mesh]) => sum + (built?.get(name) === mesh ? 0 : mesh.indices.length / 3), 0);
 }
 
 export class Session {
@@ -82,12 +90,23 @@ export class Session {
       return true;
     }
     const build = needsDynamics(scene.scenario) ? "dynamics" : keepCamera ? this.#build : "sim";
+    const reloads = build === this.#build && !recording && !scene.scenario.recording;
+    const triangles = trianglesToBuild(reloads ? this.scene.meshes : undefined, scene.meshes);
+    // Building holds the main thread, for seconds in a large level.
+    const progress =
+      triangles >= NOTICED_TRIANGLES
+        ? this.#listener.progress(`Building ${triangles.toLocaleString("en-US")} triangles`)
+        : undefined;
     try {
-      if (build === this.#build && !recording && !scene.scenario.recording) this.#reload(scene, keepCamera);
+      if (progress) await painted();
+      if (turn !== this.#turn) return false;
+      if (reloads) this.#reload(scene, keepCamera);
       else if (!(await this.#replace(build, scene, options, turn))) return false;
     } catch (error) {
       if (build === "dynamics" || !lacksRigidBodies(error)) throw error;
       if (!(await this.#replace("dynamics", scene, options, turn))) return false;
+    } finally {
+      progress?.done();
     }
     this.#opened(scene, !keepCamera);
     return true;

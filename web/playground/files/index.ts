@@ -1,5 +1,6 @@
 /** Dropped and picked files: reads them, opens what they hold, and keeps the panel that goes with it. */
 
+import { painted } from "../frames.ts";
 import type { FilesFeature, Host } from "../host.ts";
 import { Keeper } from "../share/drafts.ts";
 import { button } from "../ui/button.ts";
@@ -16,14 +17,6 @@ import { Wardrobe } from "./wardrobe.ts";
 const INTRODUCTION =
   "Drop or choose a .glb, an .obj, a .gltf with its companion files, a folder or a zip. " +
   "A skinned glTF becomes the character. Nothing leaves this browser.";
-
-/** Lets a progress label be painted before the main thread is held. A hidden tab paints nothing. */
-function painted(): Promise<void> {
-  return new Promise((resolve) => {
-    requestAnimationFrame(() => setTimeout(resolve));
-    setTimeout(resolve, 100);
-  });
-}
 
 class Files implements FilesFeature {
   readonly panel: FilesFeature["panel"];

@@ -4,6 +4,7 @@ import { zipSync } from "fflate";
 import { encode } from "../unit/files/geometry.ts";
 import { dracoGlb, GltfFile } from "../unit/files/gltf.ts";
 import { listSamples } from "../unit/files/samples.ts";
+import { roughGround } from "../unit/share/scenes.ts";
 import { distance, expect, test } from "./harness.ts";
 
 /** A floor 20 m square at a height of 3 m with a bank of 34° at each side, written through `move`. */
@@ -160,6 +161,27 @@ test("a dropped level survives a reload, with its tags and its controls", async 
   await playground.enter("Scale", 2);
   expect(await standingHeight(playground)).toBeCloseTo(6, 1);
   await expect(panel.getByRole("switch", { name: "Aligning part" })).toBeChecked();
+});
+
+test("a large level says that it is being built, also when the history leads to it", async ({ playground, page }) => {
+  const { positions, indices } = roughGround(160, 1);
+  const file = new GltfFile();
+  file.json.nodes.push({
+    mesh: file.mesh([...indices].flatMap((vertex) => [...positions.subarray(3 * vertex, 3 * vertex + 3)])),
+  });
+  await loadFiles(playground, { "moor.gltf": file.gltf("moor.bin"), "moor.bin": file.data });
+  await expect(page).toHaveURL(/#draft=/);
+  await page.goBack();
+  await expect.poll(async () => (await playground.state()).scenario).toBe("tilt-world");
+
+  const shown = await playground.element.evaluateHandle(({ shadowRoot }) => {
+    const [notices, texts] = [shadowRoot.querySelector(".notices"), []];
+    new MutationObserver(() => texts.push(notices.textContent)).observe(notices, { childList: true });
+    return texts;
+  });
+  await page.goForward();
+  await expect.poll(async () => (await playground.state()).scenario).toBe("moor.gltf");
+  expect(await shown.jsonValue()).toEqual(["Building 51,200 triangles", ""]);
 });
 
 test("a folder that is dragged in from the disk opens", async ({ playground, page }, { outputDir }) => {
