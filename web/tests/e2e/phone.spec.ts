@@ -66,6 +66,8 @@ test("every control is on the screen, uncovered and big enough for a finger", as
   expect(await faults()).toEqual([]);
   await playground.load("gravity-flip");
   expect(await faults()).toEqual([]);
+  const slider = await playground.element.getByRole("slider", { name: "Timeline" }).boundingBox();
+  expect(slider.width, "long enough to scrub with").toBeGreaterThan(375 / 3);
 
   await playground.element.getByRole("button", { name: "Tune" }).tap();
   await playground.enter("Speed", 2);
