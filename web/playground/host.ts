@@ -1,6 +1,6 @@
 /**
  * What the playground offers to the features that it loads on demand, and what it asks of them.
- * Features import only this file and `ui/`, so the first frame downloads none of them.
+ * The page knows them only by these types, so the first frame downloads none of them.
  */
 
 import type { Scenario } from "../scenarios/index.ts";
@@ -32,6 +32,8 @@ export interface Scene {
 export interface OpenOptions {
   /** For an edit of the present scene: the view stays, and so do the panels and the pause. */
   keepCamera?: boolean;
+  /** For a change that the simulation's steps do not see, such as a rig: the view stays, and the run goes on. */
+  keepRun?: boolean;
   /** A run of this scene, as `Simulation.recording` gave it. */
   recording?: Uint8Array;
   /** Opens paused at this tick of the recording. Without it, a recording plays from its start. */

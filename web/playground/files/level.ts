@@ -3,25 +3,27 @@
 import type { Level } from "../../lib/import.ts";
 import type { Character, Pick as Picked, Scenario, State } from "../../scenarios/index.ts";
 import type { Host, SceneMesh, StagePoint } from "../host.ts";
-import { type Fit, isLevelPiece, meshAlong, meshesOf, piecesOf } from "./level-meshes.ts";
+import { CLEARANCE, feetAgainst } from "../placement.ts";
+import { reopen } from "../share/tuning.ts";
+import { axesOf } from "../space.ts";
+import { type Fit, type FittedLevel, meshAlong, meshesOf, piecesOf } from "./level-meshes.ts";
 
 type Spawn = Pick<Character, "position" | "yawDegrees">;
 
 const CAPTION = "Your own level, read in this browser. Scale, up axis, start and aligning surfaces are under Open.";
-/** Metres left under a placed character, so that it drops into place and does not start in an overlap. */
-const CLEARANCE = 0.05;
 const MAX_TITLE = 80;
 
 export class DroppedLevel {
   readonly level: Level;
   readonly #host: Host;
-  #fit: Fit = { scale: 1, up: "y", aligning: new Set() };
+  #fit: Fit;
   #meshes: ReadonlyMap<string, SceneMesh>;
 
-  constructor(host: Host, level: Level) {
+  constructor(host: Host, { level, fit, meshes }: FittedLevel) {
     this.#host = host;
     this.level = level;
-    this.#meshes = meshesOf(level, this.#fit);
+    this.#fit = fit;
+    this.#meshes = meshes;
   }
 
   get fit(): Fit {
@@ -51,14 +53,12 @@ export class DroppedLevel {
     const { character }: State = JSON.parse(simulation.state());
     const own = meshesOf(this.level, fit);
     const others = [...(scene.meshes ?? [])].filter(([name]) => !this.#meshes.has(name));
-    const pieces = [...piecesOf(own), ...(scene.scenario.pieces ?? []).filter((piece) => !isLevelPiece(piece))];
-    const scenario = { ...scene.scenario, pieces };
-    await this.#host.open({ ...scene, scenario, meshes: new Map([...others, ...own]) }, { keepCamera: !moved });
+    const scenario = { ...scene.scenario, pieces: piecesOf(own, scene.scenario.pieces) };
+    await reopen(this.#host, { ...scene, scenario, meshes: new Map([...others, ...own]) });
     this.#fit = fit;
     this.#meshes = own;
     if (moved) await this.#findStart();
-    else if (character.grounded && character.up[1] > 1 - 1e-3)
-      await this.#startAt({ position: character.position }, true);
+    else if (character.grounded && character.up[1] > 1 - 1e-3) await this.#startAt({ position: character.position });
   }
 
   /** Makes the surface under a click the start. False if there is none. */
@@ -67,10 +67,8 @@ export class DroppedLevel {
     const picked: Picked | null = JSON.parse(simulation.pick(x, y));
     if (!picked) return false;
     const { radius, height }: { radius: number; height: number } = JSON.parse(simulation.settings());
-    // The capsule's nearer sphere comes to rest against the surface: under a ceiling, that is the upper one.
-    const position = picked.point.map((value, axis) => value + picked.normal[axis] * (radius + CLEARANCE));
-    position[1] -= picked.normal[1] < -Math.SQRT1_2 ? height - radius : radius;
-    await this.#startAt({ position: position as Spawn["position"] }, true);
+    const [, up] = axesOf(this.#host.scene.scenario.gravity?.rotation);
+    await this.#startAt({ position: feetAgainst(picked, { radius, height, up }) });
     return true;
   }
 
@@ -91,16 +89,19 @@ export class DroppedLevel {
   async #findStart(): Promise<void> {
     const { simulation } = this.#host;
     const found = simulation.findSpawn();
-    if (found) return this.#startAt({ position: [found[0], found[1], found[2]], yawDegrees: found[3] }, false);
     const [minX, , minZ, maxX, maxY, maxZ] = simulation.bounds();
-    await this.#startAt({ position: [(minX + maxX) / 2, maxY + CLEARANCE, (minZ + maxZ) / 2] }, false);
+    const onTop: Spawn = { position: [(minX + maxX) / 2, maxY + CLEARANCE, (minZ + maxZ) / 2] };
+    await this.#startAt(found ? { position: [found[0], found[1], found[2]], yawDegrees: found[3] } : onTop);
+    // Turns the view the way that the character faces.
+    this.#host.simulation.restart();
+    if (found) return;
     this.#host.notify("This level has no walkable ground with room to stand. Check its scale and up axis under Open.");
   }
 
-  #startAt(spawn: Spawn, keepCamera: boolean): Promise<void> {
+  #startAt(spawn: Spawn): Promise<void> {
     const { scene } = this.#host;
     const [hero, ...others] = scene.scenario.characters ?? [];
     const scenario = { ...scene.scenario, characters: [{ ...hero, ...spawn }, ...others] };
-    return this.#host.open({ ...scene, scenario }, { keepCamera });
+    return reopen(this.#host, { ...scene, scenario });
   }
 }

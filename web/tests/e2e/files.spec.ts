@@ -1,7 +1,10 @@
+import { mkdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { zipSync } from "fflate";
 import { encode } from "../unit/files/geometry.ts";
 import { dracoGlb, GltfFile } from "../unit/files/gltf.ts";
 import { listSamples } from "../unit/files/samples.ts";
+import { roughGround } from "../unit/share/scenes.ts";
 import { distance, expect, test } from "./harness.ts";
 
 /** A floor 20 m square at a height of 3 m with a bank of 34° at each side, written through `move`. */
@@ -126,6 +129,74 @@ test("a level in centimetres with Z up is fixed by one click", async ({ playgrou
   await playground.enter("Scale", -1);
   await expect(playground.alert).toContainText("Scale must be from");
   await expect(panel.getByLabel("Scale")).toHaveValue("0.02");
+});
+
+test("tuning and edits outlast a change of a level's scale and of its tags", async ({ playground }) => {
+  await loadFiles(playground, { "yard.obj": yard() });
+  const editor = await playground.openPanel("Edit");
+  await editor.getByRole("combobox", { name: "Selected item" }).selectOption({ label: "level" });
+  await playground.enter("Position y", 10);
+  await playground.openPanel("Tune");
+  await playground.enter("Speed", 2);
+  const panel = await playground.openPanel("Open");
+  await playground.enter("Scale", 2);
+  await panel.getByRole("switch", { name: "floor" }).check();
+  expect(await standingHeight(playground)).toBeCloseTo(16, 1);
+  expect(Math.hypot(...(await playground.hold(["KeyW"], 30)).character.velocity)).toBeCloseTo(2);
+});
+
+test("a dropped level survives a reload, with its tags and its controls", async ({ playground, page }) => {
+  await loadFiles(playground, { "yard.obj": yard() });
+  await expect(page).toHaveURL(/#share=/);
+  const untagged = page.url();
+  const panel = await playground.openPanel("Open");
+  await panel.getByRole("switch", { name: "<b>banks</b>" }).check();
+  await expect(page).not.toHaveURL(untagged);
+
+  await page.reload();
+  await playground.ready();
+  expect(await standingHeight(playground)).toBeCloseTo(3, 1);
+  await playground.openPanel("Open");
+  await expect(panel).toContainText("10 triangles, 32 × 32 m and 4 m tall");
+  await playground.enter("Scale", 2);
+  expect(await standingHeight(playground)).toBeCloseTo(6, 1);
+  await expect(panel.getByRole("switch", { name: "Aligning part" })).toBeChecked();
+});
+
+test("a large level says that it is being built, also when the history leads to it", async ({ playground, page }) => {
+  const { positions, indices } = roughGround(160, 1);
+  const file = new GltfFile();
+  file.json.nodes.push({
+    mesh: file.mesh([...indices].flatMap((vertex) => [...positions.subarray(3 * vertex, 3 * vertex + 3)])),
+  });
+  await loadFiles(playground, { "moor.gltf": file.gltf("moor.bin"), "moor.bin": file.data });
+  await expect(page).toHaveURL(/#draft=/);
+  await page.goBack();
+  await expect.poll(async () => (await playground.state()).scenario).toBe("tilt-world");
+
+  const shown = await playground.element.evaluateHandle(({ shadowRoot }) => {
+    const [notices, texts] = [shadowRoot.querySelector(".notices"), []];
+    new MutationObserver(() => texts.push(notices.textContent)).observe(notices, { childList: true });
+    return texts;
+  });
+  await page.goForward();
+  await expect.poll(async () => (await playground.state()).scenario).toBe("moor.gltf");
+  expect(await shown.jsonValue()).toEqual(["Building 51,200 triangles", ""]);
+});
+
+test("a folder that is dragged in from the disk opens", async ({ playground, page }, { outputDir }) => {
+  const { gltf, bin } = deck(2, "data/deck.bin");
+  const folder = join(outputDir, "town");
+  mkdirSync(join(folder, "data"), { recursive: true });
+  writeFileSync(join(folder, "deck.gltf"), gltf);
+  writeFileSync(join(folder, "data", "deck.bin"), bin);
+  const browser = await page.context().newCDPSession(page);
+  const data = { items: [], files: [folder], dragOperationsMask: 1 };
+  for (const type of ["dragEnter", "dragOver", "drop"]) {
+    await browser.send("Input.dispatchDragEvent", { type, x: 320, y: 300, data });
+  }
+  await expect.poll(async () => (await playground.state()).scenario).toBe("deck.gltf");
+  expect(await standingHeight(playground)).toBeCloseTo(2, 1);
 });
 
 test("a click places the character, and its up follows a tagged bank", async ({ playground }) => {

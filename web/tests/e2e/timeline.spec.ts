@@ -1,5 +1,6 @@
 // Going back and forth through a recorded run.
 
+import { readFileSync } from "node:fs";
 import { distance, expect, FLOOR, test } from "./harness.ts";
 
 test.use({ deviceScaleFactor: 0.5 });
@@ -59,6 +60,64 @@ test("a key takes over from the past, and a setting replays the same input", asy
   await timeline.blur();
   expect((await playground.hold(["KeyD"], 30)).character.velocity[0]).toBeCloseTo(4, 1);
   await expect(timeline).toHaveAttribute("max", "60");
+});
+
+test("a key that was tapped in a pause does not act when play goes on", async ({ playground, page }) => {
+  await playground.open();
+  await playground.load(FLOOR);
+  const { hash } = await playground.hold(["KeyW"], 120);
+  await scrubTo(playground, 30);
+  await page.keyboard.press("KeyG");
+  await playground.element.evaluate((element) => {
+    element.play();
+    element.pause();
+  });
+  expect((await playground.step(90)).hash).toBe(hash);
+});
+
+test("a slow seek draws none of the ticks on its way", async ({ playground, page }) => {
+  await playground.open();
+  await playground.load({ ...FLOOR, crowd: { count: 3000, position: [0, 0, 120] } });
+  await playground.step(59);
+  const drawn = await playground.element.evaluateHandle((element) => {
+    const [ticks, { submit }] = [new Set(), GPUQueue.prototype];
+    GPUQueue.prototype.submit = function (buffers) {
+      ticks.add(element.state.tick);
+      return submit.call(this, buffers);
+    };
+    return ticks;
+  });
+  await page.keyboard.press("Comma");
+  await expect.poll(() => drawn.evaluate((ticks) => [...ticks].filter((tick) => tick !== 59))).toEqual([58]);
+});
+
+test("a recording that now plays differently says where it parts, until another scene opens", async ({
+  playground,
+  page,
+}) => {
+  await playground.open();
+  await playground.load(FLOOR);
+  await playground.step(60);
+  await playground.hold(["KeyW"], 60);
+  await playground.element.getByRole("button", { name: "Share" }).click();
+  const saving = page.waitForEvent("download");
+  await playground.element.getByRole("button", { name: "Save file" }).click();
+  const saved = JSON.parse(readFileSync(await (await saving).path(), "utf8"));
+  await page.keyboard.press("Escape");
+
+  await playground.load({ ...saved, settings: { speed: 2 } });
+  const [mark, notice] = [playground.element.locator(".parting"), playground.element.getByRole("status")];
+  await playground.step(89);
+  await expect(mark).toBeHidden();
+  // The walk begins at tick 60, and the next checkpoint is at 90: three quarters along.
+  await playground.step(1);
+  await expect(notice).toContainText("parts from its recording at 0:01.50 (tick 90)");
+  const [at, bar] = [await mark.boundingBox(), await playground.element.getByLabel("Timeline").boundingBox()];
+  expect((at.x - bar.x) / bar.width).toBeCloseTo(0.75, 1);
+
+  await playground.load(FLOOR);
+  expect(await playground.element.getByText("parts from").count()).toBe(0);
+  await expect(mark).toBeHidden();
 });
 
 test("the solver panel shows the step's moves and plots the run", async ({ playground }) => {
