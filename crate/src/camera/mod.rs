@@ -5,9 +5,11 @@
 
 mod settings;
 
-use crate::math::{ease, turn};
+use crate::character::Character;
+use crate::error::Error;
+use crate::math::{Pose, ease, turn};
 use crate::scene::Scene;
-use crate::{Character, Error, Pose, Ray};
+use crate::scene::query::Ray;
 use glam::{DVec3, Quat, Vec3};
 pub use settings::CameraSettings;
 use std::f32::consts::{PI, TAU};

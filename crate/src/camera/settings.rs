@@ -1,6 +1,6 @@
 //! What can be tuned about a camera.
 
-use crate::Error;
+use crate::error::Error;
 use std::ops::RangeInclusive;
 
 pub(super) const FARTHEST: f32 = 100.0;
@@ -20,7 +20,7 @@ pub struct CameraSettings {
     pub field_of_view_degrees: f32,
     /// The furthest that the view tilts down, from -90 to 90.
     pub min_pitch_degrees: f32,
-    /// The furthest that the view tilts up, from `min_pitch_degrees` to 90.
+    /// The furthest that the view tilts up, from the furthest down to 90.
     pub max_pitch_degrees: f32,
     /// Metres kept clear round the camera, from 0.01 to 10, and never more than the character's radius.
     /// It should cover the corners of the near plane.

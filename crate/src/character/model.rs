@@ -19,7 +19,7 @@ impl State {
         let coasting = settings.locomotion == Locomotion::Skate;
         let way = if coasting {
             self.steered + self.carried
-        } else if self.steered != Vec3::ZERO {
+        } else if self.steered.length_squared() >= CREEPING * CREEPING {
             self.steered
         } else {
             wanted

@@ -58,7 +58,7 @@ settings!(
         snap_distance "snapDistance": f32 = 0.3, [0, 100];
         /// The speed along the ground at full stick, in m/s.
         speed "speed": f32 = 4.0, [0, 250];
-        /// The same while crouching, in m/s.
+        /// The speed that a full stick asks for while crouching, in m/s.
         crouch_speed "crouchSpeed": f32 = 2.0, [0, 250];
         /// On the ground, in m/s². Infinity acts at once.
         #[cfg_attr(feature = "scenario", serde(with = "super::table::rate"))]

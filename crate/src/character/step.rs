@@ -129,10 +129,15 @@ impl Character {
     }
 
     #[inline(always)]
-    fn begin<'a>(&'a mut self, world: &'a Surroundings<'a>, workspace: &'a mut Workspace) -> Step<'a> {
-        if self.derived.dt != world.dt {
-            self.derived = Derived::new(&self.settings, world.dt);
+    pub(super) fn derive(&mut self, dt: f32) {
+        if self.derived.dt != dt {
+            self.derived = Derived::new(&self.settings, dt);
         }
+    }
+
+    #[inline(always)]
+    fn begin<'a>(&'a mut self, world: &'a Surroundings<'a>, workspace: &'a mut Workspace) -> Step<'a> {
+        self.derive(world.dt);
         let Self { id, settings, derived, input, state, contacts, list, trace, .. } = self;
         let near = Nearby {
             scene: world.scene,

@@ -28,6 +28,7 @@ impl Character {
     /// Makes the whole step, or changes nothing and says so.
     #[inline(always)]
     pub(super) fn stroll(&mut self, world: &Surroundings, fences: &[Touch]) -> bool {
+        self.derive(world.dt);
         let Some(ground) = self.state.ground.as_ref().filter(|_| self.is_undisturbed(world)) else { return false };
         let (state, dt) = (&self.state, world.dt);
         let wanted = state.asked_velocity(&self.input, &self.settings, state.up);
@@ -56,8 +57,7 @@ impl Character {
         let (state, crouch) = (&self.state, self.input.crouch);
         !(state.unsettled || world.scene.disturbed || state.jump_request.is_some())
             && state.carried == Vec3::ZERO
-            && (self.derived.dt, state.crouching, state.height)
-                == (world.dt, crouch, self.settings.wanted_height(crouch))
+            && (state.crouching, state.height) == (crouch, self.settings.wanted_height(crouch))
             && state.gravity_holds(world)
     }
 
