@@ -1,5 +1,5 @@
 use surefoot::glam::{Quat, Vec3};
-use surefoot::{EventKind, Mover::RigidBody, Pose};
+use surefoot::{Collider, EventKind, Mover::RigidBody, Pose, Shape};
 
 use crate::rig::{DT, Rig, block, resting, slope, turns, within};
 
@@ -98,4 +98,21 @@ fn steps_alone_as_it_does_in_its_world() {
     rig.run(1.0);
     (0..60).for_each(|_| alone.step_character(rig.id, DT).unwrap());
     assert_eq!(alone.hash(), rig.world.hash());
+}
+
+#[test]
+fn falls_freely_while_it_pushes_into_a_wall() {
+    let corners = [[0.31, -30.0, -5.0], [0.31, 9.0, -5.0], [0.31, 9.0, 5.0], [0.31, -30.0, 5.0]];
+    let sheet = Collider::new(Shape::mesh(&corners, &[[0, 1, 2], [0, 2, 3]]).unwrap());
+    for wall in [block([0.5, 30.0, 5.0], [0.81, 0.0, 0.0]), sheet] {
+        for turn in turns() {
+            let mut rig = Rig::new(RigidBody, turn, [0.0; 3], [wall.clone()]);
+            let mut settings = *rig.hero().settings();
+            settings.air_acceleration = f32::INFINITY;
+            rig.hero().configure(settings).unwrap();
+            rig.walk(4.0).run(2.0);
+            within(rig.feet().y / (-9.81 * 2.0), 0.98..1.02);
+            within(rig.feet().x, 0.0..0.01);
+        }
+    }
 }
