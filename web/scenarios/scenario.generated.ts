@@ -188,7 +188,7 @@ export interface Settings {
    */
   crouchHeight?: number;
   /**
-   * The same while crouching, in m/s.
+   * The speed that a full stick asks for while crouching, in m/s.
    */
   crouchSpeed?: number;
   /**

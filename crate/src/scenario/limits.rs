@@ -22,6 +22,8 @@ pub(crate) const CAPTION_CHARS: usize = 4_000;
 pub(crate) const TICKS: u32 = 432_000;
 /// Key actions and changes of settings in a recording.
 pub(crate) const COMMANDS: usize = 100_000;
+/// Those of one tick. Each may touch the whole crowd, and no frame is drawn between them.
+pub(crate) const COMMANDS_A_TICK: usize = 256;
 /// Bytes of those commands, as JSON.
 pub(crate) const COMMAND_BYTES: usize = 8 << 20;
 /// Metres from the origin along each axis.

@@ -156,3 +156,15 @@ fn play_goes_on_past_the_longest_recording_and_leaves_it_readable() {
     assert!(player.feet().z.abs() < 1e-6);
     player.session.load_recording(&recording).unwrap();
 }
+
+#[test]
+fn one_tick_takes_only_as_many_changes_as_a_recording_can_hold() {
+    let mut player =
+        Player::new(on_a_floor(json!({"actions": [{"key": "KeyR", "label": "Back", "effect": "respawn"}]})));
+    (0..256).for_each(|_| player.session.act(0).unwrap());
+    assert!(player.session.act(0).unwrap_err().reason.contains("256"));
+    player.wait(0.1);
+    player.session.act(0).unwrap();
+    let recording = player.session.recording().unwrap();
+    player.session.load_recording(&recording).unwrap();
+}

@@ -52,7 +52,6 @@ describe("the simulation", () => {
     expect(error).toMatchObject({ path: "camera.distance", needsDynamics: false });
     expect(thrownBy(() => simulation.setSetting("speed", "-1")).path).toBe("speed");
     expect(thrownBy(() => simulation.setSetting("mover", '"rigid-body"')).needsDynamics).toBe(true);
-    expect(thrownBy(() => simulation.place(0, Number.NaN, 0)).path).toBe("position");
     expect(thrownBy(() => simulation.setCrowd(5)).path).toBe("crowd");
     expect(simulation.state()).toBe(before);
   });

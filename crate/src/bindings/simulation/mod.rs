@@ -164,11 +164,6 @@ impl Simulation {
         self.session.command(Command::Trial(trial))
     }
 
-    /// Puts the first character's feet here, now and whenever it comes back.
-    pub fn place(&mut self, x: f64, y: f64, z: f64) -> Result<()> {
-        self.session.command(Command::Place([x, y, z]))
-    }
-
     /// Every setting of the first character, as `Settings`.
     pub fn settings(&self) -> String {
         json(&Tuning::of(&self.session.knobs().players[0], None))

@@ -102,12 +102,6 @@ impl Simulation {
         self.view.project(DVec3::new(x, y, z)).map(Vec::from)
     }
 
-    /// From the world to the last picture, column by column.
-    #[wasm_bindgen(js_name = viewProjection)]
-    pub fn view_projection(&self) -> Vec<f64> {
-        self.view.view_projection().to_cols_array().into()
-    }
-
     /// The origin and the direction of the ray through a point of the last picture.
     pub fn ray(&self, x: f32, y: f32) -> Vec<f64> {
         let ray = self.view.ray(x, y);

@@ -94,6 +94,9 @@ impl Recording {
         if last as usize > body.inputs.len() {
             return Err(fault("has a command after its last tick"));
         }
+        if timed.0.chunk_by(|a, b| a.0 == b.0).any(|tick| tick.len() > limits::COMMANDS_A_TICK) {
+            return Err(fault(format_args!("has over {} commands in one tick", limits::COMMANDS_A_TICK)));
+        }
         let checkpoints = body.checkpoints.into_iter().map(Checkpoint).collect();
         Ok(Self { inputs: body.inputs, commands: timed.0, checkpoints })
     }

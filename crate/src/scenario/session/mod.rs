@@ -133,6 +133,10 @@ impl Session {
             let reason = format!("is full at {} key actions and changes; start the scenario again", limits::COMMANDS);
             return Err(ScenarioError::new("recording", reason));
         }
+        if self.recording.span(self.now()).len() >= limits::COMMANDS_A_TICK {
+            let reason = format!("holds {} key actions and changes a tick; play on first", limits::COMMANDS_A_TICK);
+            return Err(ScenarioError::new("recording", reason));
+        }
         if command.is_tuning() {
             self.keep_old_path()?;
             self.forget_after_now();

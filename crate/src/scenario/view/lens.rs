@@ -1,7 +1,7 @@
 //! The camera as a projection: from the world to the picture and back.
 
 use crate::{Pose, Ray};
-use glam::{DMat4, DVec3, Mat4, Quat, Vec2, Vec3, Vec4};
+use glam::{DVec3, Mat4, Quat, Vec2, Vec3, Vec4};
 
 /// Metres. The near plane's corners lie within the sphere that the camera keeps clear of walls.
 const NEAR: f32 = 0.06;
@@ -45,10 +45,6 @@ impl Lens {
         perspective * Mat4::from_quat(self.rotation.inverse())
     }
 
-    pub fn world_projection(&self) -> DMat4 {
-        self.projection().as_dmat4() * DMat4::from_translation(-self.eye)
-    }
-
     /// The outward normals of the four sides of what is in view. They all pass through the eye.
     pub fn sides(&self) -> [Vec3; 4] {
         let Vec2 { x, y } = self.spread;
@@ -86,7 +82,7 @@ mod tests {
             let ray = lens.ray(0.2, 0.9);
             let point = ray.origin + 7.0 * ray.direction.as_dvec3();
             assert!(Vec3::from(lens.project(point).unwrap()).abs_diff_eq(Vec3::new(0.2, 0.9, 7.0), 1e-4));
-            let clip = lens.world_projection().project_point3(point);
+            let clip = lens.projection().project_point3((point - lens.eye).as_vec3());
             assert!(clip.truncate().abs_diff_eq([-0.6, -0.8].into(), 1e-4));
             assert_eq!(lens.project(ray.origin - ray.direction.as_dvec3()), None);
         }

@@ -22,7 +22,7 @@ mod tests;
 
 use super::run::Run;
 use crate::{Character, Error, OrbitCamera, Pose, Ray};
-use glam::{DMat4, DVec3, Vec3};
+use glam::{DVec3, Vec3};
 use lens::Lens;
 use light::Subject;
 use painter::Painter;
@@ -95,11 +95,6 @@ impl View {
     /// Through a point of the last picture, from 0 to 1 from the top left.
     pub fn ray(&self, x: f32, y: f32) -> Ray {
         self.painter.lens.ray(x, y)
-    }
-
-    /// From the world to the last picture. Depth is reversed: 1 at the near plane, 0 at infinity.
-    pub fn view_projection(&self) -> DMat4 {
-        self.painter.lens.world_projection()
     }
 
     /// Slot 0 is this run's path and slot 1 the ghost's. No points clear it.
