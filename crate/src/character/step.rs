@@ -30,7 +30,7 @@ pub(crate) struct Surroundings<'a> {
 /// What the characters on one thread write to.
 #[derive(Clone, Default)]
 pub(crate) struct Workspace {
-    scratch: Scratch,
+    pub(super) scratch: Scratch,
     pub(super) buffers: Buffers,
     pub events: Vec<Event>,
 }
@@ -101,7 +101,7 @@ impl Character {
             self.state.platform = Vec3::ZERO;
         }
         let parting = world.crowd.fence(self, world.dt, &mut workspace.scratch.fences);
-        if !(self.state.clearing.is_known() && parting == Vec3::ZERO && self.stroll(world, &workspace.scratch.fences)) {
+        if !(self.state.clearing.is_known() && parting == Vec3::ZERO && self.stroll(world, workspace)) {
             self.explore(world, workspace, parting);
         }
         if world.scene.has(Group::Sensors) || !self.sensors.is_empty() {
@@ -136,7 +136,7 @@ impl Character {
     }
 
     #[inline(always)]
-    fn begin<'a>(&'a mut self, world: &'a Surroundings<'a>, workspace: &'a mut Workspace) -> Step<'a> {
+    pub(super) fn begin<'a>(&'a mut self, world: &'a Surroundings<'a>, workspace: &'a mut Workspace) -> Step<'a> {
         self.derive(world.dt);
         let Self { id, settings, derived, input, state, contacts, list, trace, .. } = self;
         let near = Nearby {

@@ -6,7 +6,7 @@ use glam::{Quat, Vec3};
 
 use super::body::Character;
 use super::state::State;
-use super::step::{Step, Surroundings};
+use super::step::{Step, Surroundings, Workspace};
 use crate::mover::clearing::Clearing;
 use crate::mover::ground::Ground;
 use crate::mover::sweep::SKIN;
@@ -25,17 +25,19 @@ impl State {
 }
 
 impl Character {
-    /// Makes the whole step, or changes nothing and says so.
+    /// Makes the step, or leaves the character as it is and says so.
     #[inline(always)]
-    pub(super) fn stroll(&mut self, world: &Surroundings, fences: &[Touch]) -> bool {
+    pub(super) fn stroll(&mut self, world: &Surroundings, workspace: &mut Workspace) -> bool {
         self.derive(world.dt);
         let Some(ground) = self.state.ground.as_ref().filter(|_| self.is_undisturbed(world)) else { return false };
         let (state, dt) = (&self.state, world.dt);
         let wanted = state.asked_velocity(&self.input, &self.settings, state.up);
         let steered = state.accelerated(wanted, &self.settings, dt);
         let Some((run, length)) = state.clearing.stride(steered * dt, ground.normal, state.up) else { return false };
+        let (floor, fences) = (ground.normal, &workspace.scratch.fences);
         let crowded = !fences.is_empty() || world.scene.has(Group::Moving);
         if crowded && steered != Vec3::ZERO && self.may_meet_others(world, fences, run) {
+            self.state.clearing = Clearing::postponed(length);
             return false;
         }
 
@@ -48,7 +50,16 @@ impl Character {
         if self.trace.on {
             self.trace_stroll(steered == Vec3::ZERO);
         }
+        if self.state.clearing.is_running_out(length) {
+            self.renew_clearing(world, workspace, floor, length);
+        }
         true
+    }
+
+    #[inline(never)]
+    fn renew_clearing(&mut self, world: &Surroundings, workspace: &mut Workspace, floor: Vec3, stride: f32) {
+        let mut step = self.begin(world, workspace);
+        step.state.clearing = step.sweep.renew(&step.state.clearing, floor, stride);
     }
 
     /// Whether the game has done nothing since the last step but steer.

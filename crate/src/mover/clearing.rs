@@ -10,13 +10,16 @@ use super::level::{Base, STILL, foreshorten};
 use super::sweep::{GIVE, Limits, Sweep, TOUCHING};
 use crate::codec::fields;
 use crate::math::{Measure, flatten, max, min};
+use crate::scene::room::Screen;
 use crate::scene::touch::Touch;
 
 /// A survey reaches twice as far as the last one found room, within these bounds, in metres. So it takes in little
 /// geometry where there is much, and is seldom needed where there is none.
 const SHORTEST: f32 = 0.7;
 const LONGEST: f32 = 4.0;
-/// A clearing of fewer strides than this does not repay its survey.
+/// The reach of a survey along a wall, in metres.
+const LONGEST_RAIL: f32 = 1.0;
+/// A clearing of fewer strides than this does not repay its survey. Along a wall one stride does.
 const WORTHWHILE: f32 = 2.0;
 /// How many strides go by between a survey that found no room and the next.
 const PATIENCE: f32 = 3.5;
@@ -30,6 +33,8 @@ pub(crate) struct Clearing {
     left: f32,
     /// The distance that there was at first.
     whole: f32,
+    /// How much farther than the clearing the floor's face is known to go.
+    beyond: f32,
     /// The level way along the wall, and the level normal of the wall. Both are zero where there is none.
     rail: Vec3,
     wall: Vec3,
@@ -37,7 +42,7 @@ pub(crate) struct Clearing {
     futile: Option<Vec3>,
 }
 
-fields!(Clearing { left, whole, rail, wall, futile });
+fields!(Clearing { left, whole, beyond, rail, wall, futile });
 
 impl Clearing {
     #[inline(always)]
@@ -49,6 +54,22 @@ impl Clearing {
     #[inline(always)]
     pub fn forget(&mut self) {
         (self.left, self.futile) = (min(self.left, 0.0), None);
+    }
+
+    /// Nothing is known, and it is not worth asking for the next few strides of this length.
+    pub fn postponed(stride: f32) -> Self {
+        Self { left: -PATIENCE * stride, ..Self::default() }
+    }
+
+    /// Whether it ends within a stride, on a floor that goes on.
+    #[inline(always)]
+    pub fn is_running_out(&self, stride: f32) -> bool {
+        self.left <= stride && self.beyond > WORTHWHILE * stride
+    }
+
+    /// How far the survey after this one reaches.
+    fn next_reach(&self) -> f32 {
+        min(max(2.0 * self.whole, SHORTEST), LONGEST)
     }
 
     pub fn is_sound(&self) -> bool {
@@ -101,41 +122,60 @@ impl Sweep<'_> {
     /// Measures the clearing at the end of a stride that asked for `wish`, by the touches at hand.
     #[inline]
     pub fn survey(&mut self, last: Clearing, place: Vec3, ground: &Ground, wish: Vec3, walled: bool) -> Clearing {
-        let waiting = |left: f32| Clearing { left, ..Clearing::default() };
         let stride = wish.norm();
-        if last.left + stride < 0.0 || ground.brink {
-            return waiting(min(last.left + stride, 0.0));
+        let waiting = Clearing { left: min(last.left + stride, 0.0), ..Clearing::default() };
+        if waiting.left < 0.0 || ground.brink {
+            return waiting;
         }
         let floor = self.touching(place).find(|touch| !touch.on_edge() && touch.normal == ground.normal);
         let margin = floor.map_or(0.0, |floor| floor.margin - place.apart(self.seen.0));
-        if margin <= WORTHWHILE * stride {
-            return waiting(0.0);
+        if margin <= WORTHWHILE * stride
+            || self.touching(place).any(|touch| self.collider(touch).is_none_or(|placed| placed.kinematic))
+        {
+            return waiting;
         }
-        let reach = min(margin, min(max(2.0 * last.whole, SHORTEST), LONGEST));
-        self.measure(place, ground.normal, wish, reach, walled).unwrap_or(waiting(-PATIENCE * stride))
+        if walled {
+            return self.survey_wall(place, ground.normal, wish, min(margin, LONGEST_RAIL)).unwrap_or(waiting);
+        }
+        self.survey_floor(&last, place, ground.normal, stride, margin)
     }
 
+    /// Measures again from where a clearing is running out, without a look.
+    pub fn renew(&mut self, last: &Clearing, floor: Vec3, stride: f32) -> Clearing {
+        self.survey_floor(last, Vec3::ZERO, floor, stride, last.left + last.beyond)
+    }
+
+    /// `margin` is how far the floor's face goes on every side.
     #[inline(never)]
-    fn measure(&mut self, place: Vec3, floor: Vec3, wish: Vec3, reach: f32, walled: bool) -> Option<Clearing> {
-        if self.touching(place).any(|touch| self.collider(touch).is_none_or(|placed| placed.kinematic)) {
+    fn survey_floor(&mut self, last: &Clearing, place: Vec3, floor: Vec3, stride: f32, margin: f32) -> Clearing {
+        let left = self.room(place, min(margin, last.next_reach()), &[self.screen(floor)]);
+        let open = Clearing { left, whole: left, beyond: margin - left, ..Clearing::default() };
+        if left > WORTHWHILE * stride { open } else { Clearing::postponed(stride) }
+    }
+
+    /// `None` if the wall itself gives too short a way.
+    #[inline(never)]
+    fn survey_wall(&mut self, place: Vec3, floor: Vec3, wish: Vec3, margin: f32) -> Option<Clearing> {
+        let pressed = self.touching(place).filter(|touch| touch.gap(place) <= 0.0);
+        let rails = pressed.filter_map(|touch| Some((self.rail(touch, place, floor, wish)?, touch)));
+        let (along, wall) = rails.reduce(|a, b| if b.0.left > a.0.left { b } else { a })?;
+        let (stride, wall) = (wish.dot(along.rail), (wall.face, wall.face.dot(wall.point - place)));
+        if along.left <= stride {
             return None;
         }
-        let mut screens = [(floor, min(floor.dot(self.axis), 0.0) - self.radius); 2];
-        let (mut clearing, mut stride) = (Clearing { left: reach, ..Clearing::default() }, wish.norm());
-        if walled {
-            let pressed = self.touching(place).filter(|touch| touch.gap(place) <= 0.0);
-            let rails = pressed.filter_map(|touch| Some((self.rail(touch, place, floor, wish)?, touch)));
-            let (along, wall) = rails.reduce(|a, b| if b.0.left > a.0.left { b } else { a })?;
-            screens[1] = (wall.face, wall.face.dot(wall.point - place));
-            (clearing, stride) = (Clearing { left: min(along.left, reach), ..along }, wish.dot(along.rail));
-        }
-        let least = WORTHWHILE * stride + 2.0 * TOUCHING;
-        if clearing.left > least {
-            self.trace.queries += 1;
-            clearing.left = self.near.room(&self.around(place, clearing.left), &screens[..1 + usize::from(walled)]);
-        }
-        let whole = clearing.left - 2.0 * TOUCHING;
-        (clearing.left > least).then_some(Clearing { left: whole, whole, ..clearing })
+        let left = self.room(place, min(along.left, margin), &[self.screen(floor), wall]);
+        Some(if left > max(stride, 0.0) { Clearing { left, ..along } } else { Clearing::postponed(stride) })
+    }
+
+    /// The plane with this normal that the capsule rests on.
+    fn screen(&self, normal: Vec3) -> Screen {
+        (normal, min(normal.dot(self.axis), 0.0) - self.radius)
+    }
+
+    /// How far the capsule can go, within `reach`, and still touch nothing before the screens.
+    fn room(&mut self, place: Vec3, reach: f32, screens: &[Screen]) -> f32 {
+        self.trace.queries += 1;
+        self.near.room(&self.around(place, reach), screens) - 2.0 * TOUCHING
     }
 
     /// How far the capsule can slide along a touch's triangle, while that both bears it and is too tall to step on.

@@ -17,7 +17,7 @@ pub(crate) const GIVE: f32 = 1e-4;
 pub(crate) const TOUCHING: f32 = 1e-3;
 /// How far, in metres, a plane may understate the gap before the capsule looks again. It bounds hovering and jitter.
 pub(super) const EXACT: f32 = 1e-4;
-/// The reach of a first look, in metres: enough to follow rolling ground without a second.
+/// The reach of a look, in metres, beyond the move that it must cover. It spares a second look after a small correction.
 pub(super) const GLANCE: f32 = 0.02;
 /// Bounds the work of one move. The limits on speed and size keep a character's own moves under it.
 const MAX_STRIDES: f32 = 8192.0;

@@ -12,6 +12,9 @@ use crate::scene::touch::Touch;
 /// How far, in metres, a first step must get over a riser for its edge to bear the capsule. Without it a step
 /// fails at low speeds and high rates.
 const FOOTHOLD: f32 = 8e-4;
+/// The reach, in metres, of the look that expects open ground: enough to follow its rolls without a second, and
+/// short enough to leave most neighbouring triangles untested.
+const PEEK: f32 = 0.01;
 /// A ledge keeps a runner until the capsule has sunk this far round it, in metres, so a crack is not a fall.
 const SAG: f32 = 0.01;
 
@@ -40,7 +43,7 @@ impl Sweep<'_> {
         let (up, length_squared) = (self.up, wish.length_squared());
         let level = foreshorten(wish, ground.normal, up);
         let target = from + Base::new(ground.normal, 0.0, up).at(level, up);
-        let reach = if wary { length_squared.sqrt() + GLANCE } else { GLANCE };
+        let reach = if wary { length_squared.sqrt() + GLANCE } else { PEEK };
         let highest = (from + ground.point).dot(up) + self.limits.step;
         self.look(target, reach);
 

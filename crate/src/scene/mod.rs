@@ -6,7 +6,7 @@ pub(crate) mod nearby;
 mod overlaps;
 pub(crate) mod query;
 mod registry;
-mod room;
+pub(crate) mod room;
 mod saving;
 mod store;
 pub(crate) mod touch;
