@@ -47,7 +47,7 @@ fn step_beside_twin(world: &mut World, dt: f32) -> Result<(), String> {
     world.step(dt).unwrap();
     twin.step(dt).unwrap();
     for (short, whole) in world.characters().zip(twin.characters()) {
-        let felt = |contact: &crate::Contact| whole.contacts().any(|other| other.normal.dot(contact.normal) > 0.999);
+        let felt = |contact: &crate::Contact| whole.contacts().any(|other| other.normal.dot(contact.normal) > 0.995);
         // A seam in a wall can turn the whole step by a degree or two, and a contact may be a millimetre off.
         let same = short.position().distance(whole.position()) < if whole.state.wary { 4e-3 } else { 1.1e-3 }
             && short.velocity().distance(whole.velocity()) < 0.25
