@@ -123,6 +123,8 @@ export interface ShareFeature {
   /** Opens a fragment (without its `#`) that is more than the name of a built-in scenario. */
   openLink(fragment: string): Promise<void>;
   openFile(bytes: Uint8Array, name: string): Promise<void>;
+  /** Gives an address to the open scene, a built-in scenario that was picked in `before` and took its rig along. */
+  keepPick(before: Scene): Promise<void>;
   url(options: { recording?: boolean }): Promise<string>;
   /** Opens at the link, or at the settings as code. */
   showDialog(page?: "Code"): Promise<void>;

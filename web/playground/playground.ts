@@ -199,9 +199,13 @@ export class Playground implements Game {
 
   choose(name: string): Promise<void> {
     return this.attempt(async () => {
-      await this.router.openBuiltIn(name, this.scene.scenario.rig);
-      this.setFragment(`scenario=${name}`, "push");
+      const before = this.scene;
+      const { rig } = before.scenario;
+      await this.router.openBuiltIn(name, rig);
       this.play();
+      // A scenario's name alone would bring the mannequin back on a reload.
+      if (rig && this.ownsPage) await (await this.feature("share")).keepPick(before);
+      else this.setFragment(`scenario=${name}`, "push");
     });
   }
 

@@ -1,7 +1,7 @@
 /** Links and scenario files: opens them, and makes them of the playground as it is. */
 
 import { loadBuiltIn, revisionOf } from "../../scenarios/index.ts";
-import type { Host, ShareFeature } from "../host.ts";
+import type { Host, Scene, ShareFeature } from "../host.ts";
 import { messageOf } from "../ui/dom.ts";
 import { capture } from "./capture.ts";
 import { showDialog } from "./dialog.ts";
@@ -23,6 +23,7 @@ export async function readFragment(fragment: string): Promise<Shared> {
 export function create(host: Host): ShareFeature {
   let turn = 0;
   host.on("open", () => turn++);
+  let lastPick: { scene: Scene; keeper: Keeper } | undefined;
 
   return {
     async openLink(fragment) {
@@ -43,6 +44,13 @@ export function create(host: Host): ShareFeature {
         throw new Error(`Cannot open ${name}: ${messageOf(cause)}`, { cause });
       }
       await new Keeper(host).save();
+    },
+
+    keepPick(before) {
+      // Picks in a row share one draft, or a tour of the scenarios would push out the drafts that hold work.
+      const keeper = lastPick?.scene === before ? lastPick.keeper : new Keeper(host);
+      lastPick = { scene: host.scene, keeper };
+      return keeper.save();
     },
 
     async url(options) {

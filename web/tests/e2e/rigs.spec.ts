@@ -38,6 +38,26 @@ async function greenPixels(playground) {
 
 const selected = (field) => field.locator("option:checked");
 
+/** Picks a built-in scenario, and gives the address that the page then takes. */
+async function pick({ page, element }, name) {
+  const before = page.url();
+  await element.getByRole("combobox", { name: "Scenario" }).selectOption(name);
+  await expect(page).not.toHaveURL(before);
+  return page.url();
+}
+
+/** The names of the scenes that the browser has stored, oldest first. */
+function draftNames(page) {
+  return page.evaluate(async () => {
+    const answer = (request) =>
+      new Promise((resolve) => request.addEventListener("success", () => resolve(request.result)));
+    const database = await answer(indexedDB.open("surefoot-drafts"));
+    const scenes = await answer(database.transaction("scenes").objectStore("scenes").getAll());
+    database.close();
+    return scenes.map(({ name }) => name);
+  });
+}
+
 test.use({ viewport: { width: 800, height: 480 } });
 
 test.beforeEach(async ({ playground }) => {
@@ -90,13 +110,32 @@ test("correcting a rig in a later scene leaves the scene that it was dropped on 
   const panel = await playground.openPanel("Open");
   await playground.dropFiles([ROBOT]);
   await expect(page).toHaveURL(/#(share|draft)=/);
-  await playground.element.getByRole("combobox", { name: "Scenario" }).selectOption("planets");
-  await expect(page).toHaveURL(/#scenario=planets/);
+  const picked = await pick(playground, "planets");
   await playground.element.getByRole("button", { name: "Pause" }).click();
   await panel.getByLabel("Facing").selectOption("+X");
-  await expect(page).toHaveURL(/#(share|draft)=/);
+  await expect(page).not.toHaveURL(picked);
   await page.goBack();
-  await expect(page).toHaveURL(/#scenario=planets/);
+  await expect(page).toHaveURL(picked);
+  await page.goBack();
+  await expect.poll(async () => (await playground.state()).scenario).toBe("custom");
+});
+
+test("a rig that is worn into built-in scenarios survives a reload, and those picked in a row share one draft", async ({
+  playground,
+  page,
+}) => {
+  const panel = await playground.openPanel("Open");
+  await playground.dropFiles([ROBOT]);
+  await expect(page).toHaveURL(/#(share|draft)=/);
+  await pick(playground, "planets");
+  await playground.element.getByRole("combobox", { name: "Scenario" }).selectOption("half-pipe");
+  await expect.poll(() => draftNames(page)).toEqual(["custom", "half-pipe"]);
+
+  await page.reload();
+  await playground.ready();
+  expect((await playground.state()).scenario).toBe("half-pipe");
+  await playground.openPanel("Open");
+  await expect(panel).toContainText("robot.glb: ");
   await page.goBack();
   await expect.poll(async () => (await playground.state()).scenario).toBe("custom");
 });
