@@ -10,7 +10,10 @@ const UNITS: Record<number, string> = { 0.01: "in centimetres", 0.001: "in milli
 /** A card for over the stage, or nothing if the level looks right as it is. */
 export function hintFor({ suggested }: Level, onFix: (fix: Partial<Fit>) => void): HTMLElement | undefined {
   const { scale, up } = suggested;
-  const faults = [scale !== 1 && `to be ${UNITS[scale] ?? (scale < 1 ? "in small units" : "very small")}`, up !== "y" && "to have Z up"].filter(Boolean);
+  const faults = [
+    scale !== 1 && `to be ${UNITS[scale] ?? (scale < 1 ? "in small units" : "very small")}`,
+    up !== "y" && "to have Z up",
+  ].filter(Boolean);
   if (faults.length === 0) return undefined;
   const remedy = [scale !== 1 && `scale by ${scale}`, up !== "y" && "turn upright"].filter(Boolean).join(" and ");
   const card = h(

@@ -4,7 +4,7 @@ import { keepUsed, orient } from "../../lib/import/tidy.ts";
 import type { Level, UpAxis } from "../../lib/import.ts";
 import type { Piece } from "../../scenarios/index.ts";
 import type { Scene, SceneMesh } from "../host.ts";
-import { cross, dot, type Vector } from "../space.ts";
+import { along, axesOf, cross, dot, ORIGIN, type Vector, vector } from "../space.ts";
 
 export interface Fit {
   scale: number;
@@ -97,24 +97,37 @@ export function piecesOf(meshes: ReadonlyMap<string, SceneMesh>, before: Piece[]
   return [...added, ...before.filter((piece) => !isGone(meshNameOf(piece)))];
 }
 
-/** The first of the level's own meshes along a ray (origin, then direction), which the simulation cannot tell apart. */
-export function meshAlong(level: Level, { scale, up }: Fit, ray: ArrayLike<number>): number | undefined {
-  const positions = level.positions.slice();
-  orient(positions, scale, up);
-  const direction: Vector = [ray[3], ray[4], ray[5]];
-  const fromOrigin = (corner: number): Vector => {
-    const at = level.indices[corner] * 3;
-    return [positions[at] - ray[0], positions[at + 1] - ray[1], positions[at + 2] - ray[2]];
+/** A ray (origin, then direction) in a piece's own frame. Its direction is scaled too, so distances stay the world's. */
+function rayWithin(piece: Piece, ray: ArrayLike<number>): { origin: Vector; direction: Vector } {
+  const axes = axesOf(piece.rotation);
+  const within = (offset: Vector): Vector => vector((axis) => dot(axes[axis], offset) / (piece.scale?.[axis] ?? 1));
+  return {
+    origin: within(along([ray[0], ray[1], ray[2]], piece.position ?? ORIGIN, -1)),
+    direction: within([ray[3], ray[4], ray[5]]),
   };
+}
+
+/** The first of the level's own meshes along a ray, which the simulation cannot tell apart. `pieces` place them. */
+export function meshAlong(level: Level, fit: Fit, pieces: Piece[], ray: ArrayLike<number>): number | undefined {
+  const positions = level.positions.slice();
+  orient(positions, fit.scale, fit.up);
   let nearest: { mesh?: number; distance: number } = { distance: Number.POSITIVE_INFINITY };
-  for (const [mesh, { start, count }] of level.meshes.entries()) {
-    for (let at = start; at < start + count; at += 3) {
-      const [a, b, c] = [fromOrigin(at), fromOrigin(at + 1), fromOrigin(at + 2)];
-      // The ray is inside a triangle when it passes all three edges on the same side.
-      const [ab, bc, ca] = [dot(cross(a, b), direction), dot(cross(b, c), direction), dot(cross(c, a), direction)];
-      if (Math.min(ab, bc, ca) < 0 && Math.max(ab, bc, ca) > 0) continue;
-      const distance = dot(cross(a, b), c) / (ab + bc + ca);
-      if (distance > 0 && distance < nearest.distance) nearest = { mesh, distance };
+  for (const piece of pieces.filter(meshNameOf)) {
+    const { origin, direction } = rayWithin(piece, ray);
+    const fromOrigin = (corner: number): Vector => {
+      const at = level.indices[corner] * 3;
+      return [positions[at] - origin[0], positions[at + 1] - origin[1], positions[at + 2] - origin[2]];
+    };
+    for (const [mesh, { start, count }] of level.meshes.entries()) {
+      if (fit.aligning.has(mesh) !== (meshNameOf(piece) === ALIGNING)) continue;
+      for (let at = start; at < start + count; at += 3) {
+        const [a, b, c] = [fromOrigin(at), fromOrigin(at + 1), fromOrigin(at + 2)];
+        // The ray is inside a triangle when it passes all three edges on the same side.
+        const [ab, bc, ca] = [dot(cross(a, b), direction), dot(cross(b, c), direction), dot(cross(c, a), direction)];
+        if (Math.min(ab, bc, ca) < 0 && Math.max(ab, bc, ca) > 0) continue;
+        const distance = dot(cross(a, b), c) / (ab + bc + ca);
+        if (distance > 0 && distance < nearest.distance) nearest = { mesh, distance };
+      }
     }
   }
   return nearest.mesh;

@@ -74,7 +74,8 @@ export class DroppedLevel {
 
   /** Switches aligning on or off for the mesh under a click. False if there is none. */
   async toggleAt({ x, y }: StagePoint): Promise<boolean> {
-    const mesh = meshAlong(this.level, this.#fit, this.#host.simulation.ray(x, y));
+    const { scene, simulation } = this.#host;
+    const mesh = meshAlong(this.level, this.#fit, scene.scenario.pieces ?? [], simulation.ray(x, y));
     if (mesh !== undefined) await this.setAligning(mesh, !this.#fit.aligning.has(mesh));
     return mesh !== undefined;
   }

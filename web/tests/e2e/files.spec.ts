@@ -163,6 +163,35 @@ test("a dropped level survives a reload, with its tags and its controls", async 
   await expect(panel.getByRole("switch", { name: "Aligning part" })).toBeChecked();
 });
 
+test("a level that was scaled, tagged, edited and tuned plays the same after a reload", async ({
+  playground,
+  page,
+}) => {
+  /** Makes a change, and waits until the address holds it. */
+  const kept = async (change) => {
+    const before = page.url();
+    await change();
+    await expect(page).not.toHaveURL(before);
+  };
+  await kept(() => loadFiles(playground, { "yard.obj": yard() }));
+  const panel = await playground.openPanel("Open");
+  await kept(() => playground.enter("Scale", 0.7));
+  await kept(() => panel.getByRole("switch", { name: "<b>banks</b>" }).check());
+  await playground.openPanel("Tune");
+  await playground.enter("Speed", 3);
+  const editor = await playground.openPanel("Edit");
+  await editor.getByRole("combobox", { name: "Selected item" }).selectOption({ label: "level" });
+  await kept(() => playground.enter("Position y", -0.1));
+  await playground.openPanel("Open");
+  const walk = () => playground.holding(["KeyW"], () => playground.trace(300, 20));
+  const before = await walk();
+  expect(Math.min(...before.map(({ character }) => character.up[1]))).toBeLessThan(0.9);
+
+  await page.reload();
+  await playground.ready();
+  expect((await walk()).map(({ hash }) => hash)).toEqual(before.map(({ hash }) => hash));
+});
+
 test("a large level says that it is being built, also when the history leads to it", async ({ playground, page }) => {
   const { positions, indices } = roughGround(160, 1);
   const file = new GltfFile();
@@ -217,6 +246,20 @@ test("a click places the character, and its up follows a tagged bank", async ({ 
   await panel.getByRole("switch", { name: "<b>banks</b>" }).check();
   await settled(playground);
   expect(Math.min(...(await upsWhileWalking()))).toBeCloseTo(6 / Math.hypot(6, 4), 1);
+});
+
+test("a click tags the mesh that is seen after the editor has moved the level", async ({ playground }) => {
+  await loadFiles(playground, { "yard.obj": yard() });
+  const editor = await playground.openPanel("Edit");
+  await editor.getByRole("combobox", { name: "Selected item" }).selectOption({ label: "level" });
+  await playground.enter("Position x", 100);
+  const panel = await playground.openPanel("Open");
+  // A change of scale finds the start again, on the level where it now is.
+  await playground.enter("Scale", 2);
+  await standingHeight(playground);
+  await panel.getByRole("button", { name: "Click to tag" }).click();
+  await playground.page.mouse.click(120, 420);
+  await expect(panel.getByRole("switch", { name: "floor" })).toBeChecked();
 });
 
 test("Draco is decoded in a worker, or without one where the page's policy allows none", async ({ playground }) => {
