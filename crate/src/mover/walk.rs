@@ -50,7 +50,7 @@ impl Sweep<'_> {
         let (place, settled, walls) = match self.follow(target, highest) {
             Some(settled) => (target, Some(settled), Walls::default()),
             None => {
-                let advance = Advance { from, wish: level, normal: ground.normal, kerb: self.limits.step };
+                let advance = Advance { from, wish: level, normal: self.guide(ground, target), kerb: self.limits.step };
                 self.negotiate(advance, ground, highest, reach)
             }
         };
@@ -114,6 +114,17 @@ impl Sweep<'_> {
             }
         }
         None
+    }
+
+    /// The normal of the plane that a blocked stride follows. Between an edge and a leaning wall that is the
+    /// contact's, as it is in a steep V. The tread's could send the capsule the other way along the wall, off the edge
+    /// and back into the V, again and again.
+    fn guide(&self, ground: &Ground, target: Vec3) -> Vec3 {
+        let leans = |touch: &Touch| {
+            touch.gap(target) < -GIVE && touch.normal.dot(self.up) > 0.05 && !self.walkable(touch.normal)
+        };
+        let on_edge = ground.brink && self.walkable(ground.contact);
+        if on_edge && self.scratch.touches.iter().any(leans) { ground.contact } else { ground.normal }
     }
 
     /// The long way: round walls, up a step, and down to the ground. Gives the place before the way down, the
