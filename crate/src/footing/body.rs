@@ -61,6 +61,8 @@ pub(crate) struct Travel {
     pub rise: f32,
     /// Whether there is no last step to go by.
     pub fresh: bool,
+    /// Whether it has just come out of the air, where the feet and the pelvis went with it.
+    pub landed: bool,
     air_time: f32,
     /// Whether the last step went further than the body's speed explains.
     pushed: bool,
@@ -81,6 +83,11 @@ impl Travel {
         match before.filter(stays_near) {
             Some(before) => self.go_on(body, before, own, shifted, dt),
             None => self.arrive(body, ground, own),
+        }
+        self.landed = !self.supported && self.air_time < GRACE;
+        if self.landed {
+            // The end of a fall is no stair, to be smoothed.
+            self.moved = level(self.moved);
         }
         (self.rise, self.pushed, self.supported) = (own.y, unexplained > 0.0, self.air_time < GRACE);
         self.speed = self.velocity.norm();
@@ -103,8 +110,10 @@ impl Travel {
         self.velocity = level(rotation * self.velocity).lerp(level(self.moved) / dt, share);
         self.turning = mix(self.turning, (rotation * Vec3::X).z / dt, share);
         self.air_time = match body.ground_normal {
+            // The step begins while the capsule still rests on the edge.
+            _ if body.stepping_off => self.air_time + GRACE,
             Some(_) => 0.0,
-            None if own.y > RISING || body.stepping_off || rotation.w.abs() < TUMBLING => self.air_time + GRACE,
+            None if own.y > RISING || rotation.w.abs() < TUMBLING => self.air_time + GRACE,
             None => self.air_time + dt,
         };
     }

@@ -4,9 +4,9 @@ use super::figure::{SPEED, biped, walking};
 use super::gaits::assert_sound;
 use super::terrain::{self, Solid, Terrain, floor};
 use super::walk::{Tilt, Walk};
-use surefoot::Settings;
 use surefoot::footing::{Rig, Stages, Transform};
 use surefoot::glam::{DVec3, Quat, Vec3};
+use surefoot::{Ledge, Settings};
 
 #[test]
 fn at_a_ledge_both_feet_end_on_support_and_the_pelvis_does_not_sink() {
@@ -109,4 +109,38 @@ fn footing_is_not_in_the_hash_and_goes_with_its_character() {
     let next = with.world.add_character(DVec3::ZERO, Settings::default()).unwrap();
     with.world.step(0.01).unwrap();
     assert!(with.world.footing(with.hero).is_err() && with.world.footing(next).is_err());
+}
+
+#[test]
+fn a_fall_ends_with_a_foot_on_the_ground_and_the_body_going_on_down() {
+    let flat = terrain::flat();
+    for height in [0.7, 1.3, 3.0, 8.0] {
+        let mut walk = Walk::mannequin(&flat);
+        walk.character().teleport([0.0, height, 0.0], Vec3::ZERO).unwrap();
+        let mut hips = 0.0;
+        while !walk.character().grounded() {
+            hips = walk.pelvis().y - walk.position().y;
+            walk.step(Vec3::ZERO);
+        }
+        let lowest = walk.legs().iter().map(|leg| leg.heel.y.min(leg.toe.y)).fold(f32::MAX, f32::min);
+        assert!(lowest < 0.03, "soles {lowest} up after {height} m");
+        assert!(walk.pelvis().y < hips + 0.01, "the pelvis fell behind after {height} m");
+        walk.go(Vec3::ZERO, 0.12);
+        let plants: Vec<_> = walk.legs().iter().map(|leg| leg.toe).collect();
+        walk.go(Vec3::ZERO, 1.0);
+        assert!(walk.legs().iter().zip(plants).all(|(leg, toe)| leg.planted && leg.toe.distance(toe) < 0.01));
+    }
+}
+
+#[test]
+fn stepping_off_a_ledge_puts_a_foot_out_over_the_drop() {
+    let solids = vec![Solid::block([-4.0, -6.0, -3.0], [2.0, 0.0, 3.0]), floor(-9.0, 9.0, -2.0)];
+    let ledge = Terrain::new("ledge", 0.0, solids);
+    let mut walk = Walk::mannequin(&ledge);
+    walk.configure(|settings| settings.ledge = Ledge::StepOff);
+    while walk.position().x < 2.3 {
+        walk.step(Vec3::X * 1.4);
+    }
+    let foremost = walk.legs().iter().map(|leg| leg.toe.x).fold(f32::MIN, f32::max);
+    assert!(foremost > walk.pelvis().x, "the toes are at {foremost}");
 }

@@ -119,7 +119,9 @@ async function walkStairs(path, { mixed = true, stages } = {}) {
     }
   }
   expect(gaps.sole.length).toBeGreaterThan(50);
-  return { worstSole: Math.max(...gaps.sole), medianSkin: gaps.skin.sort((a, b) => a - b)[gaps.skin.length >> 1] };
+  const skin = gaps.skin.sort((a, b) => a - b);
+  // A paw's rounded tip leaves a gap as it rolls, so four legs are judged by their usual gap and two by their worst.
+  return { worstSole: Math.max(...gaps.sole), skin: feet.legs.length > 2 ? skin[skin.length >> 1] : skin.at(-1) };
 }
 
 describe.each([ROBOT, ...listSamples("rigs")])("$name on stairs", ({ path }) => {
@@ -127,9 +129,9 @@ describe.each([ROBOT, ...listSamples("rigs")])("$name on stairs", ({ path }) => 
     ["after its mixer", true],
     ["without a mixer", false],
   ])("keeps planted feet within 2% of leg length of the tread %s", async (_, mixed) => {
-    const { worstSole, medianSkin } = await walkStairs(path, { mixed });
+    const { worstSole, skin } = await walkStairs(path, { mixed });
     expect(worstSole).toBeLessThan(0.02);
-    expect(medianSkin).toBeLessThan(0.02);
+    expect(skin).toBeLessThan(0.02);
   });
 });
 

@@ -170,8 +170,8 @@ impl Foot {
     /// Moves the foot's track and pose on by one step, and asks for the next step's cast.
     pub fn advance(&mut self, ground: &mut Ground, now: &Moment, cue: &Cue) {
         let was_free = self.state == State::Free;
-        if now.travel.fresh {
-            // It has no past: a swing or a plant starts from where its clip has it.
+        if now.travel.fresh || now.travel.landed {
+            // It has no past on this ground: a swing or a plant starts from where its clip has it.
             self.track = ground.anchor(cue.animated_spot(now), now.body.ground_collider);
             self.pose = cue.animated_pose();
         }

@@ -245,8 +245,8 @@ fn fall(phase: f32) -> Posture {
         head: vec3(14.0, 0.0, 0.0),
         arms: [vec3(15.0 - 7.0 * paddle, 48.0 + 6.0 * flap, 35.0), vec3(15.0 + 7.0 * paddle, 48.0 - 6.0 * flap, 35.0)],
         feet: [
-            hanging(vec3(-0.11, 0.11 + 0.02 * flap, -0.12 + 0.04 * paddle), -18.0),
-            hanging(vec3(0.11, 0.06 - 0.02 * flap, 0.08 - 0.04 * paddle), -30.0),
+            hanging(vec3(-0.11, 0.05 + 0.015 * flap, -0.07 + 0.025 * paddle), -18.0),
+            hanging(vec3(0.11, 0.015 - 0.015 * flap, -0.01 - 0.025 * paddle), -30.0),
         ],
         ..Posture::default()
     }
