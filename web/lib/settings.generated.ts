@@ -7,7 +7,7 @@ export interface CameraSettings {
   fieldOfViewDegrees: number;
   /** The layers that block the camera, among those that block its character. The default is 4294967295. */
   mask: number;
-  /** The furthest that the view tilts up, from `min_pitch_degrees` to 90. The default is 85. */
+  /** The furthest that the view tilts up, from the furthest down to 90. The default is 85. */
   maxPitchDegrees: number;
   /** The furthest that the view tilts down, from -90 to 90. The default is -85. */
   minPitchDegrees: number;
@@ -36,7 +36,7 @@ export interface Settings {
   coyoteTime: number;
   /** The height while crouching, in metres. It is kept between twice the radius and the height. From 0 to 1000. The default is 1.1. */
   crouchHeight: number;
-  /** The same while crouching, in m/s. From 0 to 250. The default is 2. */
+  /** The speed that a full stick asks for while crouching, in m/s. From 0 to 250. The default is 2. */
   crouchSpeed: number;
   /** The time constant with which the body and the view turn to a new gravity, in seconds. From 0 to 10. The default is 0.15. */
   gravityTurnTime: number;

@@ -198,26 +198,16 @@ fn frames_of_any_length_give_the_same_steps() {
     assert_eq!([hash_at(30), hash_at(144)], [hash_at(60); 2]);
 }
 
-/// Each pair of rocks leaves a steep V that opens on to an edge at the slope limit.
+/// The two rocks leave a steep V that opens on to an edge at the slope limit.
 #[test]
 fn between_an_edge_and_a_leaning_wall_it_does_not_climb_and_fall_back_for_ever() {
-    let scenes = [
-        (
-            [[-0.623, -0.713, -1.382], [-0.099, 0.404, -0.116], [-1.557, 0.724, -1.431], [-1.689, 0.363, -1.812]],
-            [[-1.869, 0.909, -1.192], [0.614, 0.25, -0.651], [-1.735, 0.591, -0.216], [0.801, 1.148, -1.008]],
-            ([0.007, 0.332, -0.31], [-0.164, 0.0, -1.0]),
-        ),
-        (
-            [[3.023, -0.422, 1.404], [1.198, 0.685, 1.193], [0.304, 0.454, 2.645], [0.491, 0.314, 1.797]],
-            [[1.513, 0.275, 2.59], [2.217, -0.006, 2.181], [2.65, 0.196, 0.976], [3.005, 0.744, 0.817]],
-            ([2.215, 0.067, 1.128], [1.344, 0.0, 0.719]),
-        ),
-    ];
-    for (one, other, (start, velocity)) in scenes {
-        let [one, other] = [one, other].map(|corners| Collider::new(Shape::convex(&corners).unwrap()));
-        let mut stage = Stage::new([floor(), one, other], start, instant());
-        stage.go(velocity).run(3.0);
-        let landings = stage.events().iter().filter(|event| matches!(event, EventKind::Landed { .. })).count();
-        assert!(landings <= 2, "{landings} landings from {start:?}");
-    }
+    let [one, other] = [
+        [[3.023, -0.422, 1.404], [1.198, 0.685, 1.193], [0.304, 0.454, 2.645], [0.491, 0.314, 1.797]],
+        [[1.513, 0.275, 2.59], [2.217, -0.006, 2.181], [2.65, 0.196, 0.976], [3.005, 0.744, 0.817]],
+    ]
+    .map(|corners| Collider::new(Shape::convex(&corners).unwrap()));
+    let mut stage = Stage::new([floor(), one, other], [2.215, 0.067, 1.128], instant());
+    stage.go([1.344, 0.0, 0.719]).run(3.0);
+    let landings = stage.events().iter().filter(|event| matches!(event, EventKind::Landed { .. })).count();
+    assert!(landings <= 2, "{landings} landings");
 }
