@@ -4,7 +4,7 @@ import { define, type SurefootPlayground } from "../playground/element.ts";
 
 export { SurefootPlayground } from "../playground/element.ts";
 export type { PlaygroundState } from "../playground/state.ts";
-export type { Scenario } from "../scenarios/index.ts";
+export type { Scenario } from "../scenarios/scenario.generated.ts";
 
 declare global {
   interface HTMLElementTagNameMap {

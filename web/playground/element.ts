@@ -1,7 +1,7 @@
 /** `<surefoot-playground>`: its attributes, its methods, and its life from insertion to removal. */
 
 import { SurefootError } from "../lib/error.ts";
-import type { Scenario } from "../scenarios/index.ts";
+import type { Scenario } from "../scenarios/scenario.generated.ts";
 import { whenNear } from "./frames.ts";
 import { Shell } from "./hud/shell.ts";
 import { createPlayground, openFirst } from "./launch.ts";

@@ -1,6 +1,6 @@
 /** What `el.state` gives. It stands alone so that the package's declarations reach nothing else of the page. */
 
-import type { State } from "../scenarios/index.ts";
+import type { State } from "../scenarios/reports.generated.ts";
 
 export interface PlaygroundState extends State {
   scenario: string;
