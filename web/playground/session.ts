@@ -16,8 +16,11 @@ export interface SessionListener {
 
 type Meshes = ReadonlyMap<string, SceneMesh>;
 
-/** Milliseconds of catching up between two chances for the browser to draw and listen. */
-const SEEK_SLICE = 24;
+/**
+ * Milliseconds of catching up between two chances for the browser to draw and listen. A seek that needs more waits for
+ * a frame as well, so this is just short of the 50 ms that browsers count as a long task.
+ */
+const SEEK_SLICE = 48;
 /** Steps between two looks at the clock. */
 const SEEK_STEPS = 4;
 

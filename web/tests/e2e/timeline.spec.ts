@@ -77,7 +77,7 @@ test("a key that was tapped in a pause does not act when play goes on", async ({
 
 test("a slow seek draws none of the ticks on its way", async ({ playground, page }) => {
   await playground.open();
-  await playground.load({ ...FLOOR, crowd: { count: 3000, position: [0, 0, 120] } });
+  await playground.load({ ...FLOOR, crowd: { count: 8000, position: [0, 0, 120] } });
   await playground.step(59);
   const drawn = await playground.element.evaluateHandle((element) => {
     const [ticks, { submit }] = [new Set(), GPUQueue.prototype];
