@@ -1,9 +1,9 @@
 // The calls that move every character's numbers at once, through views of wasm memory that are kept between calls.
 
 import { asNumber, invalid } from "./arguments.ts";
-import type { Link } from "./link.ts";
 import { hasRoom } from "./replies.ts";
 import type { NumberList } from "./vectors.ts";
+import type { Link } from "./world-handle.ts";
 
 /** Up to this many numbers, a loop is quicker than the call to `set`. */
 const SHORT = 12;

@@ -5,10 +5,10 @@ import { asNumber, checkAlpha, checkOptions } from "./arguments.ts";
 import { Character } from "./character.ts";
 import type { Engine } from "./engine.ts";
 import { SurefootError } from "./error.ts";
-import type { Link } from "./link.ts";
 import { poseAt, rotationAt, shortest, vectorAt } from "./replies.ts";
 import type { CameraSettings } from "./settings.generated.ts";
 import type { Pose, PoseTarget, Quat, Vec3 } from "./vectors.ts";
+import type { Link } from "./world-handle.ts";
 
 const SETTINGS: (keyof CameraSettings)[] = [
   "distance",

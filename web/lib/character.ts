@@ -3,11 +3,11 @@
 import { checkAlpha, checkOptions, invalid, required } from "./arguments.ts";
 import { SurefootError } from "./error.ts";
 import { type Gravity, type GravityOptions, readGravity, writeGravity } from "./gravity.ts";
-import type { Link } from "./link.ts";
 import { idAt, poseAt, rotationAt, shortest, vectorAt } from "./replies.ts";
 import type { Settings } from "./settings.generated.ts";
 import { draftSettings, readSettings } from "./settings.ts";
 import type { Pose, PoseTarget, Quat, QuatLike, Vec2Like, Vec3, Vec3Like } from "./vectors.ts";
+import type { Link } from "./world-handle.ts";
 
 export interface CharacterOptions extends Partial<Settings> {
   /** The feet: the capsule's lowest point along its up. */

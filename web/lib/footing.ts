@@ -5,9 +5,9 @@ import type { Character } from "./character.ts";
 import { SurefootError } from "./error.ts";
 import { Rig, type RigAnalysis, readAnalysis } from "./footing-analysis.ts";
 import type { RigData } from "./footing-rig.ts";
-import type { Link } from "./link.ts";
 import { hasRoom, poseAt, rotationAt, vectorAt } from "./replies.ts";
 import type { NumberList, Pose, Vec3 } from "./vectors.ts";
+import type { Link } from "./world-handle.ts";
 
 /** Each stage can be switched off to see what it adds. */
 export interface Stages {

@@ -1,9 +1,9 @@
 // A character's settings on their way in and out. The table of names, defaults and ranges is Rust's.
 
 import { checkOptions } from "./arguments.ts";
-import type { Link } from "./link.ts";
 import { shortest } from "./replies.ts";
 import type { Settings } from "./settings.generated.ts";
+import type { Link } from "./world-handle.ts";
 
 let names: string[] | undefined;
 let namesWithPosition: string[] | undefined;

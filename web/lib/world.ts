@@ -25,11 +25,11 @@ import {
   writeField,
   writeGravity,
 } from "./gravity.ts";
-import { Link } from "./link.ts";
 import { poseAt } from "./replies.ts";
 import { draftSettings } from "./settings.ts";
 import { Shape, type ShapeOptions, withShape } from "./shapes.ts";
 import type { NumberList, Pose, PoseTarget, QuatLike } from "./vectors.ts";
+import { Link } from "./world-handle.ts";
 
 export interface WorldOptions {
   /** The default is 9.81 m/s² along -y. */

@@ -2,11 +2,11 @@
 
 import { SurefootError } from "../lib/error.ts";
 import type { Scenario } from "../scenarios/scenario.generated.ts";
-import { whenNear } from "./frames.ts";
+import { whenNear } from "./app/frame-loop.ts";
+import { createPlayground, openFirst } from "./app/launch.ts";
+import { DEFAULT_SCENARIO, fragmentOf, type ViewOptions, viewOptions } from "./app/options.ts";
+import type { Playground, Site } from "./app/playground.ts";
 import { Shell } from "./hud/shell.ts";
-import { createPlayground, openFirst } from "./launch.ts";
-import { DEFAULT_SCENARIO, fragmentOf, type ViewOptions, viewOptions } from "./options.ts";
-import type { Playground, Site } from "./playground.ts";
 import type { PlaygroundState } from "./state.ts";
 import { messageOf } from "./ui/dom.ts";
 

@@ -2,11 +2,11 @@
 
 import { checkWord, invalid } from "../arguments.ts";
 import { SurefootError } from "../error.ts";
+import { keepFinite, keepUsed, MAX_SCALE, MIN_SCALE, orient } from "./cleanup.ts";
 import { counted, spell } from "./limits.ts";
 import { type Box, boundingBox, suggest } from "./measure.ts";
 import { readObj } from "./obj/read.ts";
 import { checkFileOptions, open } from "./open.ts";
-import { keepFinite, keepUsed, MAX_SCALE, MIN_SCALE, orient } from "./tidy.ts";
 import type { FileBytes, Level, LevelOptions } from "./types.ts";
 
 /** A 32-bit float has 24 bits. This far out for its size, a level keeps only 14 of them. */
@@ -39,7 +39,7 @@ export async function parseLevel(bytes: FileBytes, options: LevelOptions = {}): 
   checkWord(up, ["x", "y", "z"], "up");
 
   return open(bytes, options, async (source, format, warnings) => {
-    const read = format === "obj" ? readObj : (await import("./gltf/level.ts")).readGltfLevel;
+    const read = format === "obj" ? readObj : (await import("./gltf/read-level.ts")).readGltfLevel;
     const found = await read(source);
     const finite = keepFinite(found);
     const dropped = (found.indices.length - finite.indices.length) / 3;

@@ -13,7 +13,7 @@ export async function parseRig(bytes: FileBytes, options: FileOptions = {}): Pro
   checkFileOptions(options, "parseRig");
   return open(bytes, options, async (source, format, warnings) => {
     if (format === "obj") throw new SurefootError("it is not glTF, and a character needs the skeleton that glTF holds");
-    const { readGltfRig } = await import("./gltf/rig.ts");
+    const { readGltfRig } = await import("./gltf/read-rig.ts");
     return { ...(await readGltfRig(source)), warnings };
   });
 }

@@ -8,7 +8,7 @@ import type { RigData, Role } from "../footing-rig.ts";
 import type { BaseWorld } from "../world.ts";
 import { Bones } from "./bones.ts";
 import { checkObject3D, placeInWorld } from "./place.ts";
-import { jointsOf, rigDataOf } from "./rig.ts";
+import { jointsOf, rigDataOf } from "./rig-data.ts";
 
 export interface LegBones {
   hip: Object3D;

@@ -1,13 +1,13 @@
 /** What the editor's buttons and keys do to the scene. */
 
 import type { Pick } from "../../scenarios/index.ts";
-import type { Host, StagePoint } from "../host.ts";
-import type { Body, Surface } from "../placement.ts";
-import { along, axesOf, dot, ORIGIN, unit, type Vector, vector, WORLD_AXES } from "../space.ts";
+import type { Host, StagePoint } from "../app/host.ts";
+import type { Body, Surface } from "../math/placement.ts";
+import { along, axesOf, dot, ORIGIN, unit, type Vector, vector, WORLD_AXES } from "../math/vector.ts";
 import { MOVE_STEP } from "./drags.ts";
+import { characterOf, rayAt, type Viewer } from "./editor-camera.ts";
 import { BLANK, type Item, itemAt, itemsOf, positionOf, replaced, type Template } from "./items.ts";
 import { copyBeside, movedTo, placedOn, stoodAlong } from "./transforms.ts";
-import { characterOf, rayAt, type Viewer } from "./viewer.ts";
 import type { Workbench } from "./workbench.ts";
 
 /** Metres from the focus past which the surface in the middle of the picture is too far to put a new item on. */

@@ -1,9 +1,9 @@
 /** What dragging each handle of the gizmo does to an item. It is geometry alone: rays in, items out. */
 
-import { along, axesOf, cross, DEGREE, dot, type Vector, vector, WORLD_AXES } from "../space.ts";
+import { along, axesOf, cross, DEGREE, dot, type Vector, vector, WORLD_AXES } from "../math/vector.ts";
+import type { Ray } from "./editor-camera.ts";
 import { type Item, type List, positionOf } from "./items.ts";
 import { movedTo, resizedBy, turnedBy } from "./transforms.ts";
-import type { Ray } from "./viewer.ts";
 
 export type Tool = "move" | "turn" | "resize";
 

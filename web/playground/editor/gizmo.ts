@@ -1,12 +1,12 @@
 /** The handles over the selected item, and a dot for each item that has no surface to click. Both are SVG. */
 
-import type { Host } from "../host.ts";
+import type { Host } from "../app/host.ts";
+import { along, axesOf, dot, type Vector, WORLD_AXES } from "../math/vector.ts";
 import { sameJson } from "../share/json.ts";
-import { along, axesOf, dot, type Vector, WORLD_AXES } from "../space.ts";
 import { dragged, type Grab, type Handle, type Tool } from "./drags.ts";
+import { rayAt } from "./editor-camera.ts";
 import { type Item, itemsOf, LISTS, positionOf, type Selection, titleOf } from "./items.ts";
 import { canResize, turningAxes } from "./transforms.ts";
-import { rayAt } from "./viewer.ts";
 import { ring, wireframe } from "./wireframe.ts";
 import type { Workbench } from "./workbench.ts";
 

@@ -1,6 +1,6 @@
 /** The Edit panel: joins the workbench, the gizmo and the view to buttons, clicks and keys. */
 
-import type { EditorFeature, Host, Panel, StagePoint } from "../host.ts";
+import type { EditorFeature, Host, Panel, StagePoint } from "../app/host.ts";
 import { controlNeeds } from "../input/keyboard.ts";
 import { button, iconButton, relabel } from "../ui/button.ts";
 import { adopt, h, setText } from "../ui/dom.ts";
@@ -9,13 +9,13 @@ import { segmented, tabs } from "../ui/tabs.ts";
 import { Commands } from "./commands.ts";
 import { MOVE_STEP, type Tool, TURN_STEP } from "./drags.ts";
 import css from "./editor.css?inline";
+import { Viewer } from "./editor-camera.ts";
 import { Gizmo } from "./gizmo.ts";
 import { Inspector } from "./inspector.ts";
 import { positionOf, type Selection } from "./items.ts";
 import { JsonView } from "./json-view.ts";
 import { Outline, palette } from "./outline.ts";
 import { listenForPanning } from "./panning.ts";
-import { Viewer } from "./viewer.ts";
 import { Workbench } from "./workbench.ts";
 
 const TOOLS = [

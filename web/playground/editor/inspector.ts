@@ -1,10 +1,10 @@
 /** The numbers and tags of the selected item, or with nothing selected those of the scene. */
 
 import { type Scenario, USUAL_GRAVITY } from "../../scenarios/index.ts";
-import { ORIGIN } from "../space.ts";
+import { ORIGIN } from "../math/vector.ts";
 import { type Child, fill, h } from "../ui/dom.ts";
 import { section } from "../ui/fields.ts";
-import { wordsOf } from "../ui/text.ts";
+import { wordsOf } from "../ui/format.ts";
 import { Form } from "./form.ts";
 import { type Item, type List, shapeOf } from "./items.ts";
 import { GOAL_RADIUS } from "./transforms.ts";

@@ -1,8 +1,8 @@
 /** The things in a scenario that have a place, and how a changed list of them makes a new scenario. */
 
 import type { Character, Goal, GravityField, Label, Piece, Scenario } from "../../scenarios/index.ts";
-import { ORIGIN, type Vector } from "../space.ts";
-import { wordsOf } from "../ui/text.ts";
+import { ORIGIN, type Vector } from "../math/vector.ts";
+import { wordsOf } from "../ui/format.ts";
 
 export const LISTS = ["characters", "fields", "goals", "labels", "pieces"] as const;
 export type List = (typeof LISTS)[number];

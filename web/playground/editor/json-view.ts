@@ -1,6 +1,6 @@
 /** The scenario as text to edit. A fault is marked on its line while it is being typed. */
 
-import type { Host } from "../host.ts";
+import type { Host } from "../app/host.ts";
 import { lighten, parseScenario } from "../share/file.ts";
 import { formatJson } from "../share/json.ts";
 import { button } from "../ui/button.ts";

@@ -1,6 +1,6 @@
 /** Drags that slide the editor's view: with the right or middle button, with Shift held, or with two fingers. */
 
-import type { Host } from "../host.ts";
+import type { Host } from "../app/host.ts";
 
 /** `pan` is given shares of the picture's width and height. */
 export function listenForPanning(host: Host, pan: (across: number, down: number) => void, signal: AbortSignal): void {

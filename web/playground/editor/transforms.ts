@@ -1,6 +1,6 @@
 /** Moving, turning, resizing and setting down an item. Each gives a new item, with tidy numbers. */
 
-import { type Body, feetAgainst, type Surface } from "../placement.ts";
+import { type Body, feetAgainst, type Surface } from "../math/placement.ts";
 import {
   type Axes,
   along,
@@ -17,7 +17,7 @@ import {
   vector,
   WORLD_AXES,
   withinHalfTurn,
-} from "../space.ts";
+} from "../math/vector.ts";
 import { type Item, type List, positionOf, shapeOf, withFields, withShape } from "./items.ts";
 
 /** Metres. No drag makes a size smaller. */

@@ -1,6 +1,6 @@
 /** The edges of a gravity field, which may be hidden and is never solid, so that its size can be seen while it is set. */
 
-import { along, axesOf, ORIGIN, turned, type Vector, vector, WORLD_AXES } from "../space.ts";
+import { along, axesOf, ORIGIN, turned, type Vector, vector, WORLD_AXES } from "../math/vector.ts";
 import { type Item, positionOf, shapeOf } from "./items.ts";
 
 const RING_POINTS = 48;

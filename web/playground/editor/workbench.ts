@@ -1,7 +1,7 @@
 /** The scene being edited: its selection, its history, and each change's way into the simulation. */
 
 import type { Scenario } from "../../scenarios/index.ts";
-import type { Host, Scene } from "../host.ts";
+import type { Host, Scene } from "../app/host.ts";
 import { hasBeenPlayed } from "../share/capture.ts";
 import { Keeper } from "../share/drafts.ts";
 import { lighten } from "../share/file.ts";

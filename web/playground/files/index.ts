@@ -1,18 +1,18 @@
 /** Dropped and picked files: reads them, opens what they hold, and keeps the panel that goes with it. */
 
-import { painted } from "../frames.ts";
-import type { FilesFeature, Host } from "../host.ts";
+import { painted } from "../app/frame-loop.ts";
+import type { FilesFeature, Host } from "../app/host.ts";
 import { Keeper } from "../share/drafts.ts";
 import { button } from "../ui/button.ts";
 import { adopt, fill, h, messageOf } from "../ui/dom.ts";
 import { choiceField } from "../ui/fields.ts";
+import { DroppedLevel } from "./dropped-level.ts";
 import css from "./files.css?inline";
 import type { FoundLevel, Job, Outcome } from "./job.ts";
-import { DroppedLevel } from "./level.ts";
 import { AS_READ, levelIn, meshesOf } from "./level-meshes.ts";
 import { LevelPanel, type Perform } from "./level-panel.ts";
 import { read } from "./reader.ts";
-import { Wardrobe } from "./wardrobe.ts";
+import { Wardrobe } from "./rig-sync.ts";
 
 const INTRODUCTION =
   "Drop or choose a .glb, an .obj, a .gltf with its companion files, a folder or a zip. " +

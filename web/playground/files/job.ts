@@ -71,7 +71,8 @@ function looksLikeCharacter(bytes: Uint8Array, name: string): Promise<boolean> {
   return open(
     bytes,
     { name },
-    async (source, format) => format !== "obj" && (await import("../../lib/import/gltf/rig.ts")).isCharacter(source),
+    async (source, format) =>
+      format !== "obj" && (await import("../../lib/import/gltf/read-rig.ts")).isCharacter(source),
   );
 }
 

@@ -1,10 +1,10 @@
 /** A parsed level as the meshes of a scene, under the choices made in the panel. */
 
-import { keepUsed, orient } from "../../lib/import/tidy.ts";
+import { keepUsed, orient } from "../../lib/import/cleanup.ts";
 import type { Level, UpAxis } from "../../lib/import.ts";
 import type { Piece } from "../../scenarios/index.ts";
-import type { Scene, SceneMesh } from "../host.ts";
-import { along, axesOf, cross, dot, ORIGIN, type Vector, vector } from "../space.ts";
+import type { Scene, SceneMesh } from "../app/host.ts";
+import { along, axesOf, cross, dot, ORIGIN, type Vector, vector } from "../math/vector.ts";
 
 export interface Fit {
   scale: number;

@@ -1,15 +1,15 @@
 /** The controls for a dropped level: scale, up axis, start and aligning meshes. */
 
+import { MAX_SCALE, MIN_SCALE, orient } from "../../lib/import/cleanup.ts";
 import { counted } from "../../lib/import/limits.ts";
 import { boundingBox } from "../../lib/import/measure.ts";
-import { MAX_SCALE, MIN_SCALE, orient } from "../../lib/import/tidy.ts";
 import type { UpAxis } from "../../lib/import.ts";
-import type { Host, StagePoint } from "../host.ts";
+import type { Host, StagePoint } from "../app/host.ts";
 import { button } from "../ui/button.ts";
 import { fill, h, setText } from "../ui/dom.ts";
 import { choiceField, type Field, numberField, section, switchField } from "../ui/fields.ts";
+import type { DroppedLevel } from "./dropped-level.ts";
 import { hintFor } from "./hint.ts";
-import type { DroppedLevel } from "./level.ts";
 import type { Fit } from "./level-meshes.ts";
 
 /** Runs a change behind a progress bar, one at a time, and shows its failure. */

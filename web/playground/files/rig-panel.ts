@@ -7,7 +7,7 @@ import type { Vec3 } from "../../lib/vectors.ts";
 import { button } from "../ui/button.ts";
 import { h } from "../ui/dom.ts";
 import { type Choice, choiceField, section } from "../ui/fields.ts";
-import type { Corrections, DroppedRig } from "./rig.ts";
+import type { Corrections, DroppedRig } from "./dropped-rig.ts";
 
 export interface RigActions {
   correct(corrections: Corrections): void;

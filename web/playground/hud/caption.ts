@@ -1,9 +1,9 @@
 /** What a scenario is about, and its goals. */
 
-import type { Game } from "../game.ts";
+import type { Game } from "../app/game.ts";
 import { fill, h, setText } from "../ui/dom.ts";
+import { formatTime } from "../ui/format.ts";
 import { icon } from "../ui/icons.ts";
-import { formatTime } from "../ui/text.ts";
 import { isCramped } from "./shell.ts";
 
 /** Pixels. In a lower frame the open card would be all that there is to see. */

@@ -1,8 +1,8 @@
 /** The side panel, a sheet on a phone. Its contents are downloaded when first opened. */
 
-import { download } from "../features.ts";
-import type { Game } from "../game.ts";
-import type { Panel, PanelName } from "../host.ts";
+import { download } from "../app/features.ts";
+import type { Game } from "../app/game.ts";
+import type { Panel, PanelName } from "../app/host.ts";
 import { iconButton } from "../ui/button.ts";
 import { fill, h, setText } from "../ui/dom.ts";
 import type { IconName } from "../ui/icons.ts";
@@ -17,17 +17,17 @@ export const PANELS: Readonly<Record<PanelName, PanelKind>> = {
   tune: {
     label: "Tune",
     icon: "tune",
-    create: async (game) => (await download(() => import("../panels/tuning.ts"))).tuningPanel(game),
+    create: async (game) => (await download(() => import("../panels/tuning-panel.ts"))).tuningPanel(game),
   },
   camera: {
     label: "Camera",
     icon: "camera",
-    create: async (game) => (await download(() => import("../panels/camera.ts"))).cameraPanel(game),
+    create: async (game) => (await download(() => import("../panels/camera-panel.ts"))).cameraPanel(game),
   },
   solver: {
     label: "Solver",
     icon: "solver",
-    create: async (game) => (await download(() => import("../panels/solver.ts"))).solverPanel(game),
+    create: async (game) => (await download(() => import("../panels/solver-panel.ts"))).solverPanel(game),
   },
   files: { label: "Open", icon: "open", create: async (game) => (await game.feature("files")).panel },
   edit: { label: "Edit", icon: "edit", create: async (game) => (await game.feature("editor")).panel },

@@ -1,11 +1,11 @@
 /** Which key does what. A scenario's own keys are buttons too, which is how a touch screen presses them. */
 
-import type { Game } from "../game.ts";
+import type { Game } from "../app/game.ts";
 import { CROUCH, JUMP, MOVE_KEYS, RESET, RUN, TILT_KEYS } from "../input/controls.ts";
 import { GAMEPAD_KEYS, spareKey } from "../input/gamepad.ts";
 import { actAsKey } from "../input/touch.ts";
 import { type Child, fill, h } from "../ui/dom.ts";
-import { wordsOf } from "../ui/text.ts";
+import { wordsOf } from "../ui/format.ts";
 
 const ARROWS: Readonly<Record<string, string>> = { ArrowLeft: "←", ArrowUp: "↑", ArrowDown: "↓", ArrowRight: "→" };
 

@@ -1,12 +1,12 @@
 /** The interface over the picture, and which parts of it show. */
 
-import type { Game } from "../game.ts";
+import type { Game } from "../app/game.ts";
+import type { Part } from "../app/options.ts";
 import { touchControls } from "../input/touch.ts";
-import type { Part } from "../options.ts";
 import { h } from "../ui/dom.ts";
 import { Caption } from "./caption.ts";
+import { Extras } from "./cards.ts";
 import { Drawer } from "./drawer.ts";
-import { Extras } from "./extras.ts";
 import { Hints } from "./hints.ts";
 import { showLabels } from "./labels.ts";
 import { Picker } from "./picker.ts";

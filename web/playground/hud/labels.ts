@@ -1,6 +1,6 @@
 /** A scenario's labels, as text that follows places in the world. */
 
-import type { Host } from "../host.ts";
+import type { Host } from "../app/host.ts";
 import { fill, h } from "../ui/dom.ts";
 
 /** Pixels. A label's size is estimated from its letters, since measuring it would force a layout in every frame. */

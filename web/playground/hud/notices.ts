@@ -1,6 +1,6 @@
 /** Messages and progress bars, stacked over the picture. */
 
-import type { Progress } from "../host.ts";
+import type { Progress } from "../app/host.ts";
 import { iconButton } from "../ui/button.ts";
 import { fill, h, setText } from "../ui/dom.ts";
 

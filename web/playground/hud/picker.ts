@@ -1,7 +1,7 @@
 /** The choice of built-in scenarios. */
 
 import { BUILT_IN } from "../../scenarios/index.ts";
-import type { Game } from "../game.ts";
+import type { Game } from "../app/game.ts";
 import { h } from "../ui/dom.ts";
 import { icon } from "../ui/icons.ts";
 

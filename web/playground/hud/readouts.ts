@@ -1,9 +1,9 @@
 /** Live figures in a corner of the picture. */
 
 import type { Readouts as Figures, Scenario } from "../../scenarios/index.ts";
-import type { Game } from "../game.ts";
+import type { Game } from "../app/game.ts";
 import { fill, h, setText } from "../ui/dom.ts";
-import { fixed, formatMilliseconds, wordsOf } from "../ui/text.ts";
+import { fixed, formatMilliseconds, wordsOf } from "../ui/format.ts";
 
 interface Readout {
   label: string;

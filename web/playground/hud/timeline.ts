@@ -1,9 +1,9 @@
 /** The bar that pauses, steps, scrubs and slows the run. */
 
-import type { Game } from "../game.ts";
+import type { Game } from "../app/game.ts";
 import { iconButton, relabel } from "../ui/button.ts";
 import { h, setText } from "../ui/dom.ts";
-import { formatTime } from "../ui/text.ts";
+import { formatTime } from "../ui/format.ts";
 
 const SPEEDS = [2, 1, 0.5, 0.25, 0.1];
 

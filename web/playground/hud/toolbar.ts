@@ -1,8 +1,8 @@
 /** The buttons that open the panels. */
 
-import type { Game } from "../game.ts";
-import type { PanelName } from "../host.ts";
-import type { Part } from "../options.ts";
+import type { Game } from "../app/game.ts";
+import type { PanelName } from "../app/host.ts";
+import type { Part } from "../app/options.ts";
 import { iconButton } from "../ui/button.ts";
 import { h } from "../ui/dom.ts";
 import { type IconName, icon } from "../ui/icons.ts";

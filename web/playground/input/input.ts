@@ -1,6 +1,6 @@
 /** Joins the devices to one playground, and deals with the keys that work the page and not the character. */
 
-import type { Game } from "../game.ts";
+import type { Game } from "../app/game.ts";
 import {
   Controls,
   CROUCH,
@@ -13,7 +13,7 @@ import {
   STEP_FORWARD,
   TILT_KEYS,
 } from "./controls.ts";
-import { Engagement } from "./engagement.ts";
+import { Engagement } from "./focus.ts";
 import { pollGamepads, spareKey } from "./gamepad.ts";
 import { listenToKeyboard } from "./keyboard.ts";
 import { listenToPointer, type StagePoint } from "./pointer.ts";

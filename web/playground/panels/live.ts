@@ -1,7 +1,7 @@
 /** Panels that follow the run while they are in view, and cost nothing while they are not. */
 
-import type { Game } from "../game.ts";
-import type { Panel } from "../host.ts";
+import type { Game } from "../app/game.ts";
+import type { Panel } from "../app/host.ts";
 import type { Field } from "../ui/fields.ts";
 
 export interface LiveOptions {

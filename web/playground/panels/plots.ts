@@ -2,9 +2,9 @@
 
 import uPlot from "uplot";
 import uPlotCss from "uplot/dist/uPlot.min.css?inline";
-import type { Game } from "../game.ts";
+import type { Game } from "../app/game.ts";
 import { adopt, h, setText } from "../ui/dom.ts";
-import { fixed } from "../ui/text.ts";
+import { fixed } from "../ui/format.ts";
 
 /** Seconds across a plot. */
 const WINDOW = 8;

@@ -1,6 +1,6 @@
 /** Rows that several panels share. */
 
-import type { Game, Overlay } from "../game.ts";
+import type { Game, Overlay } from "../app/game.ts";
 import { h } from "../ui/dom.ts";
 import { switchField } from "../ui/fields.ts";
 import type { Bindings } from "./live.ts";

@@ -1,6 +1,6 @@
 /** Reads what the generated JSON Schema says of a group of settings. */
 
-import type { SettingValue } from "../session.ts";
+import type { SettingValue } from "../simulation/session.ts";
 
 export interface SchemaNode {
   $ref?: string;

@@ -1,8 +1,8 @@
 /** The row that suits a setting: a switch, a choice or a slider. */
 
-import type { SettingValue } from "../session.ts";
+import type { SettingValue } from "../simulation/session.ts";
 import { choiceField, type Field, numberField, switchField } from "../ui/fields.ts";
-import { wordsOf } from "../ui/text.ts";
+import { wordsOf } from "../ui/format.ts";
 import type { Setting } from "./schema.ts";
 
 /** The span in which a setting is usually tuned. The schema's is the far wider one that is allowed. */

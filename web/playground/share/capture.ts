@@ -1,6 +1,6 @@
 /** The playground as it is now, ready to be written to a link or a file. */
 
-import type { Host, Simulation } from "../host.ts";
+import type { Host, Simulation } from "../app/host.ts";
 import { lighten, withUsedMeshes } from "./file.ts";
 import type { Shared } from "./link.ts";
 import { changesFrom, initialTuning, tuningOf, withTuning } from "./tuning.ts";

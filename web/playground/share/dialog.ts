@@ -1,19 +1,19 @@
 /** The Share dialog: a link, a file, the snippets that embed the scene, and its settings as code. */
 
 import { spell } from "../../lib/import/limits.ts";
-import type { Host } from "../host.ts";
-import { seekForAWhile } from "../session.ts";
+import type { Host } from "../app/host.ts";
+import { seekForAWhile } from "../simulation/session.ts";
 import { button } from "../ui/button.ts";
 import { adopt, fill, h, messageOf, setText } from "../ui/dom.ts";
 import { choiceField, switchField } from "../ui/fields.ts";
+import { formatTime } from "../ui/format.ts";
 import { tabs } from "../ui/tabs.ts";
-import { formatTime } from "../ui/text.ts";
 import { capture, hasBeenPlayed } from "./capture.ts";
 import { asRust, asTypeScript } from "./code.ts";
 import { CopyBox } from "./copy-box.ts";
-import { LinkError } from "./faults.ts";
 import { fileNameOf, writeFile } from "./file.ts";
 import { MAX_LINK_LENGTH, type Shared, writeLink } from "./link.ts";
+import { LinkError } from "./link-errors.ts";
 import css from "./share.css?inline";
 import { elementSnippet, frameSnippet } from "./snippets.ts";
 import { trimmedLink } from "./trim.ts";

@@ -4,10 +4,10 @@
  */
 
 import type { Scenario } from "../../scenarios/index.ts";
-import type { Host, Scene } from "../host.ts";
+import type { Host, Scene } from "../app/host.ts";
 import { capture } from "./capture.ts";
-import { LinkError } from "./faults.ts";
 import { writeLink } from "./link.ts";
+import { LinkError } from "./link-errors.ts";
 
 export const DRAFT_PARAMETER = "draft";
 /** Older drafts are dropped, since each may hold a level of many megabytes. */

@@ -5,7 +5,7 @@
 
 import { spell } from "../../lib/import/limits.ts";
 import { decodeBase64, encodeBase64 } from "../../lib/import/text.ts";
-import { altered, cutShort, newer, overLimit } from "./faults.ts";
+import { altered, cutShort, newer, overLimit } from "./link-errors.ts";
 
 const VERSION = 1;
 /** Digits of base 36 for each half of the seal. */

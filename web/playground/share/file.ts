@@ -2,7 +2,7 @@
 
 import { decodeBase64, decodeText, encodeBase64, toUtf8 } from "../../lib/import/text.ts";
 import type { MeshData, Scenario } from "../../scenarios/index.ts";
-import type { Engine, Scene, SceneMesh } from "../host.ts";
+import type { Engine, Scene, SceneMesh } from "../app/host.ts";
 import { formatJson, parseJson } from "./json.ts";
 import type { Shared } from "./link.ts";
 import { bytesOf } from "./pack.ts";

@@ -1,14 +1,14 @@
 /** Links and scenario files: opens them, and makes them of the playground as it is. */
 
 import { loadBuiltIn, revisionOf } from "../../scenarios/index.ts";
-import type { Host, Scene, ShareFeature } from "../host.ts";
+import type { Host, Scene, ShareFeature } from "../app/host.ts";
 import { messageOf } from "../ui/dom.ts";
 import { capture } from "./capture.ts";
 import { showDialog } from "./dialog.ts";
 import { DRAFT_PARAMETER, Keeper, loadDraft } from "./drafts.ts";
-import { altered, cutShort } from "./faults.ts";
 import { readFile } from "./file.ts";
 import { LINK_PARAMETER, nameOf, readLink, type Shared, writeLink } from "./link.ts";
+import { altered, cutShort } from "./link-errors.ts";
 
 /** What a fragment holds. Parameters that are not ours, such as a tracker's, are passed over. */
 export async function readFragment(fragment: string): Promise<Shared> {

@@ -1,10 +1,10 @@
 /** A scene, and perhaps a run in it, as the fragment of an address and back: `share=1/SEAL/BASE/SCENE/RUN`. */
 
 import { loadBuiltIn, type Scenario } from "../../scenarios/index.ts";
-import type { Scene } from "../host.ts";
+import type { Scene } from "../app/host.ts";
 import { fromLetters, seal, toLetters, unseal } from "./envelope.ts";
-import { altered, LinkError, overLimit, tooLargeToMake } from "./faults.ts";
 import { isRecord, sameJson } from "./json.ts";
+import { altered, LinkError, overLimit, tooLargeToMake } from "./link-errors.ts";
 import { pack, unpack } from "./pack.ts";
 import { applyPatch, makePatch } from "./patch.ts";
 

@@ -1,9 +1,9 @@
 /** A link's JSON and meshes as one deflated block: the text, a zero byte, and each mesh's positions and indices. */
 
 import { Deflate, Inflate } from "fflate";
-import type { SceneMesh } from "../host.ts";
-import { overLimit } from "./faults.ts";
+import type { SceneMesh } from "../app/host.ts";
 import { isRecord, parseJson } from "./json.ts";
+import { overLimit } from "./link-errors.ts";
 
 /** Of a link once unpacked: some 250 times what the longest link of a real level holds. */
 const MAX_UNPACKED_BYTES = 16 * 2 ** 20;

@@ -1,11 +1,11 @@
 /** Cuts a level that is too large for a link down to the triangles near the recorded path. */
 
-import { keepUsed } from "../../lib/import/tidy.ts";
+import { keepUsed } from "../../lib/import/cleanup.ts";
 import type { Piece } from "../../scenarios/index.ts";
-import type { Scene, SceneMesh } from "../host.ts";
-import { axesOf, ORIGIN } from "../space.ts";
-import { LinkError } from "./faults.ts";
+import type { Scene, SceneMesh } from "../app/host.ts";
+import { axesOf, ORIGIN } from "../math/vector.ts";
 import { type Shared, writeLink } from "./link.ts";
+import { LinkError } from "./link-errors.ts";
 
 /** Metres that are kept beyond the character's own height, tried in turn. The last still holds all that it touched. */
 const MARGINS = [30, 15, 8, 4, 2, 1];

@@ -1,7 +1,7 @@
 /** What the panels have changed since a scene was opened. It lives in the run; here it is taken out and put elsewhere. */
 
 import type { Readouts, Scenario } from "../../scenarios/index.ts";
-import type { Engine, Host, OpenOptions, Scene, Simulation } from "../host.ts";
+import type { Engine, Host, OpenOptions, Scene, Simulation } from "../app/host.ts";
 
 export type Values = Record<string, number | boolean | string | null>;
 

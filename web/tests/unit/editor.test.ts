@@ -4,7 +4,7 @@ import { dragged } from "../../playground/editor/drags.ts";
 import { locate } from "../../playground/editor/locate.ts";
 import { copyBeside, movedTo, placedOn, resizedBy, stoodAlong, turnedBy } from "../../playground/editor/transforms.ts";
 import { wireframe } from "../../playground/editor/wireframe.ts";
-import { along, anglesOf, axesOf, unit } from "../../playground/space.ts";
+import { along, anglesOf, axesOf, unit } from "../../playground/math/vector.ts";
 
 const box = { shape: { box: { size: [2, 1, 4] } }, position: [1, 0.5, 0] };
 const near = (vector) => vector.map((value) => expect.closeTo(value, 3));

@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { StepClock } from "../../playground/clock.ts";
+import { destinationOf, fragmentOf, PARTS, viewOptions, withViewParameters } from "../../playground/app/options.ts";
 import { shapeStick } from "../../playground/input/controls.ts";
-import { destinationOf, fragmentOf, PARTS, viewOptions, withViewParameters } from "../../playground/options.ts";
-import { fixed, formatTime, wordsOf } from "../../playground/ui/text.ts";
+import { StepClock } from "../../playground/simulation/fixed-timestep.ts";
+import { fixed, formatTime, wordsOf } from "../../playground/ui/format.ts";
 
 describe("the step clock", () => {
   test("shows the time that has passed, however the frames cut it up", () => {

@@ -5,7 +5,7 @@ import { expect, test } from "vitest";
 import { ROOT } from "../../../scripts/lib/shell.mjs";
 import { asRust, asTypeScript } from "../../playground/share/code.ts";
 import { initialTuning } from "../../playground/share/tuning.ts";
-import { engine } from "./share/simulation.ts";
+import { engine } from "./share/fake-host.ts";
 
 const { settings: defaults } = initialTuning(engine, { version: 1 });
 const changes = { speed: 6, braking: 12.5, acceleration: "Infinity", airJumps: 2, alignTime: 1e-7, ledge: "step-off" };

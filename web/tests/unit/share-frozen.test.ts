@@ -6,7 +6,7 @@ import { expect, test } from "vitest";
 import { readFile } from "../../playground/share/file.ts";
 import { readFragment } from "../../playground/share/index.ts";
 import { loadBuiltIn } from "../../scenarios/index.ts";
-import { engine, open, stateOf } from "./share/simulation.ts";
+import { engine, open, stateOf } from "./share/fake-host.ts";
 
 const fixture = (name) => readFileSync(new URL(`share/fixtures/${name}`, import.meta.url));
 const links = JSON.parse(fixture("links-v1.json").toString());

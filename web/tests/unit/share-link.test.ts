@@ -1,6 +1,6 @@
 import { deflateSync } from "fflate";
 import { describe, expect, test } from "vitest";
-import { destinationOf, fragmentOf } from "../../playground/options.ts";
+import { destinationOf, fragmentOf } from "../../playground/app/options.ts";
 import { seal, toLetters } from "../../playground/share/envelope.ts";
 import { readFragment } from "../../playground/share/index.ts";
 import { writeLink } from "../../playground/share/link.ts";

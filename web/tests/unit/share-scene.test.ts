@@ -7,8 +7,8 @@ import { bytesOf } from "../../playground/share/pack.ts";
 import { trimmedLink } from "../../playground/share/trim.ts";
 import { changesFrom, initialTuning, retune, tuningOf } from "../../playground/share/tuning.ts";
 import { BUILT_IN } from "../../scenarios/index.ts";
+import { engine, open, play, stateOf } from "./share/fake-host.ts";
 import { roughGround } from "./share/scenes.ts";
-import { engine, open, play, stateOf } from "./share/simulation.ts";
 
 const SITE = "https://a-long-user-name.github.io/surefoot/#";
 const encode = (text) => new TextEncoder().encode(text);

@@ -1,6 +1,6 @@
 /** Turns names, links, addresses and files into open scenes. Each method rejects with the sentence to show. */
 
-import { loadBuiltIn, revisionOf, type Scenario } from "../scenarios/index.ts";
+import { loadBuiltIn, revisionOf, type Scenario } from "../../scenarios/index.ts";
 import type { FeatureLoader } from "./features.ts";
 import type { Host, Scene } from "./host.ts";
 import { destinationOf, fragmentOf } from "./options.ts";

@@ -1,8 +1,8 @@
 /** The editor's view: it orbits a point of its own while the run stands still, and follows the character when it goes on. */
 
 import type { State } from "../../scenarios/index.ts";
-import type { Host, Simulation } from "../host.ts";
-import { along, cross, dot, ORIGIN, unit, type Vector } from "../space.ts";
+import type { Host, Simulation } from "../app/host.ts";
+import { along, cross, dot, ORIGIN, unit, type Vector } from "../math/vector.ts";
 
 /** Keys by position, as shares of right, up and ahead. */
 const FLY_KEYS: Readonly<Record<string, Vector>> = {

@@ -1,9 +1,9 @@
 /** Cards that only some scenarios ask for, each downloaded with the first that does. */
 
 import type { Info } from "../../scenarios/index.ts";
-import { download } from "../features.ts";
-import type { Game } from "../game.ts";
-import type { Panel } from "../host.ts";
+import { download } from "../app/features.ts";
+import type { Game } from "../app/game.ts";
+import type { Panel } from "../app/host.ts";
 import { fill, h } from "../ui/dom.ts";
 import { isCramped } from "./shell.ts";
 
@@ -14,12 +14,12 @@ interface Extra {
 }
 
 const EXTRAS: readonly Extra[] = [
-  { title: "Size", wanted: ({ crowd }) => crowd, load: () => import("../panels/crowd.ts") },
-  { title: "Footing", wanted: ({ show }) => show.includes("footing"), load: () => import("../panels/footing.ts") },
+  { title: "Size", wanted: ({ crowd }) => crowd, load: () => import("../panels/crowd-card.ts") },
+  { title: "Footing", wanted: ({ show }) => show.includes("footing"), load: () => import("../panels/footing-card.ts") },
   {
     title: "Side by side",
     wanted: ({ show, trials }) => show.includes("lanes") || trials.length > 0,
-    load: () => import("../panels/lanes.ts"),
+    load: () => import("../panels/lanes-card.ts"),
   },
 ];
 

@@ -1,22 +1,22 @@
 /** One running playground: it joins the simulation, the picture, the controls and the interface. */
 
-import type { State } from "../scenarios/index.ts";
+import type { State } from "../../scenarios/index.ts";
+import type { Graphics } from "../graphics/index.ts";
+import { Hud } from "../hud/hud.ts";
+import type { Shell } from "../hud/shell.ts";
+import type { Controls } from "../input/controls.ts";
+import { filePicker, listenForDrops } from "../input/drop.ts";
+import { Input } from "../input/input.ts";
+import { Player } from "../simulation/playback.ts";
+import { Session } from "../simulation/session.ts";
+import type { PlaygroundState } from "../state.ts";
+import { messageOf } from "../ui/dom.ts";
 import { type FeatureLoader, featureLoader } from "./features.ts";
-import { runFrames } from "./frames.ts";
+import { runFrames } from "./frame-loop.ts";
 import type { Game, Overlay } from "./game.ts";
-import type { Graphics } from "./graphics/index.ts";
 import type { Engine, HostEvents, OpenOptions, PanelName, Progress, Scene, Simulation } from "./host.ts";
-import { Hud } from "./hud/hud.ts";
-import type { Shell } from "./hud/shell.ts";
-import type { Controls } from "./input/controls.ts";
-import { filePicker, listenForDrops } from "./input/drop.ts";
-import { Input } from "./input/input.ts";
 import { fragmentOf, type ViewOptions, withViewParameters } from "./options.ts";
-import { Player } from "./player.ts";
 import { Router } from "./router.ts";
-import { Session } from "./session.ts";
-import type { PlaygroundState } from "./state.ts";
-import { messageOf } from "./ui/dom.ts";
 
 /** Seconds between refreshes of the figures in play. Faster ones cannot be read. */
 const REFRESH_PERIOD = 0.1;

@@ -4,7 +4,7 @@ import { type RigAnalysis, readAnalysis } from "../../lib/footing-analysis.ts";
 import { buildRawRig, type RigData } from "../../lib/footing-rig.ts";
 import type { ParsedRig } from "../../lib/import.ts";
 import type { RigFile } from "../../scenarios/index.ts";
-import type { Host } from "../host.ts";
+import type { Host } from "../app/host.ts";
 import { messageOf } from "../ui/dom.ts";
 import { decodeTexture, type Texels } from "./texture.ts";
 

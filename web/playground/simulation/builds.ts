@@ -1,13 +1,13 @@
 /** The two wasm builds of the simulation. Each is downloaded once a page, when first needed. */
 
-import type { Engine } from "./host.ts";
+import type { Engine } from "../app/host.ts";
 
 /** `dynamics` is `sim` with rigid bodies. */
 export type Build = "sim" | "dynamics";
 
 const IMPORTS: Record<Build, () => Promise<Engine>> = {
-  sim: () => import("../wasm/sim/surefoot.js"),
-  dynamics: () => import("../wasm/dynamics/surefoot.js"),
+  sim: () => import("../../wasm/sim/surefoot.js"),
+  dynamics: () => import("../../wasm/dynamics/surefoot.js"),
 };
 
 const loads = new Map<Build, Promise<Engine>>();

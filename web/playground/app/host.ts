@@ -3,14 +3,14 @@
  * The page knows them only by these types, so the first frame downloads none of them.
  */
 
-import type { Scenario } from "../scenarios/index.ts";
-import type { Simulation } from "../wasm/sim/surefoot.js";
-import type { StagePoint } from "./input/pointer.ts";
+import type { Scenario } from "../../scenarios/index.ts";
+import type { Simulation } from "../../wasm/sim/surefoot.js";
+import type { StagePoint } from "../input/pointer.ts";
 
 export type { Simulation, StagePoint };
 
 /** The wasm module that a simulation comes from. */
-export type Engine = typeof import("../wasm/sim/surefoot.js");
+export type Engine = typeof import("../../wasm/sim/surefoot.js");
 
 export interface SceneMesh {
   positions: Float32Array;

@@ -1,11 +1,11 @@
 /** A switch for each stage of foot placement, to see what it adds. */
 
-import type { Game } from "../game.ts";
-import type { Panel } from "../host.ts";
+import type { Game } from "../app/game.ts";
+import type { Panel } from "../app/host.ts";
 import { button } from "../ui/button.ts";
 import { h } from "../ui/dom.ts";
 import { switchField } from "../ui/fields.ts";
-import { wordsOf } from "../ui/text.ts";
+import { wordsOf } from "../ui/format.ts";
 import { Bindings, livePanel } from "./live.ts";
 import { legend, overlaySwitch } from "./rows.ts";
 

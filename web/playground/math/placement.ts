@@ -1,6 +1,6 @@
 /** Where a character's feet go when it is set down on a surface. */
 
-import { along, dot, type Vector } from "./space.ts";
+import { along, dot, type Vector } from "./vector.ts";
 
 /** Metres left under a character that is set down, so that it does not start in an overlap. */
 export const CLEARANCE = 0.02;

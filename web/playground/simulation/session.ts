@@ -1,10 +1,10 @@
 /** The open scene and the simulation that runs it. A change either succeeds whole or leaves both alone. */
 
-import type { Info, Readouts } from "../scenarios/index.ts";
-import { needsDynamics, USUAL_GRAVITY } from "../scenarios/index.ts";
+import type { Info, Readouts } from "../../scenarios/index.ts";
+import { needsDynamics, USUAL_GRAVITY } from "../../scenarios/index.ts";
+import { painted } from "../app/frame-loop.ts";
+import type { Engine, OpenOptions, Progress, Scene, SceneMesh, Simulation } from "../app/host.ts";
 import { type Build, loadEngine } from "./builds.ts";
-import { painted } from "./frames.ts";
-import type { Engine, OpenOptions, Progress, Scene, SceneMesh, Simulation } from "./host.ts";
 
 export type SettingValue = number | boolean | string | null;
 

@@ -1,7 +1,7 @@
 /** The orbit camera's settings, and how the mouse and sticks turn it. */
 
-import type { Game } from "../game.ts";
-import type { Panel } from "../host.ts";
+import type { Game } from "../app/game.ts";
+import type { Panel } from "../app/host.ts";
 import { button } from "../ui/button.ts";
 import { fill, h } from "../ui/dom.ts";
 import { choiceField, numberField, section, switchField } from "../ui/fields.ts";

@@ -1,7 +1,7 @@
 /** Moves the run through time: live play, replay, pause, single steps and seeking. */
 
-import { StepClock } from "./clock.ts";
-import { type Controls, CROUCH, JUMP, RUN, type Sample, TILT_KEYS } from "./input/controls.ts";
+import { type Controls, CROUCH, JUMP, RUN, type Sample, TILT_KEYS } from "../input/controls.ts";
+import { StepClock } from "./fixed-timestep.ts";
 import { type Session, seekForAWhile } from "./session.ts";
 
 /** The bits of `Simulation.tick`'s buttons. */

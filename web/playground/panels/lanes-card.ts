@@ -1,11 +1,11 @@
 /** Characters that take the same input side by side: scripted trials, and a table of how each fares. */
 
 import type { Lane } from "../../scenarios/index.ts";
-import type { Game } from "../game.ts";
-import type { Panel } from "../host.ts";
+import type { Game } from "../app/game.ts";
+import type { Panel } from "../app/host.ts";
 import { button } from "../ui/button.ts";
 import { h, setText } from "../ui/dom.ts";
-import { fixed, formatMilliseconds } from "../ui/text.ts";
+import { fixed, formatMilliseconds } from "../ui/format.ts";
 import { livePanel } from "./live.ts";
 import { swatch } from "./rows.ts";
 

@@ -1,11 +1,11 @@
 /** Brings a playground up in a shell: downloads side by side, then the first scene. */
 
-import { loadEngine } from "./builds.ts";
-import { createGraphics } from "./graphics/index.ts";
-import type { Shell } from "./hud/shell.ts";
+import { createGraphics } from "../graphics/index.ts";
+import type { Shell } from "../hud/shell.ts";
+import { loadEngine } from "../simulation/builds.ts";
+import { messageOf } from "../ui/dom.ts";
 import { DEFAULT_SCENARIO, type ViewOptions } from "./options.ts";
 import { Playground, type Site } from "./playground.ts";
-import { messageOf } from "./ui/dom.ts";
 
 export interface Launch {
   shell: Shell;

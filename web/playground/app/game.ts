@@ -1,11 +1,11 @@
 /** What the interface's own parts see of the running playground: more than a feature does. */
 
+import type { Controls } from "../input/controls.ts";
+import type { Player } from "../simulation/playback.ts";
+import type { Session } from "../simulation/session.ts";
 import type { FeatureLoader } from "./features.ts";
 import type { Host } from "./host.ts";
-import type { Controls } from "./input/controls.ts";
-import type { Player } from "./player.ts";
 import type { Router } from "./router.ts";
-import type { Session } from "./session.ts";
 
 export type Overlay = "solver" | "footing" | "capsule" | "path";
 

@@ -2,12 +2,12 @@
 
 import { decodeBase64 } from "../../lib/import/text.ts";
 import type { RigFile } from "../../scenarios/index.ts";
-import type { Host, Simulation } from "../host.ts";
+import type { Host, Simulation } from "../app/host.ts";
 import { fill, h, messageOf } from "../ui/dom.ts";
+import { type Corrections, DroppedRig } from "./dropped-rig.ts";
 import type { FoundRig } from "./job.ts";
 import type { Perform } from "./level-panel.ts";
 import { read } from "./reader.ts";
-import { type Corrections, DroppedRig } from "./rig.ts";
 import { rigPanel } from "./rig-panel.ts";
 
 export class Wardrobe {

@@ -2,10 +2,10 @@
 
 import type { Level } from "../../lib/import.ts";
 import type { Character, Pick as Picked, Scenario, State } from "../../scenarios/index.ts";
-import type { Host, SceneMesh, StagePoint } from "../host.ts";
-import { CLEARANCE, feetAgainst } from "../placement.ts";
+import type { Host, SceneMesh, StagePoint } from "../app/host.ts";
+import { CLEARANCE, feetAgainst } from "../math/placement.ts";
+import { axesOf } from "../math/vector.ts";
 import { reopen } from "../share/tuning.ts";
-import { axesOf } from "../space.ts";
 import { type Fit, type FittedLevel, meshAlong, meshesOf, piecesOf } from "./level-meshes.ts";
 
 type Spawn = Pick<Character, "position" | "yawDegrees">;

@@ -1,6 +1,6 @@
 /** What an element's attributes, or the site's address, ask for. */
 
-import type { Backend } from "./graphics/index.ts";
+import type { Backend } from "../graphics/index.ts";
 
 export const DEFAULT_SCENARIO = "gravity-flip";
 

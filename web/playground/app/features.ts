@@ -11,9 +11,9 @@ interface Features {
 type Imports = { [Name in keyof Features]: () => Promise<{ create(host: Host): Features[Name] }> };
 
 const IMPORTS: Imports = {
-  files: () => import("./files/index.ts"),
-  editor: () => import("./editor/index.ts"),
-  share: () => import("./share/index.ts"),
+  files: () => import("../files/index.ts"),
+  editor: () => import("../editor/index.ts"),
+  share: () => import("../share/index.ts"),
 };
 
 export type FeatureLoader = <Name extends keyof Features>(name: Name) => Promise<Features[Name]>;

@@ -1,13 +1,13 @@
 /** Every setting of the character, live. The schema says which there are; this file only arranges them. */
 
 import schema from "../../scenarios/scenario.schema.json" with { type: "json" };
-import type { Game } from "../game.ts";
-import type { Panel } from "../host.ts";
-import type { SettingValue } from "../session.ts";
+import type { Game } from "../app/game.ts";
+import type { Panel } from "../app/host.ts";
+import type { SettingValue } from "../simulation/session.ts";
 import { button } from "../ui/button.ts";
 import { h, setText } from "../ui/dom.ts";
 import { numberField, section } from "../ui/fields.ts";
-import { fixed } from "../ui/text.ts";
+import { fixed } from "../ui/format.ts";
 import { Bindings, livePanel } from "./live.ts";
 import { legend, overlaySwitch } from "./rows.ts";
 import { describeSettings, type SchemaNode, type Setting } from "./schema.ts";

@@ -1,6 +1,6 @@
 /** Animation frames, for as long as an element can be seen. */
 
-import { LONGEST_FRAME } from "./clock.ts";
+import { LONGEST_FRAME } from "../simulation/fixed-timestep.ts";
 
 /** Milliseconds to wait for a frame that may never come. */
 const LONGEST_PAINT = 250;

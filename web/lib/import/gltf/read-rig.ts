@@ -7,10 +7,10 @@ import { AccessorReader } from "./accessors.ts";
 import { type Anchor, Binding, type BoundSurface } from "./binding.ts";
 import { wantClips } from "./clips.ts";
 import { entry, type Gltf, openGltf } from "./container.ts";
-import { checkDeclaredSize } from "./level.ts";
+import { PAINT, paintOf, readImage, textureCoordinates, vertexColors } from "./material.ts";
 import { invert, multiply } from "./matrix.ts";
-import { PAINT, paintOf, readImage, textureCoordinates, vertexColors } from "./paint.ts";
 import { listPrimitives, type Surface, surfaceFinder } from "./primitive.ts";
+import { checkDeclaredSize } from "./read-level.ts";
 import { localTransform, type PlacedNode, placeAll, placeMeshes } from "./scene.ts";
 import { wantSkin } from "./skin.ts";
 

@@ -1,11 +1,11 @@
 /** What the mover did in the last step, and why: figures here, and lines in the picture. */
 
 import type { Solver } from "../../scenarios/index.ts";
-import type { Game } from "../game.ts";
-import type { Panel } from "../host.ts";
+import type { Game } from "../app/game.ts";
+import type { Panel } from "../app/host.ts";
 import { adopt, fill, h, setText } from "../ui/dom.ts";
 import { section } from "../ui/fields.ts";
-import { fixed } from "../ui/text.ts";
+import { fixed } from "../ui/format.ts";
 import { Bindings, livePanel } from "./live.ts";
 import { Plots } from "./plots.ts";
 import { legend, overlaySwitch } from "./rows.ts";

@@ -1,10 +1,10 @@
 /** The size of the crowd, and what each of its members costs. */
 
-import type { Game } from "../game.ts";
-import type { Panel } from "../host.ts";
+import type { Game } from "../app/game.ts";
+import type { Panel } from "../app/host.ts";
 import { h, setText } from "../ui/dom.ts";
 import { numberField } from "../ui/fields.ts";
-import { formatMilliseconds } from "../ui/text.ts";
+import { formatMilliseconds } from "../ui/format.ts";
 import { Bindings, livePanel } from "./live.ts";
 
 const LARGEST_CROWD = 10_000;
