@@ -1,18 +1,23 @@
 // Text as editors save it, brought to one encoding.
+//
+// A file without a byte-order mark does not say how it is encoded. Besides UTF-8, the manual promises two such kinds:
+// UTF-16 and Windows-1252. A statistical detector cannot stand in for that rule. A level is nearly all digits, and
+// from the few letters in its names a detector picks the wrong code page.
 
-/** UTF-16 is known by its byte-order mark, or by the zero half of its first ASCII characters. */
-function utf16Order(bytes: Uint8Array): "utf-16le" | "utf-16be" | undefined {
-  const [a, b, c, d] = bytes;
-  if ((a === 0xff && b === 0xfe) || (a && b === 0 && c && d === 0)) return "utf-16le";
-  if ((a === 0xfe && b === 0xff) || (a === 0 && b && c === 0 && d)) return "utf-16be";
-  return undefined;
+// Node 20's own TextDecoder reads Windows-1252 as Latin-1, which loses the euro sign, dashes and curly quotes.
+import { getBOMEncoding, TextDecoder } from "@exodus/bytes/encoding-lite.js";
+
+/** JSON and OBJ start with ASCII, so in UTF-16 every other byte is zero (RFC 4627, section 3). */
+function unmarkedUtf16([a, b, c, d]: Uint8Array): string | undefined {
+  if (a && b === 0 && c && d === 0) return "utf-16le";
+  return a === 0 && b && c === 0 && d ? "utf-16be" : undefined;
 }
 
 /** The text as UTF-8 (or the 8-bit encoding that it already has), without a byte-order mark. */
 export function toUtf8(bytes: Uint8Array): Uint8Array {
-  const order = utf16Order(bytes);
-  if (order) return new TextEncoder().encode(new TextDecoder(order).decode(bytes));
-  return bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf ? bytes.subarray(3) : bytes;
+  const encoding = getBOMEncoding(bytes) ?? unmarkedUtf16(bytes);
+  if (encoding === "utf-8") return bytes.subarray(3);
+  return encoding ? new TextEncoder().encode(new TextDecoder(encoding).decode(bytes)) : bytes;
 }
 
 const strictUtf8 = new TextDecoder("utf-8", { fatal: true });
@@ -26,26 +31,7 @@ export function decodeText(bytes: Uint8Array): string {
   }
 }
 
-/** Throws on text that is not base64. */
-export function decodeBase64(text: string): Uint8Array<ArrayBuffer> {
-  const binary = atob(text);
-  const bytes = new Uint8Array(binary.length);
-  for (let at = 0; at < binary.length; at++) bytes[at] = binary.charCodeAt(at);
-  return bytes;
-}
-
 /** A piece of the file, quoted and cut short enough for a message. */
 export function quote(text: string): string {
   return JSON.stringify(text.length > 80 ? `${text.slice(0, 80)}…` : text);
-}
-
-/** A multiple of three, so that the pieces' encodings join, and few enough to pass as arguments. */
-const BASE64_PIECE = 3 * 8192;
-
-export function encodeBase64(bytes: Uint8Array): string {
-  let text = "";
-  for (let at = 0; at < bytes.length; at += BASE64_PIECE) {
-    text += btoa(String.fromCharCode(...bytes.subarray(at, at + BASE64_PIECE)));
-  }
-  return text;
 }

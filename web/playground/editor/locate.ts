@@ -1,31 +1,35 @@
 /** Finds the place in a scenario's text that an error speaks of. */
 
+import { type JSONPath, visit } from "jsonc-parser";
+import { parseJson } from "../share/json.ts";
+
 export interface Span {
   start: number;
   end: number;
 }
 
-const TOKEN = /"[^"\\\n]*(?:\\.[^"\\\n]*)*"|[{}[\],:]|[^\s{}[\],:"]+/g;
+/** A path as the simulation's errors write it, such as `pieces[3].shape`. A key may itself hold a dot. */
+function formatPath(path: JSONPath): string {
+  return path.map((step, at) => (typeof step === "number" ? `[${step}]` : at > 0 ? `.${step}` : step)).join("");
+}
 
-/** The key, or else the first token, of the value at a path such as `pieces[3].shape`, or of its nearest parent. */
+/** The key, or else the first token, of the value at a path, or of its nearest parent that is written. */
 function spanOfPath(text: string, wanted: string): Span | undefined {
-  const open: { path: string; index?: number }[] = [];
-  let [path, last] = ["", ""];
-  let found: Span | undefined;
-  for (const { 0: token, index: start } of text.matchAll(TOKEN)) {
-    const parent = open.at(-1);
-    if (token === "}" || token === "]") open.pop();
-    else if (parent && (last === "{" || last === "[" || last === ",")) {
-      const step = parent.index === undefined ? `.${token.slice(1, -1)}` : `[${parent.index++}]`;
-      path = (parent.path + step).replace(/^\./, "");
-      const leads = wanted.startsWith(path) && /^($|[.[])/.test(wanted.slice(path.length));
-      if (leads) found = { start, end: start + token.length };
-      if (path === wanted) break;
-    }
-    if (token === "{" || token === "[") open.push({ path, index: token === "[" ? 0 : undefined });
-    last = token;
-  }
-  return found;
+  let nearest: { path: string; span: Span } | undefined;
+  const consider = (steps: JSONPath, start: number, length: number): void => {
+    const path = formatPath(steps);
+    const leadsThere = path === wanted || wanted.startsWith(`${path}.`) || wanted.startsWith(`${path}[`);
+    // A value has the same path as its key, which comes first and so is kept.
+    if (leadsThere && path.length > (nearest?.path.length ?? 0))
+      nearest = { path, span: { start, end: start + length } };
+  };
+  visit(text, {
+    onObjectProperty: (key, start, length, _line, _column, path) => consider([...path(), key], start, length),
+    onObjectBegin: (start, length, _line, _column, path) => consider(path(), start, length),
+    onArrayBegin: (start, length, _line, _column, path) => consider(path(), start, length),
+    onLiteralValue: (_value, start, length, _line, _column, path) => consider(path(), start, length),
+  });
+  return nearest?.span;
 }
 
 function spanOfLine(text: string, message: string): Span | undefined {
@@ -38,9 +42,10 @@ function spanOfLine(text: string, message: string): Span | undefined {
   return { start: Math.max(0, end - 1), end };
 }
 
+/** False too for JSON that nests deep enough to overflow the stack of `visit`. */
 function isJson(text: string): boolean {
   try {
-    JSON.parse(text);
+    parseJson(text);
     return true;
   } catch {
     return false;

@@ -1,10 +1,10 @@
 /** Turns dropped files into a level or a rig. It touches no DOM, so it runs in a worker or without one. */
 
+import { fromUint8Array as encodeBase64 } from "js-base64";
 import { baseName, type Entry, findModels, listZip } from "../../lib/import/folder.ts";
 import { identify } from "../../lib/import/identify.ts";
 import { checkBytes } from "../../lib/import/limits.ts";
 import { naming, open, resolveAmong } from "../../lib/import/open.ts";
-import { encodeBase64 } from "../../lib/import/text.ts";
 import { type FileOptions, type Level, type ParsedRig, parseLevel, parseRig } from "../../lib/import.ts";
 
 export interface Job {

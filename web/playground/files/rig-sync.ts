@@ -1,6 +1,6 @@
 /** Keeps three things in step: the scene's `rig`, what the simulation's characters wear, and the panel. */
 
-import { decodeBase64 } from "../../lib/import/text.ts";
+import { toUint8Array as decodeBase64 } from "js-base64";
 import type { RigFile } from "../../scenarios/index.ts";
 import type { Host, Simulation } from "../app/host.ts";
 import { fill, h, messageOf } from "../ui/dom.ts";

@@ -3,8 +3,9 @@
  * cut short from one that was altered, and show where it ends amid whatever a chat has stuck to it.
  */
 
+import fnv1a from "@sindresorhus/fnv1a";
+import { toUint8Array as decodeBase64, fromUint8Array as encodeBase64 } from "js-base64";
 import { spell } from "../../lib/import/limits.ts";
-import { decodeBase64, encodeBase64 } from "../../lib/import/text.ts";
 import { altered, cutShort, newer, overLimit } from "./link-errors.ts";
 
 const VERSION = 1;
@@ -19,9 +20,7 @@ const INSERTED = /[\s\\\u00ad\u200b\u2060]/g;
 
 /** 32-bit FNV-1a. Any change of one character changes it. */
 function checksum(text: string): string {
-  let sum = 0x811c9dc5;
-  for (let at = 0; at < text.length; at++) sum = Math.imul(sum ^ text.charCodeAt(at), 0x01000193);
-  return (sum >>> 0).toString(36).padStart(CHECKSUM_DIGITS, "0");
+  return fnv1a(text, { size: 32 }).toString(36).padStart(CHECKSUM_DIGITS, "0");
 }
 
 export function seal(body: string): string {

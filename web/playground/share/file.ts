@@ -1,6 +1,7 @@
 /** A scene as a scenario file, and back. */
 
-import { decodeBase64, decodeText, encodeBase64, toUtf8 } from "../../lib/import/text.ts";
+import { toUint8Array as decodeBase64, fromUint8Array as encodeBase64 } from "js-base64";
+import { decodeText, toUtf8 } from "../../lib/import/text.ts";
 import type { MeshData, Scenario } from "../../scenarios/index.ts";
 import type { Engine, Scene, SceneMesh } from "../app/host.ts";
 import { formatJson, parseJson } from "./json.ts";

@@ -113,6 +113,17 @@ describe("an error's place in the text", () => {
     expect(locate(text, { message: "", path: "titles" })).toBeUndefined();
   });
 
+  test("is found under a key that has a dot or an escape in it", () => {
+    const meshes = '{"meshes": {"Floor.001": {"indices": 7}, "Floor": {}, "caf\\u00e9": {"positions": 8}}}';
+    expect(marked({ message: "", path: "meshes.Floor.001.indices" }, meshes)).toBe('"indices"|: 7}');
+    expect(marked({ message: "", path: "meshes.café.positions" }, meshes)).toBe('"positions"|: 8}');
+  });
+
+  test("is found by line and column in JSON that nests without end", () => {
+    const deep = `{"a":${"[".repeat(1e5)}${"]".repeat(1e5)}}`;
+    expect(locate(deep, { message: "too deep at line 1 column 133", path: "a" })).toEqual({ start: 132, end: 133 });
+  });
+
   test("is found by line and column, in bytes, where the text is not JSON", () => {
     expect(marked({ message: "expected `,` at line 2 column 6", path: "a" }, '{"a":\n"é" "b": 1}')).toBe('"|b": ');
   });

@@ -5,7 +5,7 @@ import type { DecoderModule } from "draco3dgltf";
 import wasmUri from "draco3dgltf/draco_decoder_gltf.wasm?url&inline";
 // @ts-expect-error The package has types only for its main file, which brings the encoder too.
 import createModule from "draco3dgltf/draco_decoder_gltf_nodejs.js";
-import { decodeBase64 } from "../text.ts";
+import { toUint8Array as decodeBase64 } from "js-base64";
 
 let compiled: Promise<WebAssembly.Module> | undefined;
 

@@ -1,10 +1,11 @@
 // Finds the bytes behind a glTF's URIs: in the file itself or among its companions, never on a network.
 
+import { toUint8Array as decodeBase64 } from "js-base64";
 import { SurefootError } from "../../error.ts";
 import { baseName } from "../folder.ts";
 import { describeStandIn } from "../identify.ts";
 import { checkBytes } from "../limits.ts";
-import { decodeBase64, quote } from "../text.ts";
+import { quote } from "../text.ts";
 import { entry, type Gltf } from "./container.ts";
 
 /** Each run of escapes by itself, so that a stray "%" in a name spoils nothing else. */
