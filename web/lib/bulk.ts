@@ -3,7 +3,7 @@
 import { asNumber, invalid } from "./arguments.ts";
 import { hasRoom } from "./replies.ts";
 import type { NumberList } from "./vectors.ts";
-import type { Link } from "./world-handle.ts";
+import type { WorldHandle } from "./world-handle.ts";
 
 /** Up to this many numbers, a loop is quicker than the call to `set`. */
 const SHORT = 12;
@@ -13,17 +13,17 @@ function copy(to: NumberList, from: ArrayLike<number>, count: number): void {
 }
 
 export class Bulk {
-  readonly #link: Link;
+  readonly #world: WorldHandle;
   // Growing the memory empties a view, so a view of the right length is still good.
   #velocities: Float32Array = new Float32Array(0);
   #positions: Float64Array = new Float64Array(0);
 
-  constructor(link: Link) {
-    this.#link = link;
+  constructor(world: WorldHandle) {
+    this.#world = world;
   }
 
   setVelocities(floats: ArrayLike<number>): void {
-    const { engine, raw } = this.#link;
+    const { engine, raw } = this.#world;
     const count = 3 * raw.slots();
     if (typeof floats !== "object" || !(floats?.length >= count)) {
       throw invalid("velocities", `a list of at least ${count} numbers, three a character`);
@@ -39,7 +39,7 @@ export class Bulk {
   }
 
   positions(out?: NumberList): NumberList {
-    const { engine, raw } = this.#link;
+    const { engine, raw } = this.#world;
     const count = raw.gatherPositions();
     engine.check(count >= 0);
     if (this.#positions.length !== count || count === 0) {

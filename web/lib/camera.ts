@@ -8,7 +8,7 @@ import { SurefootError } from "./error.ts";
 import { poseAt, rotationAt, shortest, vectorAt } from "./replies.ts";
 import type { CameraSettings } from "./settings.generated.ts";
 import type { Pose, PoseTarget, Quat, Vec3 } from "./vectors.ts";
-import type { Link } from "./world-handle.ts";
+import type { WorldHandle } from "./world-handle.ts";
 
 const SETTINGS: (keyof CameraSettings)[] = [
   "distance",
@@ -32,14 +32,14 @@ function writeSettings(engine: Engine, settings: Partial<CameraSettings>): void 
 
 /** It looks along its own -z. It reaches the simulation only as the `yaw` that a game puts in the input. */
 export class OrbitCamera {
-  readonly #link: Link;
+  readonly #world: WorldHandle;
   readonly #character: number;
   #camera?: RawCamera;
 
   constructor(character: Character, settings: Partial<CameraSettings> = {}) {
-    this.#link = Character.linkOf(character);
+    this.#world = Character.worldOf(character);
     this.#character = character.id;
-    const engine = this.#link.liveEngine;
+    const engine = this.#world.liveEngine;
     writeSettings(engine, settings);
     this.#camera = engine.check(engine.glue.RawCamera.create());
     this.update(0);
@@ -52,7 +52,7 @@ export class OrbitCamera {
 
   #state(): Float64Array {
     this.#raw.state();
-    return this.#link.liveEngine.reply;
+    return this.#world.liveEngine.reply;
   }
 
   /** As of the last `update`. */
@@ -70,7 +70,7 @@ export class OrbitCamera {
   }
 
   set yaw(yaw: number) {
-    this.#link.liveEngine.check(this.#raw.setAngles(asNumber(yaw), this.pitch));
+    this.#world.liveEngine.check(this.#raw.setAngles(asNumber(yaw), this.pitch));
   }
 
   /** In radians. Positive looks up. */
@@ -79,37 +79,37 @@ export class OrbitCamera {
   }
 
   set pitch(pitch: number) {
-    this.#link.liveEngine.check(this.#raw.setAngles(this.yaw, asNumber(pitch)));
+    this.#world.liveEngine.check(this.#raw.setAngles(this.yaw, asNumber(pitch)));
   }
 
   /** A copy of every setting. */
   get settings(): CameraSettings {
     this.#raw.settings();
-    const { reply } = this.#link.liveEngine;
+    const { reply } = this.#world.liveEngine;
     const settings = {} as CameraSettings;
     for (const [at, name] of SETTINGS.entries()) settings[name] = shortest(reply[at]);
     return settings;
   }
 
   configure(settings: Partial<CameraSettings>): void {
-    const engine = this.#link.liveEngine;
+    const engine = this.#world.liveEngine;
     writeSettings(engine, settings);
     engine.check(this.#raw.configure());
   }
 
   /** Adds radians. Positive yaw turns left and positive pitch looks up. */
   turn(yaw: number, pitch = 0): void {
-    this.#link.liveEngine.check(this.#raw.turn(asNumber(yaw), asNumber(pitch)));
+    this.#world.liveEngine.check(this.#raw.turn(asNumber(yaw), asNumber(pitch)));
   }
 
   /** Multiplies the distance. Close enough, the view becomes first person. */
   zoom(factor: number): void {
-    this.#link.liveEngine.check(this.#raw.zoom(asNumber(factor)));
+    this.#world.liveEngine.check(this.#raw.zoom(asNumber(factor)));
   }
 
   /** Call it once a frame, with the frame's seconds and what `world.advance` returned. */
   update(elapsed: number, alpha = 1): void {
-    const { engine, raw } = this.#link;
+    const { engine, raw } = this.#world;
     engine.check(this.#raw.update(raw, this.#character, asNumber(elapsed), checkAlpha(alpha)));
   }
 

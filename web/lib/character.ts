@@ -7,7 +7,7 @@ import { idAt, poseAt, rotationAt, shortest, vectorAt } from "./replies.ts";
 import type { Settings } from "./settings.generated.ts";
 import { draftSettings, readSettings } from "./settings.ts";
 import type { Pose, PoseTarget, Quat, QuatLike, Vec2Like, Vec3, Vec3Like } from "./vectors.ts";
-import type { Link } from "./world-handle.ts";
+import type { WorldHandle } from "./world-handle.ts";
 
 export interface CharacterOptions extends Partial<Settings> {
   /** The feet: the capsule's lowest point along its up. */
@@ -61,24 +61,24 @@ const STATE = {
 export class Character {
   /** The same in every world that restores this one's snapshot. */
   readonly id: number;
-  readonly #roster: Roster;
-  readonly #link: Link;
+  readonly #registry: CharacterRegistry;
+  readonly #world: WorldHandle;
 
   /** @internal */
-  constructor(roster: Roster, id: number) {
+  constructor(registry: CharacterRegistry, id: number) {
     this.id = id;
-    this.#roster = roster;
-    this.#link = roster.link;
+    this.#registry = registry;
+    this.#world = registry.world;
   }
 
   /** @internal The world that a handle belongs to. */
-  static linkOf(character: unknown): Link {
+  static worldOf(character: unknown): WorldHandle {
     if (!(character instanceof Character)) throw invalid("character", "a character from world.addCharacter");
-    return character.#link;
+    return character.#world;
   }
 
   #state(): Float64Array {
-    const { engine, raw } = this.#link;
+    const { engine, raw } = this.#world;
     engine.check(raw.characterState(this.id));
     return engine.reply;
   }
@@ -143,25 +143,25 @@ export class Character {
 
   /** A copy of every setting. */
   get settings(): Settings {
-    return readSettings(this.#link, this.id);
+    return readSettings(this.#world, this.id);
   }
 
   /** The gravity that acts on it now: its own, a field's or the world's. */
   get gravity(): Gravity {
-    const { engine, raw } = this.#link;
+    const { engine, raw } = this.#world;
     engine.check(raw.characterGravity(this.id));
     return readGravity(engine);
   }
 
   /** Changes the settings that are given. If one is refused, none changes. */
   configure(settings: Partial<Settings>): void {
-    const { engine, raw } = this.#link;
-    draftSettings(this.#link, this.id, settings);
+    const { engine, raw } = this.#world;
+    draftSettings(this.#world, this.id, settings);
     engine.check(raw.configureCharacter(this.id));
   }
 
   setInput(input: Input): void {
-    const { engine, raw } = this.#link;
+    const { engine, raw } = this.#world;
     checkOptions(input, INPUT, "input");
     const { move, velocity, yaw, jump, jumpHeld, crouch } = input;
     if (move !== undefined && velocity !== undefined) throw new SurefootError("input takes move or velocity, not both");
@@ -172,21 +172,21 @@ export class Character {
 
   /** Gives it a gravity of its own. `null` makes it follow the world and its fields again. */
   setGravity(gravity: GravityOptions | null): void {
-    const { engine, raw } = this.#link;
+    const { engine, raw } = this.#world;
     if (gravity !== null) writeGravity(engine, gravity);
     engine.check(raw.setCharacterGravity(this.id, gravity !== null));
   }
 
   /** Turns the gravity that acts on it by `delta`, and makes that its own. */
   rotateGravity(delta: QuatLike): void {
-    const { engine, raw } = this.#link;
+    const { engine, raw } = this.#world;
     engine.args().rotation(required(delta), "delta");
     engine.check(raw.rotateCharacterGravity(this.id));
   }
 
   /** Without a position it stays where it is, and without a velocity it stops. */
   teleport(to: { position?: Vec3Like; velocity?: Vec3Like }): void {
-    const { engine, raw } = this.#link;
+    const { engine, raw } = this.#world;
     checkOptions(to, TELEPORT, "teleport");
     const { position, velocity } = to;
     engine.args().vector(position, "position").vector(velocity, "velocity");
@@ -195,7 +195,7 @@ export class Character {
 
   /** An impulse, in m/s. Air control does not erase it. */
   addVelocity(velocity: Vec3Like): void {
-    const { engine, raw } = this.#link;
+    const { engine, raw } = this.#world;
     engine.args().vector(required(velocity), "velocity");
     engine.check(raw.addVelocity(this.id));
   }
@@ -204,14 +204,14 @@ export class Character {
   pose(alpha?: number): Pose;
   pose<T extends PoseTarget>(alpha: number, out: T): T;
   pose(alpha = 1, out?: PoseTarget): PoseTarget {
-    const { engine, raw } = this.#link;
+    const { engine, raw } = this.#world;
     engine.check(raw.characterPose(this.id, checkAlpha(alpha)));
     return poseAt(engine.reply, 0, out);
   }
 
   /** What it touched in the last step. */
   contacts(): Contact[] {
-    const { engine, raw } = this.#link;
+    const { engine, raw } = this.#world;
     const numbers = engine.check(raw.contacts(this.id));
     const contacts: Contact[] = [];
     for (let at = 0; at < numbers.length; at += 8) {
@@ -220,7 +220,7 @@ export class Character {
         point: vectorAt(numbers, at),
         normal: vectorAt(numbers, at + 3),
         collider: idAt(numbers, at + 6),
-        character: other === null ? null : this.#roster.handle(other),
+        character: other === null ? null : this.#registry.handle(other),
       });
     }
     return contacts;
@@ -231,15 +231,15 @@ export class Character {
  * @internal One handle for each id, so that handles can be compared and used as keys.
  * A removed character's is kept for as long as the game holds it, because a restore may bring the character back.
  */
-export class Roster {
-  readonly link: Link;
+export class CharacterRegistry {
+  readonly world: WorldHandle;
   readonly #handles = new Map<number, WeakRef<Character>>();
   readonly #forgotten = new FinalizationRegistry<number>((id) => {
     if (!this.#handles.get(id)?.deref()) this.#handles.delete(id);
   });
 
-  constructor(link: Link) {
-    this.link = link;
+  constructor(world: WorldHandle) {
+    this.world = world;
   }
 
   readonly handle = (id: number): Character => {
@@ -253,7 +253,7 @@ export class Roster {
   };
 
   idOf(character: Character): number {
-    if (Character.linkOf(character) !== this.link) throw invalid("character", "one of this world's");
+    if (Character.worldOf(character) !== this.world) throw invalid("character", "one of this world's");
     return character.id;
   }
 }

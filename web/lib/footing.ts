@@ -7,7 +7,7 @@ import { Rig, type RigAnalysis, readAnalysis } from "./footing-analysis.ts";
 import type { RigData } from "./footing-rig.ts";
 import { hasRoom, poseAt, rotationAt, vectorAt } from "./replies.ts";
 import type { NumberList, Pose, Vec3 } from "./vectors.ts";
-import type { Link } from "./world-handle.ts";
+import type { WorldHandle } from "./world-handle.ts";
 
 /** Each stage can be switched off to see what it adds. */
 export interface Stages {
@@ -81,21 +81,21 @@ const present = new WeakMap<Character, Footing>();
 export class Footing {
   /** What was found in its rig. */
   readonly rig: RigAnalysis;
-  readonly #link: Link;
+  readonly #world: WorldHandle;
   readonly #character: Character;
   /** A view of all wasm memory. It empties when that grows. */
   #memory: Float32Array = new Float32Array(0);
 
   /** @internal */
-  constructor(link: Link, character: Character, options: FootingOptions = {}) {
+  constructor(world: WorldHandle, character: Character, options: FootingOptions = {}) {
     checkOptions(options, ["rig", "stages"], "a footing");
     const { rig, stages = {} } = options;
-    const engine = link.liveEngine;
-    [this.#link, this.#character] = [link, character];
+    const engine = world.liveEngine;
+    [this.#world, this.#character] = [world, character];
     this.#writeStages(stages);
     const raw = rig instanceof Rig ? Rig.rawIn(engine, rig) : Rig.build(engine, rig);
     try {
-      engine.check(link.raw.addFooting(character.id, raw));
+      engine.check(world.raw.addFooting(character.id, raw));
       this.rig = rig instanceof Rig ? rig : readAnalysis(raw);
     } finally {
       if (!(rig instanceof Rig)) raw.free();
@@ -105,9 +105,9 @@ export class Footing {
   }
 
   /** @internal */
-  static remove(link: Link, footing: Footing): void {
-    if (!(footing instanceof Footing) || footing.#link !== link) throw invalid("footing", "one of this world's");
-    link.engine.check(link.raw.removeFooting(footing.#id));
+  static remove(world: WorldHandle, footing: Footing): void {
+    if (!(footing instanceof Footing) || footing.#world !== world) throw invalid("footing", "one of this world's");
+    world.engine.check(world.raw.removeFooting(footing.#id));
     present.delete(footing.#character);
   }
 
@@ -118,24 +118,24 @@ export class Footing {
 
   #writeStages(stages: Partial<Stages>): void {
     checkOptions(stages, STAGES, "stages");
-    const args = this.#link.liveEngine.args();
+    const args = this.#world.liveEngine.args();
     for (const name of STAGES) args.flag(stages[name], `stages.${name}`);
   }
 
   #state(): Float64Array {
-    const { engine, raw } = this.#link;
+    const { engine, raw } = this.#world;
     engine.check(raw.footingState(this.#id));
     return engine.reply;
   }
 
   #floats(): Float32Array {
-    if (this.#memory.length === 0) this.#memory = new Float32Array(this.#link.engine.buffer);
+    if (this.#memory.length === 0) this.#memory = new Float32Array(this.#world.engine.buffer);
     return this.#memory;
   }
 
   /** Copies `width` numbers a joint from an address that a call gave. */
   #copy<T extends NumberList>(address: number | undefined, width: number, out: T): T {
-    const first = this.#link.engine.check(address) >>> 2;
+    const first = this.#world.engine.check(address) >>> 2;
     const memory = this.#floats();
     for (let at = 0; at < width * this.rig.jointCount; at++) out[at] = memory[first + at];
     return out;
@@ -149,7 +149,7 @@ export class Footing {
 
   get stages(): Stages {
     this.configure({});
-    const { reply } = this.#link.engine;
+    const { reply } = this.#world.engine;
     const stages = {} as Stages;
     for (const [at, name] of STAGES.entries()) stages[name] = reply[at] !== 0;
     return stages;
@@ -158,7 +158,7 @@ export class Footing {
   /** Switches stages on and off. Those left out stay. */
   configure(stages: Partial<Stages>): void {
     this.#writeStages(stages);
-    this.#link.engine.check(this.#link.raw.configureFooting(this.#id));
+    this.#world.engine.check(this.#world.raw.configureFooting(this.#id));
   }
 
   /** The joint that the legs fork from, in world space. */
@@ -168,7 +168,7 @@ export class Footing {
 
   /** In the order of `rig.legs`. */
   get legs(): Leg[] {
-    const { engine, raw } = this.#link;
+    const { engine, raw } = this.#world;
     return this.rig.legs.map((_, leg) => {
       engine.check(raw.footingLeg(this.#id, leg));
       const [hip, knee, ankle, heel, toe] = [0, 3, 6, 9, 12].map((at) => vectorAt(engine.reply, at));
@@ -184,7 +184,7 @@ export class Footing {
 
   /** The rig's clips that made the last pose. */
   get playing(): Playing[] {
-    const numbers = this.#link.engine.check(this.#link.raw.footingPlaying(this.#id));
+    const numbers = this.#world.engine.check(this.#world.raw.footingPlaying(this.#id));
     return Array.from({ length: numbers.length / PLAYING }, (_, index) => {
       const [clip, time, weight] = numbers.subarray(index * PLAYING);
       return { clip, time, weight };
@@ -196,7 +196,7 @@ export class Footing {
   pose<T extends NumberList>(alpha: number, out: T): T;
   pose(alpha = 1, out?: NumberList): NumberList {
     const room = this.#room(out, MATRIX);
-    return this.#copy(this.#link.raw.footingPose(this.#id, checkAlpha(alpha)), MATRIX, room);
+    return this.#copy(this.#world.raw.footingPose(this.#id, checkAlpha(alpha)), MATRIX, room);
   }
 
   /** Ten numbers for each joint: its translation, rotation and scale against its parent, in the rig's own units. */
@@ -204,7 +204,7 @@ export class Footing {
   localPose<T extends NumberList>(alpha: number, out: T): T;
   localPose(alpha = 1, out?: NumberList): NumberList {
     const room = this.#room(out, LOCAL);
-    return this.#copy(this.#link.raw.footingLocalPose(this.#id, checkAlpha(alpha)), LOCAL, room);
+    return this.#copy(this.#world.raw.footingLocalPose(this.#id, checkAlpha(alpha)), LOCAL, room);
   }
 
   /**
@@ -212,7 +212,7 @@ export class Footing {
    * after `world.advance`. From the first call on, stepping the world no longer animates this footing.
    */
   correct<T extends NumberList>(pose: T, playing: readonly Playing[], elapsed: number, alpha = 1): T {
-    const { engine, raw } = this.#link;
+    const { engine, raw } = this.#world;
     const { jointCount, clips } = this.rig;
     const count = LOCAL * jointCount;
     if (!hasRoom(pose, count) || pose.length !== count) throw invalid("pose", `an array of ${count} numbers`);

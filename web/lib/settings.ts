@@ -3,20 +3,20 @@
 import { checkOptions } from "./arguments.ts";
 import { shortest } from "./replies.ts";
 import type { Settings } from "./settings.generated.ts";
-import type { Link } from "./world-handle.ts";
+import type { WorldHandle } from "./world-handle.ts";
 
 let names: string[] | undefined;
 let namesWithPosition: string[] | undefined;
 
-function settingNames({ engine }: Link): string[] {
+function settingNames({ engine }: WorldHandle): string[] {
   names ??= engine.glue.settingNames().split(",");
   return names;
 }
 
 /** Makes the world's draft a character's settings (or, for a new character, the defaults) with `changes` over them. */
-export function draftSettings(link: Link, id: number | undefined, changes: Partial<Settings>): void {
-  const { engine, raw } = link;
-  const known = settingNames(link);
+export function draftSettings(world: WorldHandle, id: number | undefined, changes: Partial<Settings>): void {
+  const { engine, raw } = world;
+  const known = settingNames(world);
   namesWithPosition ??= ["position", ...known];
   checkOptions(changes, id === undefined ? namesWithPosition : known, id === undefined ? "a character" : "configure");
   engine.check(raw.beginDraft(id));
@@ -29,10 +29,10 @@ export function draftSettings(link: Link, id: number | undefined, changes: Parti
   });
 }
 
-export function readSettings(link: Link, id: number): Settings {
-  const { engine, raw } = link;
+export function readSettings(world: WorldHandle, id: number): Settings {
+  const { engine, raw } = world;
   engine.check(raw.beginDraft(id));
-  const entries = settingNames(link).map((name, index) => {
+  const entries = settingNames(world).map((name, index) => {
     const value: unknown = raw.getDraft(index);
     return [name, typeof value === "number" ? shortest(value) : value];
   });

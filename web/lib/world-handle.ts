@@ -6,7 +6,7 @@ import { SurefootError } from "./error.ts";
 
 const FREED = "the world has been freed";
 
-export class Link {
+export class WorldHandle {
   readonly engine: Engine;
   #raw?: RawWorld;
 

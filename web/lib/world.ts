@@ -3,7 +3,7 @@
 import { asNumber, checkAlpha, checkId, checkOptions, invalid, required } from "./arguments.ts";
 import { Bulk } from "./bulk.ts";
 import { type Hit, RAY, type RayOptions, readHit, SHAPE_CAST, type ShapeCastOptions, writeRay } from "./casts.ts";
-import { type Character, type CharacterOptions, Roster } from "./character.ts";
+import { type Character, type CharacterOptions, CharacterRegistry } from "./character.ts";
 import {
   COLLIDER,
   type ColliderOptions,
@@ -29,7 +29,7 @@ import { poseAt } from "./replies.ts";
 import { draftSettings } from "./settings.ts";
 import { Shape, type ShapeOptions, withShape } from "./shapes.ts";
 import type { NumberList, Pose, PoseTarget, QuatLike } from "./vectors.ts";
-import { Link } from "./world-handle.ts";
+import { WorldHandle } from "./world-handle.ts";
 
 export interface WorldOptions {
   /** The default is 9.81 m/s² along -y. */
@@ -43,8 +43,8 @@ const DEFAULT_STEP_RATE = 60;
 
 /** What the `World` of `surefoot` and the `World` of `surefoot/dynamics` both are. */
 export abstract class BaseWorld {
-  readonly #link: Link;
-  readonly #roster: Roster;
+  readonly #world: WorldHandle;
+  readonly #registry: CharacterRegistry;
   readonly #bulk: Bulk;
   readonly #stepRate: number;
   #advancing = false;
@@ -53,12 +53,12 @@ export abstract class BaseWorld {
   constructor(engine: Engine, options: WorldOptions = {}) {
     checkOptions(options, WORLD, "a world");
     const { gravity, stepRate = DEFAULT_STEP_RATE } = options;
-    this.#link = new Link(engine);
-    this.#roster = new Roster(this.#link);
-    this.#bulk = new Bulk(this.#link);
+    this.#world = new WorldHandle(engine);
+    this.#registry = new CharacterRegistry(this.#world);
+    this.#bulk = new Bulk(this.#world);
     this.#stepRate = stepRate;
     try {
-      engine.check(this.#link.raw.setStepRate(asNumber(stepRate)));
+      engine.check(this.#world.raw.setStepRate(asNumber(stepRate)));
       if (gravity !== undefined) this.setGravity(gravity);
     } catch (error) {
       this.free();
@@ -67,42 +67,42 @@ export abstract class BaseWorld {
   }
 
   get gravity(): Gravity {
-    this.#link.raw.gravity();
-    return readGravity(this.#link.engine);
+    this.#world.raw.gravity();
+    return readGravity(this.#world.engine);
   }
 
   setGravity(gravity: GravityOptions): void {
-    const { engine, raw } = this.#link;
+    const { engine, raw } = this.#world;
     writeGravity(engine, gravity);
     engine.check(raw.setGravity());
   }
 
   /** Makes gravity's rotation `delta × rotation`. */
   rotateGravity(delta: QuatLike): void {
-    const { engine, raw } = this.#link;
+    const { engine, raw } = this.#world;
     engine.args().rotation(required(delta), "delta");
     engine.check(raw.rotateGravity());
   }
 
   /** Returns the field's id. */
   addField(field: FieldOptions): number {
-    const { engine, raw } = this.#link;
+    const { engine, raw } = this.#world;
     return engine.check(raw.addField(writeField(engine, field)));
   }
 
   removeField(id: number): void {
-    const { engine, raw } = this.#link;
+    const { engine, raw } = this.#world;
     engine.check(raw.removeField(checkId(id, "field")));
   }
 
   /** Builds a shape once, for many colliders to share. */
   createShape(shape: ShapeOptions): Shape {
-    return new Shape(this.#link.liveEngine, shape);
+    return new Shape(this.#world.liveEngine, shape);
   }
 
   /** Returns the collider's id. */
   addCollider(options: ColliderOptions): number {
-    const { engine, raw } = this.#link;
+    const { engine, raw } = this.#world;
     checkOptions(options, COLLIDER, "a collider");
     return withShape(engine, options.shape, (shape) => {
       writeCollider(engine, options);
@@ -112,26 +112,26 @@ export abstract class BaseWorld {
 
   /** A kinematic collider reaches the pose by the end of the next `step` or `advance`, and carries its riders. */
   moveCollider(id: number, pose: PoseOptions): void {
-    const { engine, raw } = this.#link;
+    const { engine, raw } = this.#world;
     writePose(engine, pose);
     engine.check(raw.moveCollider(checkId(id, "collider")));
   }
 
   /** Places a collider at once. It carries nobody. */
   teleportCollider(id: number, pose: PoseOptions): void {
-    const { engine, raw } = this.#link;
+    const { engine, raw } = this.#world;
     writePose(engine, pose);
     engine.check(raw.teleportCollider(checkId(id, "collider")));
   }
 
   configureCollider(id: number, options: SurfaceOptions): void {
-    const { engine, raw } = this.#link;
+    const { engine, raw } = this.#world;
     writeSurface(engine, options);
     engine.check(raw.configureCollider(checkId(id, "collider")));
   }
 
   removeCollider(id: number): void {
-    const { engine, raw } = this.#link;
+    const { engine, raw } = this.#world;
     engine.check(raw.removeCollider(checkId(id, "collider")));
   }
 
@@ -139,48 +139,48 @@ export abstract class BaseWorld {
   colliderPose(id: number, alpha?: number): Pose;
   colliderPose<T extends PoseTarget>(id: number, alpha: number, out: T): T;
   colliderPose(id: number, alpha = 1, out?: PoseTarget): PoseTarget {
-    const { engine, raw } = this.#link;
+    const { engine, raw } = this.#world;
     engine.check(raw.colliderPose(checkId(id, "collider"), checkAlpha(alpha)));
     return poseAt(engine.reply, 0, out);
   }
 
   addCharacter(options: CharacterOptions = {}): Character {
-    const { engine, raw } = this.#link;
-    draftSettings(this.#link, undefined, options);
+    const { engine, raw } = this.#world;
+    draftSettings(this.#world, undefined, options);
     const { position } = options;
     engine.args().vector(position, "position");
-    return this.#roster.handle(engine.check(raw.addCharacter()));
+    return this.#registry.handle(engine.check(raw.addCharacter()));
   }
 
   removeCharacter(character: Character): void {
-    const { engine, raw } = this.#link;
-    engine.check(raw.removeCharacter(this.#roster.idOf(character)));
+    const { engine, raw } = this.#world;
+    engine.check(raw.removeCharacter(this.#registry.idOf(character)));
   }
 
   /** Gives a character a rig whose feet stand on its ground, in place of any that it had. */
   addFooting(character: Character, options?: FootingOptions): Footing {
-    return new Footing(this.#link, this.#roster.handle(this.#roster.idOf(character)), options);
+    return new Footing(this.#world, this.#registry.handle(this.#registry.idOf(character)), options);
   }
 
   removeFooting(footing: Footing): void {
-    Footing.remove(this.#link, footing);
+    Footing.remove(this.#world, footing);
   }
 
   /** Every character in the order of their indices, with those that a snapshot brought. */
   characters(): Character[] {
-    return Array.from(this.#link.raw.characterIds(), this.#roster.handle);
+    return Array.from(this.#world.raw.characterIds(), this.#registry.handle);
   }
 
   /** Exactly one step of `dt` seconds. */
   step(dt: number): void {
-    const { engine, raw } = this.#link;
+    const { engine, raw } = this.#world;
     engine.check(raw.step(asNumber(dt)));
   }
 
   /** Steps one character while all else stands still, as a client does to predict its own. */
   stepCharacter(character: Character, dt: number): void {
-    const { engine, raw } = this.#link;
-    engine.check(raw.stepCharacter(this.#roster.idOf(character), asNumber(dt)));
+    const { engine, raw } = this.#world;
+    engine.check(raw.stepCharacter(this.#registry.idOf(character), asNumber(dt)));
   }
 
   /**
@@ -188,21 +188,21 @@ export abstract class BaseWorld {
    * `beforeStep` may use the world. If it throws, the steps that were still due are dropped.
    */
   advance(elapsed: number, beforeStep?: (dt: number) => void): number {
-    const link = this.#link;
+    const world = this.#world;
     if (beforeStep !== undefined && typeof beforeStep !== "function") throw invalid("beforeStep", "a function");
     if (this.#advancing) throw new SurefootError("advance cannot be called from its own beforeStep");
-    const steps = link.raw.planAdvance(asNumber(elapsed));
-    link.engine.check(steps >= 0);
+    const steps = world.raw.planAdvance(asNumber(elapsed));
+    world.engine.check(steps >= 0);
     this.#advancing = true;
     try {
       for (let left = steps; left > 0; left--) {
         beforeStep?.(1 / this.#stepRate);
-        link.raw.advanceStep(left);
+        world.raw.advanceStep(left);
       }
     } finally {
       this.#advancing = false;
     }
-    return link.raw.alpha();
+    return world.raw.alpha();
   }
 
   /** Sets every character's `velocity` input, from three numbers at three times its `index`. */
@@ -219,12 +219,12 @@ export abstract class BaseWorld {
 
   /** The events since the last call, oldest first. Beyond 65,536 the oldest are dropped. */
   drainEvents(): CharacterEvent[] {
-    return readEvents(this.#link.raw.drainEvents(), this.#roster.handle);
+    return readEvents(this.#world.raw.drainEvents(), this.#registry.handle);
   }
 
   /** The first solid collider along a ray. A hit is written into `out`, if there is one. */
   castRay(ray: RayOptions, out?: Partial<Hit>): Hit | null {
-    const { engine, raw } = this.#link;
+    const { engine, raw } = this.#world;
     checkOptions(ray, RAY, "a ray");
     writeRay(engine, ray);
     engine.check(raw.castRay());
@@ -233,7 +233,7 @@ export abstract class BaseWorld {
 
   /** The first solid collider that a moving shape touches. */
   castShape(cast: ShapeCastOptions, out?: Partial<Hit>): Hit | null {
-    const { engine, raw } = this.#link;
+    const { engine, raw } = this.#world;
     checkOptions(cast, SHAPE_CAST, "a shape cast");
     withShape(engine, cast.shape, (shape) => {
       writeRay(engine, cast).rotation(cast.rotation, "rotation");
@@ -244,12 +244,12 @@ export abstract class BaseWorld {
 
   /** All state but the static geometry, for `restore`. It is for rollback, not for saved games. */
   snapshot(): Uint8Array {
-    return this.#link.raw.snapshot();
+    return this.#world.raw.snapshot();
   }
 
   /** Takes a snapshot from any world of this release with the same static geometry. Handles stay valid. */
   restore(snapshot: ArrayBuffer | ArrayBufferView): void {
-    const { engine, raw } = this.#link;
+    const { engine, raw } = this.#world;
     const view = snapshot instanceof ArrayBuffer ? new Uint8Array(snapshot) : snapshot;
     if (!ArrayBuffer.isView(view)) throw invalid("snapshot", "the bytes from world.snapshot()");
     engine.check(raw.restore(new Uint8Array(view.buffer, view.byteOffset, view.byteLength)));
@@ -257,11 +257,11 @@ export abstract class BaseWorld {
 
   /** Sixteen hexadecimal digits. Equal states give equal hashes, here and natively. */
   hash(): string {
-    return this.#link.raw.hash().toString(16).padStart(16, "0");
+    return this.#world.raw.hash().toString(16).padStart(16, "0");
   }
 
   /** Gives the world's memory back at once. Using it or its characters afterwards throws. */
   free(): void {
-    this.#link.free();
+    this.#world.free();
   }
 }

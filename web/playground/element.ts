@@ -22,8 +22,8 @@ export interface Origin {
 
 let origin: Origin = { scriptUrl: "" };
 
-/** One stay in a document. Putting a removed element back begins another. */
-class Stay {
+/** The element's time in a document, from insertion to removal. Putting a removed element back begins another. */
+class Mount {
   readonly abort = new AbortController();
   playground: Playground | undefined;
   /** Starts the downloads without waiting to be scrolled near. */
@@ -48,12 +48,12 @@ export class SurefootPlayground extends HTMLElement {
   static readonly observedAttributes = ["scenario", "src", "controls", "loop"];
 
   #root = this.attachShadow({ mode: "open" });
-  #stay = new Stay();
+  #mount = new Mount();
   #startPaused = false;
 
   /** Resolves when the scene that the attributes ask for can be played. Rejects if the browser cannot run it. */
   get ready(): Promise<void> {
-    return this.#stay.ready;
+    return this.#mount.ready;
   }
 
   /** A copy of the run's present state. */
@@ -63,12 +63,12 @@ export class SurefootPlayground extends HTMLElement {
 
   pause(): void {
     this.#startPaused = true;
-    this.#stay.playground?.pause();
+    this.#mount.playground?.pause();
   }
 
   play(): void {
     this.#startPaused = false;
-    this.#stay.playground?.play();
+    this.#mount.playground?.play();
   }
 
   /** Takes steps at once with the keys that are held, and draws. */
@@ -98,27 +98,27 @@ export class SurefootPlayground extends HTMLElement {
 
   /** Gives the playground the keyboard, as a click does. */
   override focus(): void {
-    this.#stay.playground?.input.engagement.take();
+    this.#mount.playground?.input.inputFocus.take();
   }
 
   connectedCallback(): void {
-    const stay = this.#stay;
-    if (stay.connected) return;
-    stay.connected = true;
-    stay.begin(this.#start(stay));
+    const mount = this.#mount;
+    if (mount.connected) return;
+    mount.connected = true;
+    mount.begin(this.#start(mount));
   }
 
   disconnectedCallback(): void {
     // Moving an element removes it and inserts it again in one go, and its run should survive that.
     queueMicrotask(() => {
-      if (!this.isConnected && this.#stay.connected) this.#stop();
+      if (!this.isConnected && this.#mount.connected) this.#stop();
     });
   }
 
   attributeChangedCallback(name: string, before: string | null, after: string | null): void {
     if (before === after) return;
     if (name === "scenario" || name === "src") this.#follow(this.#attributeSource());
-    else this.#stay.playground?.configure(this.#options());
+    else this.#mount.playground?.configure(this.#options());
   }
 
   get #ownsPage(): boolean {
@@ -146,12 +146,12 @@ export class SurefootPlayground extends HTMLElement {
     return { ownsPage, scriptUrl, siteUrl: site.href };
   }
 
-  async #start(stay: Stay): Promise<Playground> {
-    const { signal } = stay.abort;
+  async #start(mount: Mount): Promise<Playground> {
+    const { signal } = mount.abort;
     const shell = new Shell(this.#root);
-    signal.addEventListener("abort", stay.hurry);
+    signal.addEventListener("abort", mount.hurry);
     try {
-      if (!this.#ownsPage) await Promise.race([whenNear(this, signal), stay.hurried]);
+      if (!this.#ownsPage) await Promise.race([whenNear(this, signal), mount.hurried]);
       signal.throwIfAborted();
       const options = this.#options();
       const playground = await createPlayground({ shell, signal, site: this.#site(), options });
@@ -166,7 +166,7 @@ export class SurefootPlayground extends HTMLElement {
       if (this.#startPaused) playground.pause();
       playground.configure(this.#options());
       playground.start();
-      stay.playground = playground;
+      mount.playground = playground;
       if (this.#ownsPage) window.addEventListener("hashchange", () => this.#followAddress(options), { signal });
       return playground;
     } catch (error) {
@@ -176,8 +176,8 @@ export class SurefootPlayground extends HTMLElement {
   }
 
   #stop(): void {
-    this.#stay.abort.abort(new SurefootError("The playground was removed from its page."));
-    this.#stay = new Stay();
+    this.#mount.abort.abort(new SurefootError("The playground was removed from its page."));
+    this.#mount = new Mount();
     this.#root.replaceChildren();
   }
 
@@ -192,24 +192,24 @@ export class SurefootPlayground extends HTMLElement {
   }
 
   #follow(source: string): void {
-    const { playground } = this.#stay;
+    const { playground } = this.#mount;
     if (!playground) return;
     playground.configure(this.#options());
     if (!this.#startPaused) playground.play();
-    this.#stay.ready = playground.attempt(() => playground.router.open(source));
+    this.#mount.ready = playground.attempt(() => playground.router.open(source));
   }
 
   #running(member: string): Playground {
-    const { playground } = this.#stay;
+    const { playground } = this.#mount;
     if (!playground) throw new SurefootError(`${member} needs a running playground: await its ready first`);
     return playground;
   }
 
   /** Runs a script's request once the playground is up. A failure is shown as well as thrown. */
   async #request<Result>(action: (playground: Playground) => Promise<Result>): Promise<Result> {
-    const stay = this.#stay;
-    stay.hurry();
-    const playground = await stay.started;
+    const mount = this.#mount;
+    mount.hurry();
+    const playground = await mount.started;
     try {
       return await action(playground);
     } catch (error) {

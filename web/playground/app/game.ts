@@ -1,7 +1,7 @@
 /** What the interface's own parts see of the running playground: more than a feature does. */
 
 import type { Controls } from "../input/controls.ts";
-import type { Player } from "../simulation/playback.ts";
+import type { Playback } from "../simulation/playback.ts";
 import type { Session } from "../simulation/session.ts";
 import type { FeatureLoader } from "./features.ts";
 import type { Host } from "./host.ts";
@@ -11,7 +11,7 @@ export type Overlay = "solver" | "footing" | "capsule" | "path";
 
 export interface Game extends Host {
   readonly session: Session;
-  readonly player: Player;
+  readonly playback: Playback;
   readonly controls: Controls;
   readonly feature: FeatureLoader;
   readonly router: Router;

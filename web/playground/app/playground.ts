@@ -7,7 +7,7 @@ import type { Shell } from "../hud/shell.ts";
 import type { Controls } from "../input/controls.ts";
 import { filePicker, listenForDrops } from "../input/drop.ts";
 import { Input } from "../input/input.ts";
-import { Player } from "../simulation/playback.ts";
+import { Playback } from "../simulation/playback.ts";
 import { Session } from "../simulation/session.ts";
 import type { PlaygroundState } from "../state.ts";
 import { messageOf } from "../ui/dom.ts";
@@ -50,7 +50,7 @@ export class Playground implements Game {
   readonly siteUrl: string;
   readonly scriptUrl: string;
   readonly session: Session;
-  readonly player: Player;
+  readonly playback: Playback;
   readonly input: Input;
   readonly feature: FeatureLoader = featureLoader(this);
   readonly router = new Router(this, this.feature);
@@ -84,7 +84,7 @@ export class Playground implements Game {
       progress: (label) => this.progress(label),
     });
     this.input = new Input(this, shell, (point) => this.#emit("click", point));
-    this.player = new Player(this.session, this.controls);
+    this.playback = new Playback(this.session, this.controls);
     this.#hud = new Hud(this, shell);
     shell.frame.append(this.#picker);
     signal.addEventListener("abort", () => {
@@ -108,7 +108,7 @@ export class Playground implements Game {
   configure({ parts, loop }: ViewOptions): void {
     this.#hud.showOnly(parts);
     this.#hasTimeline = parts.has("timeline");
-    if (loop !== this.#loop) this.player.looping = loop;
+    if (loop !== this.#loop) this.playback.looping = loop;
     this.#loop = loop;
     this.redraw();
   }
@@ -130,7 +130,7 @@ export class Playground implements Game {
   }
 
   get paused(): boolean {
-    return this.player.paused;
+    return this.playback.paused;
   }
 
   get state(): PlaygroundState {
@@ -144,16 +144,16 @@ export class Playground implements Game {
     const tick = this.#loop ? undefined : options.tick;
     if (!(await this.session.open(scene, { ...options, tick }))) return;
     if (tick !== undefined) this.#holdMoment();
-    await this.#dress();
+    await this.#syncRig();
   }
 
   pause(): void {
-    this.player.pause();
+    this.playback.pause();
     this.redraw();
   }
 
   play(): void {
-    this.player.play();
+    this.playback.play();
     this.redraw();
   }
 
@@ -161,7 +161,7 @@ export class Playground implements Game {
   step(count: number): void {
     this.input.poll(0);
     this.#turnCamera();
-    this.player.step(count);
+    this.playback.step(count);
     this.#needsFrame = true;
     this.#draw(0);
   }
@@ -169,7 +169,7 @@ export class Playground implements Game {
   stepBy(direction: 1 | -1): void {
     this.pause();
     if (direction > 0) this.step(1);
-    else this.player.seek((this.player.target ?? this.simulation.now) - 1);
+    else this.playback.seek((this.playback.target ?? this.simulation.now) - 1);
   }
 
   redraw(): void {
@@ -260,10 +260,10 @@ export class Playground implements Game {
   }
 
   #opened(fresh: boolean): void {
-    this.player.reset();
+    this.playback.reset();
     for (const name of this.overlays) this.simulation.setOverlay(name, true);
     if (fresh) {
-      this.player.looping = this.#loop;
+      this.playback.looping = this.#loop;
       this.#shell.notices.clear();
     }
     this.simulation.frame(0, 1);
@@ -275,13 +275,13 @@ export class Playground implements Game {
   /** Pauses where a link opens, and sees that the visitor has a way on. */
   #holdMoment(): void {
     this.pause();
-    if (this.input.engagement.engaged || this.#hasTimeline)
+    if (this.input.inputFocus.engaged || this.#hasTimeline)
       this.notify("The run is paused at this moment. P plays on.");
-    else this.player.awaitsVisitor = true;
+    else this.playback.awaitsVisitor = true;
   }
 
   /** Puts the scene's rig on the character, or takes the last scene's off. */
-  async #dress(): Promise<void> {
+  async #syncRig(): Promise<void> {
     const hasRig = Boolean(this.scene.scenario.rig);
     if (!hasRig && !this.#wearsRig) return;
     this.#wearsRig = hasRig;
@@ -301,18 +301,18 @@ export class Playground implements Game {
     try {
       this.input.poll(elapsed);
       this.#turnCamera();
-      const { target } = this.player;
+      const { target } = this.playback;
       const moving = !this.paused || target !== undefined || this.#settling > 0;
       const dragged = this.#lastTarget !== undefined && target !== this.#lastTarget;
       this.#settling -= elapsed;
-      this.player.advance(elapsed);
-      this.#lastTarget = this.player.target;
+      this.playback.advance(elapsed);
+      this.#lastTarget = this.playback.target;
       // Drawing the ticks on the way would slow a seek and flicker. A thumb that keeps moving needs some picture.
       if (this.#lastTarget !== undefined && !dragged) this.#emit("refresh");
       else if (moving || this.#needsFrame) this.#draw(elapsed);
     } catch (error) {
       // The same failure would come again in every frame.
-      this.player.pause();
+      this.playback.pause();
       this.#needsFrame = false;
       this.notify(`The run has stopped: ${messageOf(error)}`, "error");
     }
@@ -322,7 +322,7 @@ export class Playground implements Game {
     this.#sinceRefresh += elapsed;
     const refresh = this.paused || this.#sinceRefresh >= REFRESH_PERIOD || elapsed === 0;
     this.#needsFrame = false;
-    this.simulation.frame(elapsed, this.player.alpha);
+    this.simulation.frame(elapsed, this.playback.alpha);
     this.#graphics.draw(this.simulation);
     this.#emit("frame");
     if (!refresh) return;

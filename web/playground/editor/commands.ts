@@ -3,11 +3,11 @@
 import type { Pick } from "../../scenarios/index.ts";
 import type { Host, StagePoint } from "../app/host.ts";
 import type { Body, Surface } from "../math/placement.ts";
-import { along, axesOf, dot, ORIGIN, unit, type Vector, vector, WORLD_AXES } from "../math/vector.ts";
+import { addScaled, dot, eulerToBasis, normalize, ORIGIN, type Vector, vector, WORLD_AXES } from "../math/vector.ts";
 import { MOVE_STEP } from "./drags.ts";
-import { characterOf, rayAt, type Viewer } from "./editor-camera.ts";
+import { characterOf, type EditorCamera, rayAt } from "./editor-camera.ts";
 import { BLANK, type Item, itemAt, itemsOf, positionOf, replaced, type Template } from "./items.ts";
-import { copyBeside, movedTo, placedOn, stoodAlong } from "./transforms.ts";
+import { alignedTo, copyBeside, movedTo, placedOn } from "./transforms.ts";
 import type { Workbench } from "./workbench.ts";
 
 /** Metres from the focus past which the surface in the middle of the picture is too far to put a new item on. */
@@ -18,7 +18,7 @@ const NEAR_PLACE = 4;
 /** The world's axis, or its opposite, that is nearest to a direction. */
 function nearestAxis(direction: Vector): Vector {
   const [axis] = WORLD_AXES.toSorted((a, b) => Math.abs(dot(b, direction)) - Math.abs(dot(a, direction)));
-  return along(ORIGIN, axis, Math.sign(dot(axis, direction)));
+  return addScaled(ORIGIN, axis, Math.sign(dot(axis, direction)));
 }
 
 /** On a surface that is square to an axis, the other two go to the grid. */
@@ -30,12 +30,12 @@ function onGrid({ point, normal }: Surface): Surface {
 export class Commands {
   #host: Host;
   #bench: Workbench;
-  #viewer: Viewer;
+  #camera: EditorCamera;
 
-  constructor(host: Host, bench: Workbench, viewer: Viewer) {
+  constructor(host: Host, bench: Workbench, camera: EditorCamera) {
     this.#host = host;
     this.#bench = bench;
-    this.#viewer = viewer;
+    this.#camera = camera;
   }
 
   /** A scenario always has a character. */
@@ -53,7 +53,7 @@ export class Commands {
     // Where gravity curves, up is wherever the ground faces.
     const curved = this.#bench.scenario.fields?.some(({ shape }) => !("zone" in shape));
     const up = curved ? surface.normal : nearestAxis(characterOf(this.#host).up);
-    const placed = placedOn(list === "pieces" ? stoodAlong(item, up) : item, list, surface, this.#body());
+    const placed = placedOn(list === "pieces" ? alignedTo(item, up) : item, list, surface, this.#body());
     this.#bench.edit(({ scene }) => {
       const selection = { list, index: itemsOf(scene.scenario, list).length };
       return { scene: { ...scene, scenario: replaced(scene.scenario, selection, placed) }, selection };
@@ -80,15 +80,15 @@ export class Commands {
   nudge([right, up, ahead]: Vector): void {
     const [centre, side] = [rayAt(this.#host, 0.5, 0.5).direction, rayAt(this.#host, 1, 0.5).direction];
     const upwards = nearestAxis(characterOf(this.#host).up);
-    const rightwards = nearestAxis(along(side, centre, -dot(side, centre)));
+    const rightwards = nearestAxis(addScaled(side, centre, -dot(side, centre)));
     const forwards = vector((axis) => (upwards[axis] || rightwards[axis] ? 0 : Math.sign(centre[axis])));
-    const way = along(along(along(ORIGIN, rightwards, right), upwards, up), forwards, ahead);
-    this.#bench.editItem((item) => movedTo(item, along(positionOf(item), way, MOVE_STEP)));
+    const way = addScaled(addScaled(addScaled(ORIGIN, rightwards, right), upwards, up), forwards, ahead);
+    this.#bench.editItem((item) => movedTo(item, addScaled(positionOf(item), way, MOVE_STEP)));
   }
 
   /** Brings the selected item to the middle of the picture. */
   frame(): void {
-    if (this.#bench.item) this.#viewer.lookAt(positionOf(this.#bench.item));
+    if (this.#bench.item) this.#camera.lookAt(positionOf(this.#bench.item));
   }
 
   /** The character keeps its look. */
@@ -103,7 +103,7 @@ export class Commands {
         selection: undefined,
       }),
     );
-    this.#viewer.follow();
+    this.#camera.follow();
   }
 
   /** The last of the new items is selected. */
@@ -121,16 +121,16 @@ export class Commands {
 
   #body(): Body {
     const { radius, height } = JSON.parse(this.#host.simulation.settings());
-    return { radius, height, up: axesOf(this.#bench.scenario.gravity?.rotation)[1] };
+    return { radius, height, up: eulerToBasis(this.#bench.scenario.gravity?.rotation)[1] };
   }
 
   /** What lies in the middle of the picture or, failing that, a place ahead at the level of the feet. */
   #surfaceInView(): Surface {
-    const [seen, { focus }] = [this.pick({ x: 0.5, y: 0.5 }), this.#viewer];
-    if (seen && Math.hypot(...along(seen.point, focus, -1)) < FARTHEST_PLACE) return seen;
+    const [seen, { focus }] = [this.pick({ x: 0.5, y: 0.5 }), this.#camera];
+    if (seen && Math.hypot(...addScaled(seen.point, focus, -1)) < FARTHEST_PLACE) return seen;
     const [{ up, position }, { direction }] = [characterOf(this.#host), rayAt(this.#host, 0.5, 0.5)];
-    const ahead = along(focus, unit(along(direction, up, -dot(direction, up))), NEAR_PLACE);
-    const height = dot(along(ahead, position, -1), up);
-    return { point: Math.abs(height) < FARTHEST_PLACE ? along(ahead, up, -height) : ahead, normal: up };
+    const ahead = addScaled(focus, normalize(addScaled(direction, up, -dot(direction, up))), NEAR_PLACE);
+    const height = dot(addScaled(ahead, position, -1), up);
+    return { point: Math.abs(height) < FARTHEST_PLACE ? addScaled(ahead, up, -height) : ahead, normal: up };
   }
 }

@@ -1,9 +1,9 @@
 /** What dragging each handle of the gizmo does to an item. It is geometry alone: rays in, items out. */
 
-import { along, axesOf, cross, DEGREE, dot, type Vector, vector, WORLD_AXES } from "../math/vector.ts";
+import { addScaled, cross, DEGREE, dot, eulerToBasis, type Vector, vector, WORLD_AXES } from "../math/vector.ts";
 import type { Ray } from "./editor-camera.ts";
 import { type Item, type List, positionOf } from "./items.ts";
-import { movedTo, resizedBy, turnedBy } from "./transforms.ts";
+import { movedTo, resizedBy, rotatedBy } from "./transforms.ts";
 
 export type Tool = "move" | "turn" | "resize";
 
@@ -41,7 +41,7 @@ function rounded(value: number, step: number): number {
 
 /** How far along a line the ray passes nearest to it. */
 function alongLine({ origin, direction }: Ray, centre: Vector, axis: Vector): number | undefined {
-  const [offset, slant] = [along(origin, centre, -1), dot(axis, direction)];
+  const [offset, slant] = [addScaled(origin, centre, -1), dot(axis, direction)];
   const across = 1 - slant * slant;
   if (across < EDGE_ON ** 2) return undefined;
   const reach = (dot(offset, axis) - slant * dot(offset, direction)) / across;
@@ -51,9 +51,9 @@ function alongLine({ origin, direction }: Ray, centre: Vector, axis: Vector): nu
 
 /** Where the ray meets a plane, from the plane's centre. */
 function onPlane({ origin, direction }: Ray, centre: Vector, normal: Vector): Vector | undefined {
-  const [offset, slant] = [along(origin, centre, -1), dot(direction, normal)];
+  const [offset, slant] = [addScaled(origin, centre, -1), dot(direction, normal)];
   const distance = -dot(offset, normal) / slant;
-  return Math.abs(slant) > EDGE_ON / 2 && distance > 0 ? along(offset, direction, distance) : undefined;
+  return Math.abs(slant) > EDGE_ON / 2 && distance > 0 ? addScaled(offset, direction, distance) : undefined;
 }
 
 export interface Grab {
@@ -80,7 +80,7 @@ function moved({ item, handle: { axis }, ray: start }: Grab, { ray, snap }: Poin
   }
   const [from, to] = [start, ray].map((each) => alongLine(each, centre, WORLD_AXES[axis]));
   if (from === undefined || to === undefined) return undefined;
-  return movedTo(item, along(centre, WORLD_AXES[axis], rounded(to - from, step)));
+  return movedTo(item, addScaled(centre, WORLD_AXES[axis], rounded(to - from, step)));
 }
 
 function turned({ item, list, handle: { axis = 1 }, ray: start }: Grab, pointer: Pointer): Item | undefined {
@@ -92,14 +92,14 @@ function turned({ item, list, handle: { axis = 1 }, ray: start }: Grab, pointer:
     degrees = Math.atan2(dot(cross(from, to), normal), dot(from, to)) / DEGREE;
   }
   degrees = rounded(degrees, pointer.snap ? TURN_STEP : FINE_TURN);
-  return degrees === 0 ? item : turnedBy(item, list, axis, degrees);
+  return degrees === 0 ? item : rotatedBy(item, list, axis, degrees);
 }
 
 function resized({ item, list, handle: { axis }, ray: start, arm }: Grab, pointer: Pointer): Item | undefined {
   let factor = 2 ** pointer.travel;
   if (axis !== undefined) {
     const [from, to] = [start, pointer.ray].map((each) =>
-      alongLine(each, positionOf(item), axesOf(item.rotation)[axis]),
+      alongLine(each, positionOf(item), eulerToBasis(item.rotation)[axis]),
     );
     if (from === undefined || to === undefined) return undefined;
     factor = Math.max(LEAST_FACTOR, 1 + (to - from) / arm);

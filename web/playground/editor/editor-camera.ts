@@ -2,7 +2,7 @@
 
 import type { State } from "../../scenarios/index.ts";
 import type { Host, Simulation } from "../app/host.ts";
-import { along, cross, dot, ORIGIN, unit, type Vector } from "../math/vector.ts";
+import { addScaled, cross, dot, normalize, ORIGIN, type Vector } from "../math/vector.ts";
 
 /** Keys by position, as shares of right, up and ahead. */
 const FLY_KEYS: Readonly<Record<string, Vector>> = {
@@ -34,7 +34,7 @@ export function characterOf(host: Host): State["character"] {
 }
 
 /** The camera's own right and forward, as it is now and not as it was last drawn. */
-function bearingOf(simulation: Simulation): { right: Vector; ahead: Vector } {
+function cameraAxes(simulation: Simulation): { right: Vector; ahead: Vector } {
   const [x, y, z, w] = (JSON.parse(simulation.state()) as State).camera.rotation;
   return {
     right: [1 - 2 * (y * y + z * z), 2 * (x * y + w * z), 2 * (x * z - w * y)],
@@ -42,7 +42,7 @@ function bearingOf(simulation: Simulation): { right: Vector; ahead: Vector } {
   };
 }
 
-export class Viewer {
+export class EditorCamera {
   #host: Host;
   #focus: Vector | undefined;
   /** The tick at which the view was set free. */
@@ -60,14 +60,14 @@ export class Viewer {
     if (this.#focus) return this.#focus;
     const { position, up } = characterOf(this.#host);
     const { height } = JSON.parse(this.#host.simulation.settings());
-    return along(position, up, height * this.#camera().pivotHeight);
+    return addScaled(position, up, height * this.#camera().pivotHeight);
   }
 
   /** Pauses the run and orbits a point. */
   lookAt(point: Vector = this.focus): void {
     this.#host.pause();
     this.#focus = point;
-    this.#last = { simulation: this.#host.simulation, ...bearingOf(this.#host.simulation) };
+    this.#last = { simulation: this.#host.simulation, ...cameraAxes(this.#host.simulation) };
     this.hold();
   }
 
@@ -104,8 +104,8 @@ export class Viewer {
   pan(across: number, down: number): void {
     const [from, to] = [rayAt(this.#host, 0.5, 0.5), rayAt(this.#host, 0.5 + across, 0.5 + down)];
     const distance = Math.max(1, this.#camera().distance);
-    const reached = along(ORIGIN, to.direction, distance / dot(from.direction, to.direction));
-    this.lookAt(along(along(this.focus, from.direction, distance), reached, -1));
+    const reached = addScaled(ORIGIN, to.direction, distance / dot(from.direction, to.direction));
+    this.lookAt(addScaled(addScaled(this.focus, from.direction, distance), reached, -1));
   }
 
   /** Call in every frame. */
@@ -115,16 +115,20 @@ export class Viewer {
     if (this.#held.size === 0 || !host.paused) return;
     const elapsed = Math.min(LONGEST_FRAME, (performance.now() - this.#lastFrame) / 1000);
     this.#lastFrame = performance.now();
-    const [right, up, ahead] = [...this.#held].reduce((sum, code) => along(sum, FLY_KEYS[code]), ORIGIN);
+    const [right, up, ahead] = [...this.#held].reduce((sum, code) => addScaled(sum, FLY_KEYS[code]), ORIGIN);
     const upwards = characterOf(host).up;
-    const rightwards = unit(along(rayAt(host, 1, 0.5).direction, rayAt(host, 0, 0.5).direction, -1));
-    const way = along(along(along(ORIGIN, rightwards, right), upwards, up), cross(upwards, rightwards), ahead);
-    this.lookAt(along(this.focus, way, elapsed * Math.max(LEAST_FLY_SPEED, FLY_RATE * this.#camera().distance)));
+    const rightwards = normalize(addScaled(rayAt(host, 1, 0.5).direction, rayAt(host, 0, 0.5).direction, -1));
+    const way = addScaled(
+      addScaled(addScaled(ORIGIN, rightwards, right), upwards, up),
+      cross(upwards, rightwards),
+      ahead,
+    );
+    this.lookAt(addScaled(this.focus, way, elapsed * Math.max(LEAST_FLY_SPEED, FLY_RATE * this.#camera().distance)));
   }
 
   /** Another simulation starts with the scenario's own view. */
   #turnTo(right: Vector, ahead: Vector): void {
-    const [now, { up }] = [bearingOf(this.#host.simulation), characterOf(this.#host)];
+    const [now, { up }] = [cameraAxes(this.#host.simulation), characterOf(this.#host)];
     const pitchOf = (direction: Vector): number => Math.atan2(dot(direction, up), Math.hypot(...cross(direction, up)));
     const yaw = Math.atan2(dot(cross(now.right, right), up), dot(now.right, right));
     this.#host.simulation.look(yaw, pitchOf(ahead) - pitchOf(now.ahead));

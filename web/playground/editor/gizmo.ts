@@ -1,12 +1,12 @@
 /** The handles over the selected item, and a dot for each item that has no surface to click. Both are SVG. */
 
 import type { Host } from "../app/host.ts";
-import { along, axesOf, dot, type Vector, WORLD_AXES } from "../math/vector.ts";
+import { addScaled, dot, eulerToBasis, type Vector, WORLD_AXES } from "../math/vector.ts";
 import { sameJson } from "../share/json.ts";
 import { dragged, type Grab, type Handle, type Tool } from "./drags.ts";
 import { rayAt } from "./editor-camera.ts";
 import { type Item, itemsOf, LISTS, positionOf, type Selection, titleOf } from "./items.ts";
-import { canResize, turningAxes } from "./transforms.ts";
+import { canResize, rotationAxes } from "./transforms.ts";
 import { ring, wireframe } from "./wireframe.ts";
 import type { Workbench } from "./workbench.ts";
 
@@ -54,7 +54,7 @@ function arrowhead(from: Point, [x, y]: Point): string {
 }
 
 /** One handle: a wide clear stroke to catch the pointer, under a thin line and its tip. */
-class Grip {
+class HandleView {
   #paths = ["reach", "shadow", "line", "tip"].map((name) => svg("path", name));
   readonly element: SVGGElement;
 
@@ -81,8 +81,8 @@ export class Gizmo {
 
   #host: Host;
   #bench: Workbench;
-  #arms = ["x", "y", "z"].map((name) => new Grip(name));
-  #middle = new Grip("middle");
+  #arms = ["x", "y", "z"].map((name) => new HandleView(name));
+  #middle = new HandleView("middle");
   #extent = svg("path", "extent");
   #dots = svg("g", "dots");
   #dotted: { element: Element; position: Vector }[] = [];
@@ -130,14 +130,14 @@ export class Gizmo {
       const scale = Math.min(1, Math.max(SMALLEST_DOT, FULL_DOT_DISTANCE / distance));
       element.setAttribute("transform", `translate(${x * this.#box.width} ${y * this.#box.height}) scale(${scale})`);
     }
-    for (const grip of [...this.#arms, this.#middle]) grip.draw();
+    for (const handleView of [...this.#arms, this.#middle]) handleView.draw();
     const { item, selection } = this.#bench;
     const extent = item && selection?.list === "fields" ? wireframe(item) : [];
     this.#extent.setAttribute("d", extent.map((points) => this.#path(points)).join(""));
     const centre = item && this.#project(positionOf(item));
     if (!item || !selection || !centre) return;
     const tool = this.#toolFor(selection);
-    if (tool === "turn") for (const axis of turningAxes(selection.list)) this.#drawRing(positionOf(item), axis);
+    if (tool === "turn") for (const axis of rotationAxes(selection.list)) this.#drawRing(positionOf(item), axis);
     else this.#drawArms(item, centre, tool);
   }
 
@@ -149,7 +149,7 @@ export class Gizmo {
 
   /** An item that cannot be turned or resized keeps its arrows. */
   #toolFor({ list }: Selection): Tool {
-    const able = this.tool === "turn" ? turningAxes(list).length > 0 : canResize(list);
+    const able = this.tool === "turn" ? rotationAxes(list).length > 0 : canResize(list);
     return able ? this.tool : "move";
   }
 
@@ -174,15 +174,15 @@ export class Gizmo {
   /** The metres that an arm spans at a point, so that it has one size on the screen at any distance. */
   #armAt(point: Vector): number {
     const [ahead, above] = [0, this.#armPixels / this.#box.height].map((up) => rayAt(this.#host, 0.5, 0.5 - up));
-    const depth = dot(along(point, ahead.origin, -1), ahead.direction);
+    const depth = dot(addScaled(point, ahead.origin, -1), ahead.direction);
     return depth * Math.tan(Math.acos(Math.min(1, dot(ahead.direction, above.direction))));
   }
 
   #drawArms(item: Item, centre: Point, tool: Tool): void {
     const position = positionOf(item);
     const arm = this.#armAt(position);
-    for (const [axis, direction] of (tool === "move" ? WORLD_AXES : axesOf(item.rotation)).entries()) {
-      const tip = this.#project(along(position, direction, arm));
+    for (const [axis, direction] of (tool === "move" ? WORLD_AXES : eulerToBasis(item.rotation)).entries()) {
+      const tip = this.#project(addScaled(position, direction, arm));
       if (!tip || Math.hypot(tip[0] - centre[0], tip[1] - centre[1]) < SHORTEST_ARM * this.#armPixels) continue;
       this.#arms[axis].draw(line([centre, tip]), tool === "move" ? arrowhead(centre, tip) : square(tip, 5.5));
     }

@@ -9,7 +9,7 @@ import { segmented, tabs } from "../ui/tabs.ts";
 import { Commands } from "./commands.ts";
 import { MOVE_STEP, type Tool, TURN_STEP } from "./drags.ts";
 import css from "./editor.css?inline";
-import { Viewer } from "./editor-camera.ts";
+import { EditorCamera } from "./editor-camera.ts";
 import { Gizmo } from "./gizmo.ts";
 import { Inspector } from "./inspector.ts";
 import { positionOf, type Selection } from "./items.ts";
@@ -33,7 +33,7 @@ class Editor implements Panel {
   readonly element: HTMLElement;
 
   #host: Host;
-  #viewer: Viewer;
+  #camera: EditorCamera;
   #bench: Workbench;
   #commands: Commands;
   #gizmo: Gizmo;
@@ -63,9 +63,9 @@ class Editor implements Panel {
   constructor(host: Host) {
     adopt(host.root, css);
     this.#host = host;
-    this.#viewer = new Viewer(host);
-    this.#bench = new Workbench(host, { onChange: () => this.#refresh(), beforeEdit: () => this.#viewer.lookAt() });
-    this.#commands = new Commands(host, this.#bench, this.#viewer);
+    this.#camera = new EditorCamera(host);
+    this.#bench = new Workbench(host, { onChange: () => this.#refresh(), beforeEdit: () => this.#camera.lookAt() });
+    this.#commands = new Commands(host, this.#bench, this.#camera);
     this.#gizmo = new Gizmo(host, this.#bench);
     this.#inspector = new Inspector(this.#bench);
     this.#json = new JsonView(host, this.#bench);
@@ -87,9 +87,9 @@ class Editor implements Panel {
     // Before the panel's own Escape. The site's page has the keys even when nothing in it has the focus.
     const keys: EventTarget = host.ownsPage ? window : host.root;
     keys.addEventListener("keydown", (event) => this.#pressed(event as KeyboardEvent), { signal, capture: true });
-    window.addEventListener("keyup", (event) => this.#viewer.release(event.code), { signal });
-    window.addEventListener("blur", () => this.#viewer.release(), { signal });
-    listenForPanning(host, (across, down) => this.#viewer.pan(across, down), signal);
+    window.addEventListener("keyup", (event) => this.#camera.release(event.code), { signal });
+    window.addEventListener("blur", () => this.#camera.release(), { signal });
+    listenForPanning(host, (across, down) => this.#camera.pan(across, down), signal);
     this.#refresh();
   }
 
@@ -100,7 +100,7 @@ class Editor implements Panel {
     this.#gizmo.cancel();
     this.#gizmo.element.remove();
     this.#arm(false);
-    this.#viewer.follow();
+    this.#camera.follow();
     this.#host.simulation.select(-1);
     if (this.#resumes) this.#host.play();
   }
@@ -156,8 +156,8 @@ class Editor implements Panel {
   }
 
   #opened(): void {
-    if (this.#shown && this.#bench.editing) this.#viewer.hold();
-    else this.#viewer.follow();
+    if (this.#shown && this.#bench.editing) this.#camera.hold();
+    else this.#camera.follow();
   }
 
   #frame(): void {
@@ -165,7 +165,7 @@ class Editor implements Panel {
     const { paused } = this.#host;
     this.#resumes ||= !paused;
     relabel(this.#play, paused ? "play" : "pause", paused ? "Try it" : "Back to editing");
-    this.#viewer.frame();
+    this.#camera.frame();
     this.#gizmo.draw();
   }
 
@@ -217,7 +217,7 @@ class Editor implements Panel {
     const command = event.ctrlKey || event.metaKey;
     // A list has no use for shortcuts, and is often what has the focus.
     if (controlNeeds(event) && !(command && target instanceof HTMLSelectElement)) return;
-    if (!command && !event.altKey && this.#host.paused) this.#viewer.press(event.code);
+    if (!command && !event.altKey && this.#host.paused) this.#camera.press(event.code);
     const action = command ? this.#shortcut(event) : !event.altKey && this.#host.paused && this.#plainKey(event.code);
     if (!action) return;
     event.preventDefault();

@@ -2,21 +2,21 @@
 
 import { type Body, feetAgainst, type Surface } from "../math/placement.ts";
 import {
-  type Axes,
-  along,
-  anglesOf,
-  axesOf,
+  addScaled,
+  type Basis,
+  basisToEuler,
   cross,
   DEGREE,
   dot,
+  eulerToBasis,
+  normalize,
   ORIGIN,
-  tidy,
-  turned,
-  unit,
+  rotateAbout,
+  round3,
   type Vector,
   vector,
   WORLD_AXES,
-  withinHalfTurn,
+  wrapDegrees,
 } from "../math/vector.ts";
 import { type Item, type List, positionOf, shapeOf, withFields, withShape } from "./items.ts";
 
@@ -29,30 +29,30 @@ const FLOAT_HEIGHT = 1.2;
 
 export function movedTo(item: Item, position: Vector): Item {
   const about = item.repeat?.about;
-  const moved = { ...item, position: vector((axis) => tidy(position[axis])) };
+  const moved = { ...item, position: vector((axis) => round3(position[axis])) };
   if (!about) return moved;
   // The centre of a ring of copies goes along, or the ring would change its size.
-  const centre = vector((axis) => tidy(about[axis] + position[axis] - positionOf(item)[axis]));
+  const centre = vector((axis) => round3(about[axis] + position[axis] - positionOf(item)[axis]));
   return withFields(moved, { repeat: { ...item.repeat, about: centre } });
 }
 
 /** The world's axes that it can turn about. */
-export function turningAxes(list: List): number[] {
+export function rotationAxes(list: List): number[] {
   return list === "characters" ? [1] : list === "pieces" || list === "fields" ? [0, 1, 2] : [];
 }
 
-export function turnedBy(item: Item, list: List, axis: number, degrees: number): Item {
-  if (list === "characters") return { ...item, yawDegrees: withinHalfTurn((item.yawDegrees ?? 0) + degrees) };
-  const axes = axesOf(item.rotation).map((own) => turned(own, WORLD_AXES[axis], degrees));
-  return { ...item, rotation: anglesOf(axes as Axes) };
+export function rotatedBy(item: Item, list: List, axis: number, degrees: number): Item {
+  if (list === "characters") return { ...item, yawDegrees: wrapDegrees((item.yawDegrees ?? 0) + degrees) };
+  const axes = eulerToBasis(item.rotation).map((own) => rotateAbout(own, WORLD_AXES[axis], degrees));
+  return { ...item, rotation: basisToEuler(axes as Basis) };
 }
 
 /** Tips an upright item over by the shortest way, until its own y is `up`. */
-export function stoodAlong(item: Item, up: Vector): Item {
+export function alignedTo(item: Item, up: Vector): Item {
   const [hinge, degrees] = [cross(WORLD_AXES[1], up), Math.round(Math.acos(Math.max(-1, Math.min(1, up[1]))) / DEGREE)];
   if (degrees === 0) return item;
-  const axis = degrees === 180 ? WORLD_AXES[2] : unit(hinge);
-  return { ...item, rotation: anglesOf(WORLD_AXES.map((own) => turned(own, axis, degrees)) as Axes) };
+  const axis = degrees === 180 ? WORLD_AXES[2] : normalize(hinge);
+  return { ...item, rotation: basisToEuler(WORLD_AXES.map((own) => rotateAbout(own, axis, degrees)) as Basis) };
 }
 
 /** The number that sets each shape's size along x, y and z. A shape that is not here has a `size`, or only a scale. */
@@ -78,7 +78,7 @@ export function resizedBy(item: Item, list: List, factors: Vector, grid = 0): It
   const grown = (size: unknown, factor: number): number => {
     const exact = Number(size ?? 0) * factor;
     if (factor === 1 || exact === 0) return exact;
-    return tidy(grid > 0 && exact > 2 * grid ? Math.round(exact / grid) * grid : Math.max(exact, LEAST_SIZE));
+    return round3(grid > 0 && exact > 2 * grid ? Math.round(exact / grid) * grid : Math.max(exact, LEAST_SIZE));
   };
   const stretched = (sizes: Vector): Vector => vector((axis) => grown(sizes[axis], factors[axis]));
   const [kind, numbers] = shapeOf(item);
@@ -102,14 +102,14 @@ export function resizedBy(item: Item, list: List, factors: Vector, grid = 0): It
   );
   const sizes = { ...numbers, ...Object.fromEntries(changed) };
   // A capsule is never shorter than its two ends.
-  if (kind === "capsule") sizes.height = Math.max(sizes.height, tidy(2 * sizes.radius));
+  if (kind === "capsule") sizes.height = Math.max(sizes.height, round3(2 * sizes.radius));
   return withShape(item, sizes);
 }
 
 /** How far an item reaches from its origin against a direction. Ramps and their kin have their origin at the foot. */
 function depthOf(item: Item, normal: Vector): number {
   const [kind, { size, radius, height }] = shapeOf(item);
-  const shares = axesOf(item.rotation).map((axis, at) => Math.abs(dot(axis, normal)) * (item.scale?.[at] ?? 1));
+  const shares = eulerToBasis(item.rotation).map((axis, at) => Math.abs(dot(axis, normal)) * (item.scale?.[at] ?? 1));
   if (size) return dot(shares as Vector, size as Vector) / 2;
   if (kind === "sphere" || kind === "planet") return Number(radius) * Math.hypot(...shares);
   if (kind === "cylinder") return (Number(height) / 2) * shares[1] + Number(radius) * Math.hypot(shares[0], shares[2]);
@@ -122,14 +122,14 @@ function depthOf(item: Item, normal: Vector): number {
 export function placedOn(item: Item, list: List, surface: Surface, body: Body): Item {
   if (list === "characters") return movedTo(item, feetAgainst(surface, body));
   const height = list === "goals" || list === "labels" ? FLOAT_HEIGHT : depthOf(item, surface.normal);
-  return movedTo(item, along(surface.point, surface.normal, height));
+  return movedTo(item, addScaled(surface.point, surface.normal, height));
 }
 
 /** A copy that stands beside the item, along whichever of its own level axes it is thinner. */
 export function copyBeside(item: Item): Item {
-  const [right, , back] = axesOf(item.rotation);
+  const [right, , back] = eulerToBasis(item.rotation);
   const width = Number(shapeOf(item)[1].width ?? 0);
   const [across, deep] = [right, back].map((axis) => 2 * depthOf(item, axis));
-  const offset = deep < across ? along(ORIGIN, back, deep) : along(ORIGIN, right, across || width || 1);
-  return movedTo(item, along(positionOf(item), offset));
+  const offset = deep < across ? addScaled(ORIGIN, back, deep) : addScaled(ORIGIN, right, across || width || 1);
+  return movedTo(item, addScaled(positionOf(item), offset));
 }

@@ -1,6 +1,6 @@
 /** The edges of a gravity field, which may be hidden and is never solid, so that its size can be seen while it is set. */
 
-import { along, axesOf, ORIGIN, turned, type Vector, vector, WORLD_AXES } from "../math/vector.ts";
+import { addScaled, eulerToBasis, ORIGIN, rotateAbout, type Vector, vector, WORLD_AXES } from "../math/vector.ts";
 import { type Item, positionOf, shapeOf } from "./items.ts";
 
 const RING_POINTS = 48;
@@ -10,8 +10,8 @@ const EDGE_POINTS = 16;
 /** A circle about one of the world's axes. */
 export function ring(centre: Vector, axis: number, radius: number): Vector[] {
   return Array.from({ length: RING_POINTS + 1 }, (_, at) => {
-    const spoke = turned(WORLD_AXES[(axis + 1) % 3], WORLD_AXES[axis], (360 * at) / RING_POINTS);
-    return along(centre, spoke, radius);
+    const spoke = rotateAbout(WORLD_AXES[(axis + 1) % 3], WORLD_AXES[axis], (360 * at) / RING_POINTS);
+    return addScaled(centre, spoke, radius);
   });
 }
 
@@ -35,8 +35,8 @@ function ownLines(field: Item): Vector[][] {
 }
 
 export function wireframe(field: Item): Vector[][] {
-  const axes = axesOf(field.rotation);
+  const axes = eulerToBasis(field.rotation);
   const placed = (point: Vector): Vector =>
-    axes.reduce((sum, axis, at) => along(sum, axis, point[at]), positionOf(field));
+    axes.reduce((sum, axis, at) => addScaled(sum, axis, point[at]), positionOf(field));
   return ownLines(field).map((points) => points.map(placed));
 }

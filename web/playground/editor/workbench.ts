@@ -3,7 +3,7 @@
 import type { Scenario } from "../../scenarios/index.ts";
 import type { Host, Scene } from "../app/host.ts";
 import { hasBeenPlayed } from "../share/capture.ts";
-import { Keeper } from "../share/drafts.ts";
+import { Autosave } from "../share/drafts.ts";
 import { lighten } from "../share/file.ts";
 import { sameJson } from "../share/json.ts";
 import { reopen } from "../share/tuning.ts";
@@ -43,7 +43,7 @@ export class Workbench {
 
   #host: Host;
   #listener: WorkbenchListener;
-  #keeper: Keeper;
+  #autosave: Autosave;
   /** The last scene that is a step of the history. During a drag the host's is another. */
   #settled: Scene;
   /** The run of the settled scene, once a drag has opened another. */
@@ -58,7 +58,7 @@ export class Workbench {
   constructor(host: Host, listener: WorkbenchListener) {
     this.#host = host;
     this.#listener = listener;
-    this.#keeper = new Keeper(host);
+    this.#autosave = new Autosave(host);
     this.#settled = host.scene;
     host.on("open", () => this.#opened());
   }
@@ -175,7 +175,7 @@ export class Workbench {
     await this.#open(scene, run);
     this.#settled = scene;
     this.selection = itemAt(scene.scenario, selection) && selection;
-    this.#keeper.save();
+    this.#autosave.save();
   }
 
   async #open(scene: Scene, run?: Run): Promise<void> {
@@ -194,7 +194,7 @@ export class Workbench {
     if (this.editing) return;
     if (scene !== this.#settled) {
       this.#settled = scene;
-      this.#keeper = new Keeper(this.#host);
+      this.#autosave = new Autosave(this.#host);
       [this.#past, this.#future, this.selection, this.refusal] = [[], [], undefined, ""];
     }
     this.#listener.onChange();

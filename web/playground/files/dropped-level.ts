@@ -4,7 +4,7 @@ import type { Level } from "../../lib/import.ts";
 import type { Character, Pick as Picked, Scenario, State } from "../../scenarios/index.ts";
 import type { Host, SceneMesh, StagePoint } from "../app/host.ts";
 import { CLEARANCE, feetAgainst } from "../math/placement.ts";
-import { axesOf } from "../math/vector.ts";
+import { eulerToBasis } from "../math/vector.ts";
 import { reopen } from "../share/tuning.ts";
 import { type Fit, type FittedLevel, meshAlong, meshesOf, piecesOf } from "./level-meshes.ts";
 
@@ -67,7 +67,7 @@ export class DroppedLevel {
     const picked: Picked | null = JSON.parse(simulation.pick(x, y));
     if (!picked) return false;
     const { radius, height }: { radius: number; height: number } = JSON.parse(simulation.settings());
-    const [, up] = axesOf(this.#host.scene.scenario.gravity?.rotation);
+    const [, up] = eulerToBasis(this.#host.scene.scenario.gravity?.rotation);
     await this.#startAt({ position: feetAgainst(picked, { radius, height, up }) });
     return true;
   }

@@ -40,7 +40,7 @@ export class DroppedRig {
   }
 
   /** Puts it on the simulation's characters. If it cannot be used, they stay as they are and `problem` says why. */
-  wear({ engine, simulation }: Host): boolean {
+  applyTo({ engine, simulation }: Host): boolean {
     const { joints, clips, meshes, inverseBinds } = this.rig;
     const { legs, roles, up, forward, scale } = this.corrections;
     try {

@@ -2,7 +2,7 @@
 
 import { painted } from "../app/frame-loop.ts";
 import type { FilesFeature, Host } from "../app/host.ts";
-import { Keeper } from "../share/drafts.ts";
+import { Autosave } from "../share/drafts.ts";
 import { button } from "../ui/button.ts";
 import { adopt, fill, h, messageOf } from "../ui/dom.ts";
 import { choiceField } from "../ui/fields.ts";
@@ -12,7 +12,7 @@ import type { FoundLevel, Job, Outcome } from "./job.ts";
 import { AS_READ, levelIn, meshesOf } from "./level-meshes.ts";
 import { LevelPanel, type Perform } from "./level-panel.ts";
 import { read } from "./reader.ts";
-import { Wardrobe } from "./rig-sync.ts";
+import { RigSync } from "./rig-sync.ts";
 
 const INTRODUCTION =
   "Drop or choose a .glb, an .obj, a .gltf with its companion files, a folder or a zip. " +
@@ -21,7 +21,7 @@ const INTRODUCTION =
 class Files implements FilesFeature {
   readonly panel: FilesFeature["panel"];
   readonly #host: Host;
-  readonly #wardrobe: Wardrobe;
+  readonly #rigSync: RigSync;
   readonly #source = h("div", { class: "part", hidden: true });
   #level: { dropped: DroppedLevel; panel: LevelPanel } | undefined;
   /** Aborted by the next drop. */
@@ -31,12 +31,12 @@ class Files implements FilesFeature {
   #changing = false;
   #shown = false;
   /** Gives the last drop an address, so that a reload or Back does not lose it. */
-  #keeper: Keeper;
+  #autosave: Autosave;
 
   constructor(host: Host) {
     this.#host = host;
-    this.#keeper = new Keeper(host);
-    this.#wardrobe = new Wardrobe(host, this.#perform);
+    this.#autosave = new Autosave(host);
+    this.#rigSync = new RigSync(host, this.#perform);
     adopt(host.root, css);
     const choose = button("Choose files", () => host.pickFiles(), { icon: "open", primary: true });
     const element = h(
@@ -45,7 +45,7 @@ class Files implements FilesFeature {
       h("p", { class: "note" }, INTRODUCTION),
       h("div", { class: "row" }, choose),
       this.#source,
-      this.#wardrobe.element,
+      this.#rigSync.element,
     );
     this.panel = { element, show: () => this.#setShown(true), hide: () => this.#setShown(false) };
     host.signal.addEventListener("abort", () => this.#reading.abort());
@@ -57,7 +57,7 @@ class Files implements FilesFeature {
   }
 
   applyRig(): Promise<void> {
-    return this.#wardrobe.follow();
+    return this.#rigSync.follow();
   }
 
   async #load(job: Job): Promise<void> {
@@ -77,10 +77,10 @@ class Files implements FilesFeature {
     }
     await this.#change(`Opening ${outcome.name}`, async () => {
       if (signal.aborted) return;
-      this.#keeper = new Keeper(this.#host);
+      this.#autosave = new Autosave(this.#host);
       if ("level" in outcome) await this.#openLevel(outcome);
       this.#showSource(job, outcome);
-      if ("rig" in outcome) await this.#wardrobe.drop(outcome);
+      if ("rig" in outcome) await this.#rigSync.drop(outcome);
     });
   }
 
@@ -92,7 +92,7 @@ class Files implements FilesFeature {
       const before = this.#host.scene;
       try {
         await change();
-        if (this.#host.scene !== before) void this.#keeper.save();
+        if (this.#host.scene !== before) void this.#autosave.save();
       } finally {
         this.#changing = false;
         progress.done();
@@ -131,7 +131,7 @@ class Files implements FilesFeature {
   #opened(): void {
     if (this.#changing) return;
     // The old one would write this scene over the draft of the last drop, which Back leads to.
-    this.#keeper = new Keeper(this.#host);
+    this.#autosave = new Autosave(this.#host);
     this.#followLevel();
   }
 

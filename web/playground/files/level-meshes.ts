@@ -4,7 +4,7 @@ import { keepUsed, orient } from "../../lib/import/cleanup.ts";
 import type { Level, UpAxis } from "../../lib/import.ts";
 import type { Piece } from "../../scenarios/index.ts";
 import type { Scene, SceneMesh } from "../app/host.ts";
-import { along, axesOf, cross, dot, ORIGIN, type Vector, vector } from "../math/vector.ts";
+import { addScaled, cross, dot, eulerToBasis, ORIGIN, type Vector, vector } from "../math/vector.ts";
 
 export interface Fit {
   scale: number;
@@ -99,10 +99,10 @@ export function piecesOf(meshes: ReadonlyMap<string, SceneMesh>, before: Piece[]
 
 /** A ray (origin, then direction) in a piece's own frame. Its direction is scaled too, so distances stay the world's. */
 function rayWithin(piece: Piece, ray: ArrayLike<number>): { origin: Vector; direction: Vector } {
-  const axes = axesOf(piece.rotation);
+  const axes = eulerToBasis(piece.rotation);
   const within = (offset: Vector): Vector => vector((axis) => dot(axes[axis], offset) / (piece.scale?.[axis] ?? 1));
   return {
-    origin: within(along([ray[0], ray[1], ray[2]], piece.position ?? ORIGIN, -1)),
+    origin: within(addScaled([ray[0], ray[1], ray[2]], piece.position ?? ORIGIN, -1)),
     direction: within([ray[3], ray[4], ray[5]]),
   };
 }

@@ -1,4 +1,4 @@
-/** Keeps three things in step: the scene's `rig`, what the simulation's characters wear, and the panel. */
+/** Keeps three things in step: the scene's `rig`, the simulation's rig, and the panel. */
 
 import { toUint8Array as decodeBase64 } from "js-base64";
 import type { RigFile } from "../../scenarios/index.ts";
@@ -10,13 +10,13 @@ import type { Perform } from "./level-panel.ts";
 import { read } from "./reader.ts";
 import { rigPanel } from "./rig-panel.ts";
 
-export class Wardrobe {
+export class RigSync {
   readonly element = h("div", { class: "part", hidden: true });
   readonly #host: Host;
   readonly #perform: Perform;
-  /** What the panel shows: the rig that is worn, or one that waits for its legs to be chosen. */
+  /** What the panel shows: the rig that is applied, or one that waits for its legs to be chosen. */
   #shown: DroppedRig | undefined;
-  #worn: { file: RigFile; simulation: Simulation } | undefined;
+  #applied: { file: RigFile; simulation: Simulation } | undefined;
 
   constructor(host: Host, perform: Perform) {
     this.#host = host;
@@ -29,24 +29,24 @@ export class Wardrobe {
     if (!(await this.#adopt(dropped))) throw new Error(`${dropped.problem} You can choose its legs under Open.`);
   }
 
-  /** Dresses the characters as the scene says. The scene is open by now, so a bad rig leaves it with the mannequin. */
+  /** Gives the characters the scene's rig. The scene is open by now, so a bad rig leaves it with the mannequin. */
   async follow(): Promise<void> {
     const host = this.#host;
     const file = host.scene.scenario.rig;
-    if (file && this.#isWorn(file)) return;
+    if (file && this.#isApplied(file)) return;
     const dropped = file ? await this.#recall(file) : undefined;
     if (host.signal.aborted || host.scene.scenario.rig !== file) return;
     if (file && dropped) dropped.corrections = (file.options ?? {}) as Corrections;
-    this.#worn = file && dropped?.wear(host) ? { file, simulation: host.simulation } : undefined;
-    if (!this.#worn) host.simulation.clearRig();
+    this.#applied = file && dropped?.applyTo(host) ? { file, simulation: host.simulation } : undefined;
+    if (!this.#applied) host.simulation.clearRig();
     if (dropped?.problem) host.notify(dropped.problem, "error");
     this.#show(dropped);
   }
 
-  #isWorn({ data, options }: RigFile): boolean {
-    const worn = this.#worn;
-    if (worn?.simulation !== this.#host.simulation) return false;
-    return worn.file.data === data && JSON.stringify(worn.file.options) === JSON.stringify(options);
+  #isApplied({ data, options }: RigFile): boolean {
+    const applied = this.#applied;
+    if (applied?.simulation !== this.#host.simulation) return false;
+    return applied.file.data === data && JSON.stringify(applied.file.options) === JSON.stringify(options);
   }
 
   async #recall(file: RigFile): Promise<DroppedRig | undefined> {
@@ -66,10 +66,10 @@ export class Wardrobe {
   }
 
   async #adopt(dropped: DroppedRig): Promise<boolean> {
-    const usable = dropped.wear(this.#host);
+    const usable = dropped.applyTo(this.#host);
     this.#show(dropped);
     if (!usable) return false;
-    this.#worn = { file: dropped.file, simulation: this.#host.simulation };
+    this.#applied = { file: dropped.file, simulation: this.#host.simulation };
     await this.#openWith(dropped.file);
     return true;
   }

@@ -7,13 +7,13 @@ import type { Panel } from "../app/host.ts";
 import { fill, h } from "../ui/dom.ts";
 import { isCramped } from "./shell.ts";
 
-interface Extra {
+interface Card {
   title: string;
   wanted(info: Info): boolean;
   load(): Promise<{ card(game: Game): Panel }>;
 }
 
-const EXTRAS: readonly Extra[] = [
+const CARDS: readonly Card[] = [
   { title: "Size", wanted: ({ crowd }) => crowd, load: () => import("../panels/crowd-card.ts") },
   { title: "Footing", wanted: ({ show }) => show.includes("footing"), load: () => import("../panels/footing-card.ts") },
   {
@@ -23,13 +23,13 @@ const EXTRAS: readonly Extra[] = [
   },
 ];
 
-export class Extras {
+export class Cards {
   readonly element = h("div", { class: "extras", "data-part": "readouts" });
 
   #game: Game;
   #frame: HTMLElement;
   #shown: Panel[] = [];
-  #folded = new Map<Extra, boolean>();
+  #folded = new Map<Card, boolean>();
   #turn = 0;
 
   constructor(game: Game, frame: HTMLElement) {
@@ -41,18 +41,18 @@ export class Extras {
     const turn = ++this.#turn;
     for (const panel of this.#shown.splice(0)) panel.hide?.();
     fill(this.element);
-    for (const extra of EXTRAS.filter(({ wanted }) => wanted(this.#game.session.info))) {
+    for (const kind of CARDS.filter(({ wanted }) => wanted(this.#game.session.info))) {
       this.#game.attempt(async () => {
-        const { card } = await download(extra.load);
-        if (turn === this.#turn && !this.#game.signal.aborted) this.#add(extra, card(this.#game));
+        const { card } = await download(kind.load);
+        if (turn === this.#turn && !this.#game.signal.aborted) this.#add(kind, card(this.#game));
       });
     }
   }
 
-  #add(extra: Extra, panel: Panel): void {
-    const open = !(this.#folded.get(extra) ?? isCramped(this.#frame));
-    const card = h("details", { class: "card", open }, h("summary", {}, h("h2", {}, extra.title)), panel.element);
-    card.addEventListener("toggle", () => this.#folded.set(extra, !card.open));
+  #add(kind: Card, panel: Panel): void {
+    const open = !(this.#folded.get(kind) ?? isCramped(this.#frame));
+    const card = h("details", { class: "card", open }, h("summary", {}, h("h2", {}, kind.title)), panel.element);
+    card.addEventListener("toggle", () => this.#folded.set(kind, !card.open));
     this.element.append(card);
     this.#shown.push(panel);
     panel.show?.();

@@ -5,7 +5,7 @@ import type { Part } from "../app/options.ts";
 import { touchControls } from "../input/touch.ts";
 import { h } from "../ui/dom.ts";
 import { Caption } from "./caption.ts";
-import { Extras } from "./cards.ts";
+import { Cards } from "./cards.ts";
 import { Drawer } from "./drawer.ts";
 import { Hints } from "./hints.ts";
 import { showLabels } from "./labels.ts";
@@ -48,10 +48,10 @@ export class Hud {
     this.drawer = new Drawer(game, shell.frame);
     const picker = new Picker(game);
     const caption = new Caption(game, shell.frame);
-    const extras = new Extras(game, shell.frame);
+    const scenarioCards = new Cards(game, shell.frame);
     const readouts = new Readouts(game);
     const hints = new Hints(game);
-    this.#pieces = [picker, caption, extras, readouts, hints];
+    this.#pieces = [picker, caption, scenarioCards, readouts, hints];
     showLabels(game, () => game.session.info.labels);
 
     this.element = h(
@@ -61,7 +61,7 @@ export class Hud {
       h(
         "div",
         { class: "middle" },
-        h("div", { class: "cards" }, caption.element, extras.element),
+        h("div", { class: "cards" }, caption.element, scenarioCards.element),
         readouts.element,
         this.drawer.element,
       ),

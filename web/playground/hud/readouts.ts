@@ -28,7 +28,7 @@ const READOUTS: readonly Readout[] = [
     shown: ({ session }) => session.info.tilt,
     text: ({ tiltDegrees }) => tiltDegrees.map((degrees) => `${fixed(degrees, 0)}°`).join(", "),
   },
-  { label: "Step", shown: shows("stepTime"), text: (_, { player }) => formatMilliseconds(player.stepTime) },
+  { label: "Step", shown: shows("stepTime"), text: (_, { playback }) => formatMilliseconds(playback.stepTime) },
 ];
 
 /** A read-out for each setting that one of the scenario's keys cycles, so that a press shows what it chose. */

@@ -11,11 +11,11 @@ function speedChoice(game: Game): HTMLSelectElement {
   const options = SPEEDS.map((speed) => h("option", { value: speed }, `${speed}×`));
   const select = h("select", { "aria-label": "Playback speed", title: "Playback speed" }, ...options);
   select.addEventListener("change", () => {
-    game.player.speed = Number(select.value);
+    game.playback.speed = Number(select.value);
     game.redraw();
   });
   game.onRefresh(() => {
-    if (select.value !== String(game.player.speed)) select.value = String(game.player.speed);
+    if (select.value !== String(game.playback.speed)) select.value = String(game.playback.speed);
   });
   return select;
 }
@@ -27,11 +27,11 @@ function scrubber(game: Game): HTMLElement {
   slider.addEventListener("pointerdown", () => game.pause());
   slider.addEventListener("input", () => {
     game.pause();
-    game.attempt(() => game.player.seek(slider.valueAsNumber));
+    game.attempt(() => game.playback.seek(slider.valueAsNumber));
   });
   game.onRefresh(() => {
-    const { simulation, player, session } = game;
-    const tick = player.target ?? simulation.now;
+    const { simulation, playback, session } = game;
+    const tick = playback.target ?? simulation.now;
     slider.max = String(simulation.length);
     slider.value = String(tick);
     // A screen reader would speak every change in play.
@@ -58,10 +58,10 @@ function reportParting(game: Game): void {
   });
 }
 
-function modeOf({ simulation, player, paused }: Game): string {
-  if (player.target !== undefined) return "Seeking…";
+function modeOf({ simulation, playback, paused }: Game): string {
+  if (playback.target !== undefined) return "Seeking…";
   if (paused) return `Tick ${simulation.now}`;
-  if (player.replaying) return "Replay: move to take over";
+  if (playback.replaying) return "Replay: move to take over";
   return simulation.now > simulation.length ? "The recording is full: reset to start another" : "Recording";
 }
 

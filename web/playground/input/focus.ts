@@ -5,7 +5,7 @@
 
 import { isLocked } from "./pointer.ts";
 
-export interface EngagementOptions {
+export interface InputFocusOptions {
   frame: HTMLElement;
   stage: HTMLElement;
   always: boolean;
@@ -13,11 +13,11 @@ export interface EngagementOptions {
   signal: AbortSignal;
 }
 
-export class Engagement {
+export class InputFocus {
   #engaged: boolean;
-  #options: EngagementOptions;
+  #options: InputFocusOptions;
 
-  constructor(options: EngagementOptions) {
+  constructor(options: InputFocusOptions) {
     this.#options = options;
     this.#engaged = options.always;
     options.frame.classList.toggle("engaged", this.#engaged);

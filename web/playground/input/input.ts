@@ -13,13 +13,13 @@ import {
   STEP_FORWARD,
   TILT_KEYS,
 } from "./controls.ts";
-import { Engagement } from "./focus.ts";
+import { InputFocus } from "./focus.ts";
 import { pollGamepads, spareKey } from "./gamepad.ts";
 import { listenToKeyboard } from "./keyboard.ts";
 import { listenToPointer, type StagePoint } from "./pointer.ts";
 
 const COMMANDS: Readonly<Record<string, (game: Game) => void>> = {
-  [RESET]: (game) => game.player.restart(),
+  [RESET]: (game) => game.playback.restart(),
   [PAUSE]: (game) => (game.paused ? game.play() : game.pause()),
   [STEP_BACK]: (game) => game.stepBy(-1),
   [STEP_FORWARD]: (game) => game.stepBy(1),
@@ -39,7 +39,7 @@ export interface InputArea {
 
 export class Input {
   readonly controls: Controls;
-  readonly engagement: Engagement;
+  readonly inputFocus: InputFocus;
 
   #game: Game;
   #area: InputArea;
@@ -51,10 +51,10 @@ export class Input {
     this.#area = area;
     this.controls = new Controls({ onUse: () => game.redraw(), onPress: (code) => this.#command(code) });
     const always = game.ownsPage && window.top === window;
-    this.engagement = new Engagement({ frame, stage, always, signal, onChange: (on) => this.#engaged(on) });
+    this.inputFocus = new InputFocus({ frame, stage, always, signal, onChange: (on) => this.#engaged(on) });
 
     listenToKeyboard(this.controls, { signal, takes: (event, code) => this.#takes(event, code) });
-    listenToPointer(stage, this.controls, { signal, onClick, isEngaged: () => this.engagement.engaged });
+    listenToPointer(stage, this.controls, { signal, onClick, isEngaged: () => this.inputFocus.engaged });
     let finger = false;
     frame.addEventListener("pointerdown", (event) => (finger = event.pointerType === "touch"), { signal });
     // Changing the size of the buttons between a press and its release would lose the click.
@@ -64,16 +64,16 @@ export class Input {
 
   /** Called when the first scene is open. */
   start(): void {
-    if (this.engagement.engaged) {
-      this.engagement.take();
+    if (this.inputFocus.engaged) {
+      this.inputFocus.take();
     } else if (!this.#game.paused && matchMedia("(prefers-reduced-motion: reduce)").matches) {
       this.#game.pause();
-      this.#game.player.awaitsVisitor = true;
+      this.#game.playback.awaitsVisitor = true;
     }
   }
 
   poll(elapsed: number): void {
-    if (!this.engagement.engaged) return;
+    if (!this.inputFocus.engaged) return;
     const spare = spareKey(this.#game.session.info.actions.map(({ key }) => key));
     if (pollGamepads(this.controls, elapsed, spare)) this.#area.device = "gamepad";
   }
@@ -81,11 +81,11 @@ export class Input {
   /** Releases every key and, in an embed, the visitor's keyboard. */
   letGo(): void {
     this.#releaseDevices();
-    this.engagement.release();
+    this.inputFocus.release();
   }
 
   lockPointer(): void {
-    this.engagement.take();
+    this.inputFocus.take();
     // Browsers refuse for a second after Escape, and in a sandboxed frame. Dragging still looks round.
     Promise.resolve(this.#area.stage.requestPointerLock?.()).catch(() =>
       this.#game.notify("The browser would not hand over the mouse. Drag to look instead."),
@@ -105,8 +105,8 @@ export class Input {
       this.#releaseDevices();
       return;
     }
-    this.#game.player.looping = false;
-    if (this.#game.player.awaitsVisitor) this.#game.play();
+    this.#game.playback.looping = false;
+    if (this.#game.playback.awaitsVisitor) this.#game.play();
   }
 
   #isAction(code: string): boolean {
@@ -114,7 +114,7 @@ export class Input {
   }
 
   #takes(event: KeyboardEvent, code: string): boolean {
-    if (!this.engagement.engaged || !(GAME_KEYS.has(code) || this.#isAction(code))) return false;
+    if (!this.inputFocus.engaged || !(GAME_KEYS.has(code) || this.#isAction(code))) return false;
     this.#area.device = "keyboard";
     // A held key presses once, but stepping should run on as typing does.
     if (event.repeat && (code === STEP_BACK || code === STEP_FORWARD)) this.#command(code);

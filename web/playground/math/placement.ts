@@ -1,6 +1,6 @@
 /** Where a character's feet go when it is set down on a surface. */
 
-import { along, dot, type Vector } from "./vector.ts";
+import { addScaled, dot, type Vector } from "./vector.ts";
 
 /** Metres left under a character that is set down, so that it does not start in an overlap. */
 export const CLEARANCE = 0.02;
@@ -18,7 +18,7 @@ export interface Body {
 
 /** The capsule's nearer sphere comes to rest against the surface: under a ceiling, that is the upper one. */
 export function feetAgainst({ point, normal }: Surface, { radius, height, up }: Body): Vector {
-  const centre = along(point, normal, radius + CLEARANCE);
+  const centre = addScaled(point, normal, radius + CLEARANCE);
   const overhead = dot(normal, up) < -Math.SQRT1_2;
-  return along(centre, up, overhead ? radius - height : -radius);
+  return addScaled(centre, up, overhead ? radius - height : -radius);
 }

@@ -26,7 +26,7 @@ export function card(game: Game): Panel {
     step: 100,
     async onChange(count) {
       await game.attempt(() => resize(count));
-      game.player.restartTiming();
+      game.playback.restartTiming();
       bindings.update(true);
     },
   });
@@ -34,7 +34,7 @@ export function card(game: Game): Panel {
   return livePanel(game, h("div", {}, bindings.add(slider, size), cost), {
     refresh() {
       bindings.update();
-      const { stepTime } = game.player;
+      const { stepTime } = game.playback;
       const each = formatMilliseconds(stepTime / (size() + game.session.info.characters.length));
       setText(cost, `${formatMilliseconds(stepTime)} a step on one thread, ${each} a character.`);
     },

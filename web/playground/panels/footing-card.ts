@@ -61,7 +61,7 @@ export function card(game: Game): Panel {
     label: "Slow motion",
     value: false,
     onChange(on) {
-      game.player.speed = on ? SLOW_MOTION : 1;
+      game.playback.speed = on ? SLOW_MOTION : 1;
       game.redraw();
     },
   });
@@ -75,7 +75,7 @@ export function card(game: Game): Panel {
       "div",
       { class: "columns section" },
       overlaySwitch(game, bindings, "footing", "Overlay"),
-      bindings.add(slowMotion, () => game.player.speed < 1),
+      bindings.add(slowMotion, () => game.playback.speed < 1),
     ),
     key,
   );

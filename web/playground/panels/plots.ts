@@ -91,7 +91,7 @@ export class Plots {
   #seekTo(seconds: number): void {
     const game = this.#game;
     game.pause();
-    game.attempt(() => game.player.seek(Math.round(seconds * game.session.info.stepRate)));
+    game.attempt(() => game.playback.seek(Math.round(seconds * game.session.info.stepRate)));
   }
 
   /** A canvas cannot read the theme's variables, so it takes the colours that they give the caption. */

@@ -15,22 +15,23 @@ const MAX_DRAFTS = 8;
 
 const VERSION = 1;
 /** Two records a draft, so that an edit rewrites the scenario and leaves the megabytes alone. */
-const [SCENES, BULK] = ["scenes", "bulk"];
+/** The stores' names are part of the stored format. */
+const [SCENES, LARGE_DATA] = ["scenes", "bulk"];
 
-interface Bulk {
+interface LargeData {
   meshes: Scene["meshes"];
   rig: Scenario["rig"];
 }
 
 /** Runs requests in one transaction, and resolves once that has been committed. */
-function transact<Result>(work: (scenes: IDBObjectStore, bulk: IDBObjectStore) => Result): Promise<Result> {
+function transact<Result>(work: (scenes: IDBObjectStore, largeData: IDBObjectStore) => Result): Promise<Result> {
   return new Promise((resolve, reject) => {
     const opening = indexedDB.open("surefoot-drafts", VERSION);
     opening.onerror = () => reject(opening.error);
-    opening.onupgradeneeded = () => [SCENES, BULK].map((name) => opening.result.createObjectStore(name));
+    opening.onupgradeneeded = () => [SCENES, LARGE_DATA].map((name) => opening.result.createObjectStore(name));
     opening.onsuccess = () => {
-      const transaction = opening.result.transaction([SCENES, BULK], "readwrite");
-      const result = work(transaction.objectStore(SCENES), transaction.objectStore(BULK));
+      const transaction = opening.result.transaction([SCENES, LARGE_DATA], "readwrite");
+      const result = work(transaction.objectStore(SCENES), transaction.objectStore(LARGE_DATA));
       transaction.oncomplete = () => resolve(result);
       transaction.onabort = () => reject(transaction.error);
       opening.result.close();
@@ -39,26 +40,30 @@ function transact<Result>(work: (scenes: IDBObjectStore, bulk: IDBObjectStore) =
 }
 
 export async function loadDraft(id: string): Promise<Scene> {
-  const found = await transact((scenes, bulk) => [scenes.get(id), bulk.get(id)]).catch(() => []);
-  const [scene, bulk] = found.map((request) => request.result) as [Scene?, Bulk?];
-  if (!scene || !bulk) {
+  const found = await transact((scenes, largeData) => [scenes.get(id), largeData.get(id)]).catch(() => []);
+  const [scene, largeData] = found.map((request) => request.result) as [Scene?, LargeData?];
+  if (!scene || !largeData) {
     const reason = `Only the browser that made a draft has it, and keeps the last ${MAX_DRAFTS}.`;
     throw new Error(`This address names a draft that is not here. ${reason} To send a scene, use Share.`);
   }
-  return { ...scene, meshes: bulk.meshes, scenario: { ...scene.scenario, ...(bulk.rig && { rig: bulk.rig }) } };
+  return {
+    ...scene,
+    meshes: largeData.meshes,
+    scenario: { ...scene.scenario, ...(largeData.rig && { rig: largeData.rig }) },
+  };
 }
 
-function sameBulk(a: Bulk, b: Bulk): boolean {
+function sameLargeData(a: LargeData, b: LargeData): boolean {
   const meshes = [...(a.meshes ?? [])];
   const alike = meshes.length === b.meshes?.size && meshes.every(([name, mesh]) => b.meshes?.get(name) === mesh);
   return alike && a.rig === b.rig;
 }
 
 /** Owns one entry of the history: the first save adds it, and later ones rewrite it. */
-export class Keeper {
+export class Autosave {
   #host: Host;
   #added = false;
-  #draft: { id: string; bulk: Bulk } | undefined;
+  #draft: { id: string; largeData: LargeData } | undefined;
   #saving: Promise<void> = Promise.resolve();
 
   constructor(host: Host) {
@@ -97,17 +102,17 @@ export class Keeper {
     const stored = this.#draft;
     // Ids sort by age. The random part keeps two tabs apart.
     const id = stored?.id ?? Date.now().toString(36) + Math.random().toString(36).slice(2, 6);
-    await transact((scenes, bulk) => {
+    await transact((scenes, largeData) => {
       const listing = scenes.getAllKeys();
       listing.onsuccess = () => {
         const others = listing.result.filter((key) => key !== id);
-        for (const old of others.slice(0, 1 - MAX_DRAFTS)) for (const store of [scenes, bulk]) store.delete(old);
-        const intact = stored && listing.result.includes(id) && sameBulk(stored.bulk, { meshes, rig });
-        if (!intact) bulk.put({ meshes, rig }, id);
+        for (const old of others.slice(0, 1 - MAX_DRAFTS)) for (const store of [scenes, largeData]) store.delete(old);
+        const intact = stored && listing.result.includes(id) && sameLargeData(stored.largeData, { meshes, rig });
+        if (!intact) largeData.put({ meshes, rig }, id);
         scenes.put({ ...rest, scenario }, id);
       };
     });
-    this.#draft = { id, bulk: { meshes, rig } };
+    this.#draft = { id, largeData: { meshes, rig } };
     return id;
   }
 }

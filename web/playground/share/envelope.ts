@@ -54,12 +54,12 @@ export function unseal(received: string): string {
 const ESCAPED = "9+/";
 
 /** Bytes as letters and digits alone. Markdown and typography would act on base64url's `_` and `-`. */
-export function toLetters(bytes: Uint8Array): string {
+export function toAlphanumeric(bytes: Uint8Array): string {
   return encodeBase64(bytes)
     .replace(/=+$/, "")
     .replace(/[9+/]/g, (digit) => `9${ESCAPED.indexOf(digit)}`);
 }
 
-export function fromLetters(text: string): Uint8Array {
+export function fromAlphanumeric(text: string): Uint8Array {
   return decodeBase64(text.replace(/9([012])/g, (_, place: string) => ESCAPED[Number(place)]));
 }

@@ -5,7 +5,7 @@ import type { Host, Scene, ShareFeature } from "../app/host.ts";
 import { messageOf } from "../ui/dom.ts";
 import { capture } from "./capture.ts";
 import { showDialog } from "./dialog.ts";
-import { DRAFT_PARAMETER, Keeper, loadDraft } from "./drafts.ts";
+import { Autosave, DRAFT_PARAMETER, loadDraft } from "./drafts.ts";
 import { readFile } from "./file.ts";
 import { LINK_PARAMETER, nameOf, readLink, type Shared, writeLink } from "./link.ts";
 import { altered, cutShort } from "./link-errors.ts";
@@ -23,7 +23,7 @@ export async function readFragment(fragment: string): Promise<Shared> {
 export function create(host: Host): ShareFeature {
   let turn = 0;
   host.on("open", () => turn++);
-  let lastPick: { scene: Scene; keeper: Keeper } | undefined;
+  let lastPick: { scene: Scene; autosave: Autosave } | undefined;
 
   return {
     async openLink(fragment) {
@@ -43,14 +43,14 @@ export function create(host: Host): ShareFeature {
       } catch (cause) {
         throw new Error(`Cannot open ${name}: ${messageOf(cause)}`, { cause });
       }
-      await new Keeper(host).save();
+      await new Autosave(host).save();
     },
 
     keepPick(before) {
       // Picks in a row share one draft, or a tour of the scenarios would push out the drafts that hold work.
-      const keeper = lastPick?.scene === before ? lastPick.keeper : new Keeper(host);
-      lastPick = { scene: host.scene, keeper };
-      return keeper.save();
+      const autosave = lastPick?.scene === before ? lastPick.autosave : new Autosave(host);
+      lastPick = { scene: host.scene, autosave };
+      return autosave.save();
     },
 
     async url(options) {

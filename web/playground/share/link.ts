@@ -2,7 +2,7 @@
 
 import { loadBuiltIn, type Scenario } from "../../scenarios/index.ts";
 import type { Scene } from "../app/host.ts";
-import { fromLetters, seal, toLetters, unseal } from "./envelope.ts";
+import { fromAlphanumeric, seal, toAlphanumeric, unseal } from "./envelope.ts";
 import { isRecord, sameJson } from "./json.ts";
 import { altered, LinkError, overLimit, tooLargeToMake } from "./link-errors.ts";
 import { pack, unpack } from "./pack.ts";
@@ -35,7 +35,7 @@ export async function writeLink({ scene, recording, tick }: Shared): Promise<str
   const document = { name: name === nameOf(base) ? undefined : name, tick, patch: makePatch(original, scenario) };
   const packed = pack({ document, meshes }, MAX_LINK_LENGTH);
   if (!packed) throw tooLargeToMake();
-  const parts = [base ?? NO_BASE, toLetters(packed), ...(recording ? [toLetters(recording)] : [])];
+  const parts = [base ?? NO_BASE, toAlphanumeric(packed), ...(recording ? [toAlphanumeric(recording)] : [])];
   const fragment = `${LINK_PARAMETER}=${seal(parts.join("/"))}`;
   if (fragment.length > MAX_LINK_LENGTH) throw tooLargeToMake();
   return fragment;
@@ -48,14 +48,14 @@ export async function readLink(value: string): Promise<Shared> {
   const base = revision === NO_BASE ? undefined : revision;
   const original = base && (await loadBuiltIn(base));
   try {
-    const { document, meshes } = unpack(fromLetters(packed));
+    const { document, meshes } = unpack(fromAlphanumeric(packed));
     const { name = nameOf(base), tick } = document;
     const scenario = applyPatch(original, document.patch);
     const isTick = tick === undefined || (Number.isSafeInteger(tick) && Number(tick) >= 0);
     if (typeof name !== "string" || name === "" || !isTick || !isRecord(scenario)) throw altered();
     return {
       scene: { name, scenario: scenario as unknown as Scenario, meshes, base },
-      recording: run === undefined ? undefined : fromLetters(run),
+      recording: run === undefined ? undefined : fromAlphanumeric(run),
       tick: tick as number | undefined,
     };
   } catch (error) {

@@ -3,7 +3,7 @@
 import { keepUsed } from "../../lib/import/cleanup.ts";
 import type { Piece } from "../../scenarios/index.ts";
 import type { Scene, SceneMesh } from "../app/host.ts";
-import { axesOf, ORIGIN } from "../math/vector.ts";
+import { eulerToBasis, ORIGIN } from "../math/vector.ts";
 import { type Shared, writeLink } from "./link.ts";
 import { LinkError } from "./link-errors.ts";
 
@@ -16,12 +16,12 @@ const LEAF_POINTS = 8;
 type Box = number[];
 
 /** A stretch of the path. Neighbours in time are neighbours in space, so halving it makes a good tree. */
-interface Stretch {
+interface PathNode {
   box: Box;
-  halves: Stretch[];
+  halves: PathNode[];
 }
 
-function stretchOf(path: Float32Array): Stretch {
+function stretchOf(path: Float32Array): PathNode {
   const box = [path[0], path[1], path[2], path[0], path[1], path[2]];
   for (let at = 0; at < path.length; at++) {
     box[at % 3] = Math.min(box[at % 3], path[at]);
@@ -39,7 +39,7 @@ function gapBetween(a: Box, b: Box): number {
 }
 
 /** Never more than the true distance, so that nothing near is lost. `best` if nothing is nearer than that. */
-function distanceTo(stretch: Stretch, box: Box, best: number): number {
+function distanceTo(stretch: PathNode, box: Box, best: number): number {
   const gap = gapBetween(stretch.box, box);
   if (gap >= best) return best;
   const [first, second] = stretch.halves;
@@ -47,7 +47,7 @@ function distanceTo(stretch: Stretch, box: Box, best: number): number {
 }
 
 function placed(positions: Float32Array, { position = ORIGIN, rotation, scale }: Piece): Float32Array {
-  const [x, y, z] = axesOf(rotation).map((axis, index) => axis.map((part) => part * (scale?.[index] ?? 1)));
+  const [x, y, z] = eulerToBasis(rotation).map((axis, index) => axis.map((part) => part * (scale?.[index] ?? 1)));
   return positions.map((_, at) => {
     const [axis, vertex] = [at % 3, at - (at % 3)];
     return (
@@ -66,7 +66,7 @@ function outermost({ positions, indices }: SceneMesh): number[] {
 }
 
 /** For each triangle, how near the path any piece brings it. A piece that moves or repeats may bring it anywhere. */
-function distances(mesh: SceneMesh, pieces: Piece[], path: Stretch, farthest: number): Float32Array {
+function distances(mesh: SceneMesh, pieces: Piece[], path: PathNode, farthest: number): Float32Array {
   const nearest = new Float32Array(mesh.indices.length / 3);
   if (pieces.some(({ motion, repeat, mass }) => motion || repeat || mass)) return nearest;
   nearest.fill(farthest);

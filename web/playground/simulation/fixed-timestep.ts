@@ -3,7 +3,7 @@
 /** Seconds. A longer frame is a stall, and catching up with it would be a leap. */
 export const LONGEST_FRAME = 0.25;
 
-export class StepClock {
+export class FixedTimestep {
   /** Steps that are due and not yet taken. */
   #owed = 1;
 

@@ -1,7 +1,7 @@
 /** Moves the run through time: live play, replay, pause, single steps and seeking. */
 
 import { type Controls, CROUCH, JUMP, RUN, type Sample, TILT_KEYS } from "../input/controls.ts";
-import { StepClock } from "./fixed-timestep.ts";
+import { FixedTimestep } from "./fixed-timestep.ts";
 import { type Session, seekForAWhile } from "./session.ts";
 
 /** The bits of `Simulation.tick`'s buttons. */
@@ -11,7 +11,7 @@ const FRAME_BUDGET = 40;
 /** The weight of the newest step in `stepTime`. Browsers blur their clocks, so one reading says little. */
 const STEP_TIME_WEIGHT = 0.05;
 
-export class Player {
+export class Playback {
   paused = false;
   /** Whether the pause ends when a visitor clicks the embed. */
   awaitsVisitor = false;
@@ -24,7 +24,7 @@ export class Player {
 
   #session: Session;
   #controls: Controls;
-  #clock = new StepClock();
+  #clock = new FixedTimestep();
   #target: number | undefined;
   #timedSteps = 0;
 

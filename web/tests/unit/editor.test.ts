@@ -2,9 +2,9 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { dragged } from "../../playground/editor/drags.ts";
 import { locate } from "../../playground/editor/locate.ts";
-import { copyBeside, movedTo, placedOn, resizedBy, stoodAlong, turnedBy } from "../../playground/editor/transforms.ts";
+import { alignedTo, copyBeside, movedTo, placedOn, resizedBy, rotatedBy } from "../../playground/editor/transforms.ts";
 import { wireframe } from "../../playground/editor/wireframe.ts";
-import { along, anglesOf, axesOf, unit } from "../../playground/math/vector.ts";
+import { addScaled, basisToEuler, eulerToBasis, normalize } from "../../playground/math/vector.ts";
 
 const box = { shape: { box: { size: [2, 1, 4] } }, position: [1, 0.5, 0] };
 const near = (vector) => vector.map((value) => expect.closeTo(value, 3));
@@ -12,25 +12,26 @@ const near = (vector) => vector.map((value) => expect.closeTo(value, 3));
 describe("rotations", () => {
   test("turn about z, then x, then y", () => {
     // x goes to y, that to z, and that back to x.
-    expect(axesOf([90, 90, 90])).toEqual([near([1, 0, 0]), near([0, 0, 1]), near([0, -1, 0])]);
+    expect(eulerToBasis([90, 90, 90])).toEqual([near([1, 0, 0]), near([0, 0, 1]), near([0, -1, 0])]);
   });
 
   test("give angles that mean the same, at the poles too", () => {
     const angle = fc.oneof(fc.integer({ min: -360, max: 360 }), fc.constantFrom(-180, -90, 0, 90, 180));
-    const same = (angles) => void expect(axesOf(anglesOf(axesOf(angles)))).toEqual(axesOf(angles).map(near));
+    const same = (angles) =>
+      void expect(eulerToBasis(basisToEuler(eulerToBasis(angles)))).toEqual(eulerToBasis(angles).map(near));
     fc.assert(fc.property(fc.tuple(angle, angle, angle), same), { seed: 1, numRuns: 500 });
   });
 
   test("about one axis keep the other two angles at zero", () => {
-    expect(turnedBy({ rotation: [75, 0, 0] }, "pieces", 0, 45).rotation).toEqual([120, 0, 0]);
-    expect(turnedBy({ rotation: [0, 170, 0] }, "pieces", 1, 15).rotation).toEqual([0, -175, 0]);
-    expect(turnedBy({}, "characters", 1, -30)).toEqual({ yawDegrees: -30 });
+    expect(rotatedBy({ rotation: [75, 0, 0] }, "pieces", 0, 45).rotation).toEqual([120, 0, 0]);
+    expect(rotatedBy({ rotation: [0, 170, 0] }, "pieces", 1, 15).rotation).toEqual([0, -175, 0]);
+    expect(rotatedBy({}, "characters", 1, -30)).toEqual({ yawDegrees: -30 });
   });
 });
 
 describe("a drag", () => {
   const eye = [4, 6, 9];
-  const at = (point) => ({ origin: eye, direction: unit(along(point, eye, -1)) });
+  const at = (point) => ({ origin: eye, direction: normalize(addScaled(point, eye, -1)) });
   const drag = (item, handle, from, to, snap = true) =>
     dragged({ item, list: "pieces", handle, ray: at(from), arm: 2 }, { ray: at(to), travel: 1, snap });
 
@@ -84,9 +85,9 @@ test("a new piece stands along the up that it is given", () => {
     [1, 0, 0],
     [0, Math.SQRT1_2, -Math.SQRT1_2],
   ]) {
-    expect(axesOf(stoodAlong(box, up).rotation)[1]).toEqual(near(up));
+    expect(eulerToBasis(alignedTo(box, up).rotation)[1]).toEqual(near(up));
   }
-  expect(stoodAlong(box, [0, 1, 0])).toBe(box);
+  expect(alignedTo(box, [0, 1, 0])).toBe(box);
 });
 
 test("a field's wireframe reaches as far as the field", () => {

@@ -2,14 +2,14 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { destinationOf, fragmentOf, PARTS, viewOptions, withViewParameters } from "../../playground/app/options.ts";
 import { shapeStick } from "../../playground/input/controls.ts";
-import { StepClock } from "../../playground/simulation/fixed-timestep.ts";
+import { FixedTimestep } from "../../playground/simulation/fixed-timestep.ts";
 import { fixed, formatTime, wordsOf } from "../../playground/ui/format.ts";
 
 describe("the step clock", () => {
   test("shows the time that has passed, however the frames cut it up", () => {
     const frames = fc.array(fc.double({ min: 0, max: 0.25, noNaN: true }), { minLength: 1, maxLength: 200 });
     const property = fc.property(frames, fc.constantFrom(30, 60, 240), (lengths, rate) => {
-      const clock = new StepClock();
+      const clock = new FixedTimestep();
       let steps = 0;
       for (const elapsed of lengths) clock.advance(elapsed, rate, () => ++steps > 0);
       const passed = lengths.reduce((sum, elapsed) => sum + elapsed, 0);
@@ -19,7 +19,7 @@ describe("the step clock", () => {
   });
 
   test("does not owe the steps that a slow frame gave up", () => {
-    const clock = new StepClock();
+    const clock = new FixedTimestep();
     clock.advance(0.2, 60, () => false);
     let steps = 0;
     clock.advance(1 / 60, 60, () => ++steps > 0);

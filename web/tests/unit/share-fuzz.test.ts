@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { deflateSync, inflateSync } from "fflate";
 import { expect } from "vitest";
-import { fromLetters, seal, toLetters, unseal } from "../../playground/share/envelope.ts";
+import { fromAlphanumeric, seal, toAlphanumeric, unseal } from "../../playground/share/envelope.ts";
 import { readFragment } from "../../playground/share/index.ts";
 import { formatJson } from "../../playground/share/json.ts";
 import { writeLink } from "../../playground/share/link.ts";
@@ -52,9 +52,9 @@ fuzz(
   fc.tuple(fc.boolean(), splices(fc.nat(255))),
   async ([inner, changes]) => {
     const damage = (bytes) => Uint8Array.from(spliced(bytes, changes));
-    const bytes = fromLetters(packed);
+    const bytes = fromAlphanumeric(packed);
     const damaged = inner ? deflateSync(damage(inflateSync(bytes))) : damage(bytes);
-    await decoded(`share=${seal([base, toLetters(damaged), run].join("/"))}`);
+    await decoded(`share=${seal([base, toAlphanumeric(damaged), run].join("/"))}`);
   },
 );
 
@@ -85,5 +85,5 @@ fuzz(
 
 fuzz("formatted JSON and letters read back", fc.tuple(value, fc.nat(80), fc.uint8Array()), ([json, width, bytes]) => {
   expect(JSON.stringify(JSON.parse(formatJson(json, width)))).toBe(JSON.stringify(json));
-  expect(fromLetters(toLetters(bytes))).toEqual(bytes);
+  expect(fromAlphanumeric(toAlphanumeric(bytes))).toEqual(bytes);
 });

@@ -1,7 +1,7 @@
 import { deflateSync } from "fflate";
 import { describe, expect, test } from "vitest";
 import { destinationOf, fragmentOf } from "../../playground/app/options.ts";
-import { seal, toLetters } from "../../playground/share/envelope.ts";
+import { seal, toAlphanumeric } from "../../playground/share/envelope.ts";
 import { readFragment } from "../../playground/share/index.ts";
 import { writeLink } from "../../playground/share/link.ts";
 import { elementSnippet, frameSnippet } from "../../playground/share/snippets.ts";
@@ -109,7 +109,7 @@ describe("a bad link says what is wrong", () => {
 
   test("past the limits on length, unpacked size and nesting", async () => {
     await expect(readFragment(`share=1/${"a".repeat(2e6)}`)).rejects.toThrow(/more than 1,000,000 characters/);
-    const bomb = toLetters(deflateSync(new Uint8Array(40 * 2 ** 20), { level: 1 }));
+    const bomb = toAlphanumeric(deflateSync(new Uint8Array(40 * 2 ** 20), { level: 1 }));
     await expect(readFragment(`share=${seal(`own/${bomb}`)}`)).rejects.toThrow(/limit of 16 MB/);
     const deep = `{"patch":${"[".repeat(1e5)}${"]".repeat(1e5)}}`;
     await expect(readFragment(forged(deep))).rejects.toThrow(/nests deeper than the limit of 32/);

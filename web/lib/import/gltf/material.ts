@@ -6,7 +6,11 @@ import { entry, type Gltf } from "./container.ts";
 import type { Surface } from "./primitive.ts";
 import { readBuffer, readUri } from "./resources.ts";
 
-export const PAINT: Attributes = { COLOR_0: ["VEC3", "VEC4"], TEXCOORD_0: ["VEC2"], TEXCOORD_1: ["VEC2"] };
+export const MATERIAL_ATTRIBUTES: Attributes = {
+  COLOR_0: ["VEC3", "VEC4"],
+  TEXCOORD_0: ["VEC2"],
+  TEXCOORD_1: ["VEC2"],
+};
 
 interface TextureTransform {
   offset?: number[];
@@ -15,12 +19,12 @@ interface TextureTransform {
   texCoord?: number;
 }
 
-interface Paint {
+interface BaseColor {
   factor: number[];
   texture: GLTF.ITextureInfo | undefined;
 }
 
-export function paintOf({ json }: Gltf, index: number | undefined): Paint {
+export function baseColorOf({ json }: Gltf, index: number | undefined): BaseColor {
   const material = json.materials?.[index ?? -1];
   const modern = material?.pbrMetallicRoughness;
   const legacy = material?.extensions?.KHR_materials_pbrSpecularGlossiness as
@@ -37,7 +41,7 @@ function toSrgb(linear: number): number {
   return Math.round(255 * Math.min(Math.max(encoded, 0), 1));
 }
 
-export function vertexColors(surface: Surface, { factor }: Paint): Uint8Array {
+export function vertexColors(surface: Surface, { factor }: BaseColor): Uint8Array {
   const own = surface.attribute("COLOR_0") ?? [];
   const width = own.length / surface.vertexCount;
   return new Uint8Array(surface.vertexCount * 4).map((_, at) => {
@@ -46,7 +50,7 @@ export function vertexColors(surface: Surface, { factor }: Paint): Uint8Array {
   });
 }
 
-export function textureCoordinates(surface: Surface, { texture }: Paint): Float32Array {
+export function textureCoordinates(surface: Surface, { texture }: BaseColor): Float32Array {
   const transform = (texture?.extensions?.KHR_texture_transform ?? {}) as TextureTransform;
   const { offset = [], scale = [], rotation = 0, texCoord = texture?.texCoord ?? 0 } = transform;
   const stored = surface.attribute(`TEXCOORD_${texCoord}`) ?? [];
@@ -59,7 +63,7 @@ export function textureCoordinates(surface: Surface, { texture }: Paint): Float3
 }
 
 /** A copy of the texture's image file. */
-export async function readImage(gltf: Gltf, { texture }: Paint): Promise<Uint8Array<ArrayBuffer> | undefined> {
+export async function readImage(gltf: Gltf, { texture }: BaseColor): Promise<Uint8Array<ArrayBuffer> | undefined> {
   if (!texture) return undefined;
   try {
     const { source, extensions = {} } = entry(gltf.json, "textures", texture.index);

@@ -7,7 +7,7 @@ import { AccessorReader } from "./accessors.ts";
 import { type Anchor, Binding, type BoundSurface } from "./binding.ts";
 import { wantClips } from "./clips.ts";
 import { entry, type Gltf, openGltf } from "./container.ts";
-import { PAINT, paintOf, readImage, textureCoordinates, vertexColors } from "./material.ts";
+import { baseColorOf, MATERIAL_ATTRIBUTES, readImage, textureCoordinates, vertexColors } from "./material.ts";
 import { invert, multiply } from "./matrix.ts";
 import { listPrimitives, type Surface, surfaceFinder } from "./primitive.ts";
 import { checkDeclaredSize } from "./read-level.ts";
@@ -59,7 +59,7 @@ function join<T extends { set(part: ArrayLike<number>, at: number): void }>(
 }
 
 async function mergePieces(gltf: Gltf, material: number | undefined, pieces: Piece[]): Promise<RigMesh> {
-  const paint = paintOf(gltf, material);
+  const paint = baseColorOf(gltf, material);
   const each = (part: (piece: Piece) => ArrayLike<number>): ArrayLike<number>[] => pieces.map(part);
   let vertices = 0;
   const indices = each(({ surface }) => {
@@ -108,7 +108,7 @@ export async function readGltfRig(source: Source): Promise<Omit<ParsedRig, "warn
   const jointOf = new Map(skeleton.map(({ index }, joint) => [index, joint]));
 
   const reader = new AccessorReader(gltf);
-  const surfacesOf = surfaceFinder(gltf, reader, PAINT);
+  const surfacesOf = surfaceFinder(gltf, reader, MATERIAL_ATTRIBUTES);
   const anchor = ({ index }: PlacedNode, inverseBind: Anchor["inverseBind"]): Anchor => ({
     joint: jointOf.get(index) as number,
     inverseBind,

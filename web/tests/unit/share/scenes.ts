@@ -1,7 +1,7 @@
 // Scenes and links for the tests of sharing.
 
 import { deflateSync } from "fflate";
-import { seal, toLetters } from "../../../playground/share/envelope.ts";
+import { seal, toAlphanumeric } from "../../../playground/share/envelope.ts";
 
 /** Bytes that do not compress, the same in every run. */
 export function noise(length: number) {
@@ -27,5 +27,5 @@ export function roughGround(cells: number, size: number) {
 
 /** A fragment with a good seal round any document. */
 export function forged(json: string, base = "own") {
-  return `share=${seal(`${base}/${toLetters(deflateSync(new TextEncoder().encode(`${json}\0`)))}`)}`;
+  return `share=${seal(`${base}/${toAlphanumeric(deflateSync(new TextEncoder().encode(`${json}\0`)))}`)}`;
 }
