@@ -6,7 +6,7 @@ import { fileURLToPath } from "node:url";
 
 const root = process.env.SAMPLES ?? fileURLToPath(new URL("../../../../../shared/samples", import.meta.url));
 
-/** The samples in the named folders; none, with a notice, where they are absent. */
+/** The samples in the named folders that have figures; none, with a notice, where they are absent. */
 export function listSamples(...folders) {
   if (!existsSync(root)) {
     console.warn(`No sample files at ${root}: skipping the tests that need them.`);
@@ -16,7 +16,9 @@ export function listSamples(...folders) {
   return folders.flatMap((folder) =>
     sections
       .find((section) => section.startsWith(`${folder}/`))
-      .split("\n")
+      .split("\n\n")
+      .filter((block) => block.includes("| Triangles | Bounding box |"))
+      .flatMap((table) => table.split("\n"))
       .filter((line) => line.startsWith("| `"))
       .map((line) => {
         const [, file, , , , triangles, box, unit] = line.split("|").map((cell) => cell.trim());
