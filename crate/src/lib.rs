@@ -52,6 +52,7 @@ mod bindings;
 mod camera;
 mod character;
 mod codec;
+mod collision;
 #[cfg(any(feature = "scenario", feature = "render"))]
 mod draw;
 #[cfg(feature = "dynamics")]
@@ -66,7 +67,6 @@ mod mover;
 mod render;
 #[cfg(feature = "scenario")]
 pub mod scenario;
-mod scene;
 mod slots;
 #[cfg(all(test, not(target_arch = "wasm32")))]
 mod testing;
@@ -74,6 +74,8 @@ mod world;
 
 pub use camera::{CameraSettings, OrbitCamera};
 pub use character::{Character, Contact, Event, EventKind, Input, Ledge, Locomotion, Movement, Mover, Settings};
+pub use collision::collider::{Collider, ColliderOptions};
+pub use collision::query::{Hit, Ray};
 pub use error::Error;
 pub use geometry::shape::Shape;
 pub use glam;
@@ -81,7 +83,5 @@ pub use gravity::angle::{signed_angle, signed_twist};
 pub use gravity::field::{Field, FieldShape};
 pub use gravity::frame::Gravity;
 pub use math::Pose;
-pub use scene::collider::{Collider, ColliderOptions};
-pub use scene::query::{Hit, Ray};
 pub use slots::{CharacterId, ColliderId, FieldId};
 pub use world::World;

@@ -12,7 +12,7 @@ const LAYERS: [&str; 18] = [
     "slots",
     "geometry",
     "gravity",
-    "scene",
+    "collision",
     "mover",
     "dynamics",
     "character",

@@ -6,10 +6,10 @@
 mod settings;
 
 use crate::character::Character;
+use crate::collision::CollisionWorld;
+use crate::collision::query::Ray;
 use crate::error::Error;
 use crate::math::{Pose, ease, turn};
-use crate::scene::Scene;
-use crate::scene::query::Ray;
 use glam::{DVec3, Quat, Vec3};
 pub use settings::CameraSettings;
 use std::f32::consts::{PI, TAU};
@@ -139,12 +139,12 @@ impl OrbitCamera {
         self.pitch
     }
 
-    pub(crate) fn update(&mut self, scene: &Scene, character: &Character, elapsed: f32, alpha: f32) {
+    pub(crate) fn update(&mut self, collision: &CollisionWorld, character: &Character, elapsed: f32, alpha: f32) {
         let frame = character.view_frame(alpha);
         self.frame = frame.rotation;
         let rotation = self.view();
         let probe = Probe {
-            scene,
+            collision,
             radius: self.settings.radius.min(character.settings().radius),
             mask: self.settings.mask & character.settings().mask,
         };
@@ -186,7 +186,7 @@ impl OrbitCamera {
 
 /// The ball that the camera keeps clear.
 struct Probe<'a> {
-    scene: &'a Scene,
+    collision: &'a CollisionWorld,
     radius: f32,
     mask: u32,
 }
@@ -199,7 +199,7 @@ impl Probe<'_> {
         }
         let mut ray = Ray::new(from, direction, wanted + WALL_GAP);
         ray.mask = self.mask;
-        let hit = self.scene.cast_capsule(&ray, Vec3::ZERO, self.radius);
+        let hit = self.collision.cast_capsule(&ray, Vec3::ZERO, self.radius);
         hit.map_or(wanted, |hit| (hit.distance - WALL_GAP).max(0.0).min(wanted))
     }
 

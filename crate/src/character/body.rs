@@ -7,13 +7,13 @@ use super::input::{Input, Movement};
 use super::settings::Settings;
 use super::state::{Derived, Stance, State};
 use crate::codec::{DAMAGED, Reader, Writer};
+use crate::collision::CollisionWorld;
+use crate::collision::candidates::CandidateCache;
 use crate::error::{self, MAX_SPEED, Result, require};
 use crate::gravity::frame::Gravity;
 use crate::math::{Pose, slerp};
 use crate::mover::sweep::SKIN;
 use crate::mover::trace::Trace;
-use crate::scene::Scene;
-use crate::scene::nearby::NearList;
 use crate::slots::{CharacterId, ColliderId};
 
 /// The most contacts that are reported. Those with the same normal count as one.
@@ -32,7 +32,7 @@ pub struct Character {
     /// The sensors that it is in, by slot.
     pub(crate) sensors: Vec<ColliderId>,
     pub(crate) derived: Derived,
-    pub(crate) list: NearList,
+    pub(crate) list: CandidateCache,
     pub(crate) trace: Trace,
 }
 
@@ -48,7 +48,7 @@ impl Character {
             contacts: Vec::with_capacity(MAX_CONTACTS),
             sensors: Vec::with_capacity(4),
             derived: Derived::default(),
-            list: NearList::default(),
+            list: CandidateCache::default(),
             trace: Trace::default(),
         }
     }
@@ -252,10 +252,12 @@ impl Character {
     }
 
     /// Another world may have given the same fixed colliders other ids.
-    pub(crate) fn adopt_ids(&mut self, scene: &Scene) {
+    pub(crate) fn adopt_ids(&mut self, collision: &CollisionWorld) {
         let touched = self.contacts.iter_mut().flat_map(|contact| &mut contact.collider);
         for id in touched.chain(&mut self.state.ground_collider).chain(&mut self.sensors) {
-            if let Some(placed) = scene.at(id.0.index() as u32).filter(|placed| !placed.kinematic && !scene.disturbed) {
+            if let Some(placed) =
+                collision.at(id.0.index() as u32).filter(|placed| !placed.kinematic && !collision.disturbed)
+            {
                 *id = placed.id;
             }
         }

@@ -7,10 +7,10 @@ use glam::{DVec3, I64Vec3, Vec3};
 
 use super::body::Character;
 use super::input::{MAX_STICK, Movement};
+use crate::collision::contacts::{CHARACTER, ContactPlane};
 use crate::geometry::round;
 use crate::math::{Measure, flatten, max, min};
 use crate::mover::sweep::{GIVE, SKIN};
-use crate::scene::touch::{CHARACTER, Touch};
 use crate::slots::{CharacterId, Slots};
 
 /// The longest move in a step, in metres, that still sees other characters. It keeps one fast character from
@@ -106,7 +106,7 @@ impl Crowd {
 
     /// Adds the planes between a character and its neighbours. Gives a velocity that takes it out of any overlap.
     #[inline]
-    pub fn fence(&self, character: &Character, dt: f32, fences: &mut Vec<Touch>) -> Vec3 {
+    pub fn fence(&self, character: &Character, dt: f32, fences: &mut Vec<ContactPlane>) -> Vec3 {
         if self.members.is_empty() || !character.settings.collide_with_characters {
             return Vec3::ZERO;
         }
@@ -135,7 +135,7 @@ impl Crowd {
 }
 
 /// Adds the plane between two members if they can meet. Gives this one's half of the way out of an overlap.
-fn part(me: &Member, other: &Member, index: u32, up: Vec3, fences: &mut Vec<Touch>) -> Vec3 {
+fn part(me: &Member, other: &Member, index: u32, up: Vec3, fences: &mut Vec<ContactPlane>) -> Vec3 {
     let offset = (other.centre - me.centre).as_vec3();
     if offset.abs().cmpgt(me.half_extents() + other.half_extents()).any() {
         return Vec3::ZERO;
@@ -156,7 +156,7 @@ fn part(me: &Member, other: &Member, index: u32, up: Vec3, fences: &mut Vec<Touc
     let point = its + normal * other.radius;
     // A wall gives a little. This plane is made anew each step, so its give would add up.
     let offset = max(gap, 0.0) / 2.0 - GIVE;
-    fences.push(Touch {
+    fences.push(ContactPlane {
         normal,
         offset,
         point,

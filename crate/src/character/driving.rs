@@ -5,8 +5,8 @@ use glam::Vec3;
 use super::body::Character;
 use super::events::EventKind;
 use super::falling::CEILING;
-use super::step::{Step, Surroundings, Workspace};
-use crate::dynamics::body::{Body, Role};
+use super::step::{Environment, Step, Workspace};
+use crate::dynamics::rigid_body::{Body, Role};
 use crate::math::{flatten, max, min};
 use crate::mover::ground::Ground;
 
@@ -19,7 +19,7 @@ const JOLT: f32 = 1e-3;
 
 impl Character {
     /// The first half of the step: the body to solve, with the velocity that the character steers for.
-    pub(crate) fn aim(&mut self, world: &Surroundings, workspace: &mut Workspace) -> Body {
+    pub(crate) fn aim(&mut self, world: &Environment, workspace: &mut Workspace) -> Body {
         let mut step = self.begin_alone(world, workspace);
         let pull = step.aim();
         step.end();
@@ -27,14 +27,14 @@ impl Character {
     }
 
     /// The second half, once props have moved too.
-    pub(crate) fn arrive(&mut self, body: &Body, world: &Surroundings, workspace: &mut Workspace) {
+    pub(crate) fn arrive(&mut self, body: &Body, world: &Environment, workspace: &mut Workspace) {
         let moved = (body.pose.position - self.centre()).as_vec3();
         let unhindered = self.velocity() + body.force * (body.mass.inv_mass * world.dt);
         let mut step = self.begin_alone(world, workspace);
         step.place = moved;
         step.follow_body(body.velocity, body.velocity - unhindered);
         step.end();
-        self.sense(world.scene, workspace);
+        self.sense(world.collision, workspace);
     }
 }
 
@@ -48,7 +48,8 @@ impl Step<'_> {
         self.turn_body(field_turn);
         self.crouch();
         // A platform has made its move by now, and a prop has not.
-        let carrier = self.state.ground.filter(|ground| self.world.scene.at(ground.owner).is_some_and(|it| it.moved()));
+        let carrier =
+            self.state.ground.filter(|ground| self.world.collision.at(ground.owner).is_some_and(|it| it.moved()));
         if let Some(ground) = carrier {
             self.state.platform = self.ground_velocity(&ground);
         }
@@ -84,10 +85,11 @@ impl Step<'_> {
         let (up, grounded, before) = (self.sweep.up, self.state.ground.is_some(), self.state.carried);
         let floor = self.sweep.floor(self.place, if grounded { REACH } else { TOUCH });
         let floor = floor.filter(|floor| {
-            let buried = |placed: &crate::scene::collider::Placed| placed.encloses(self.centre(), Vec3::ZERO);
+            let buried =
+                |placed: &crate::collision::collider::PlacedCollider| placed.encloses(self.centre(), Vec3::ZERO);
             let leaving = (velocity - self.ground_velocity(&floor.ground)).dot(floor.ground.normal) > 10.0 * JOLT;
             // From inside a solid the ray meets a back face, which is no floor.
-            !self.world.scene.at(floor.ground.owner).is_some_and(buried)
+            !self.world.collision.at(floor.ground.owner).is_some_and(buried)
                 && (grounded || !leaving || jolt.dot(floor.ground.normal) > JOLT)
         });
         match floor {

@@ -94,7 +94,7 @@ impl Step<'_> {
 
     /// An aligning surface that the capsule touches and is moving into.
     fn grip(&mut self, velocity: Vec3) -> Option<Ground> {
-        if !self.world.scene.has_aligning() {
+        if !self.world.collision.has_aligning() {
             return None;
         }
         let (sweep, place) = (&mut self.sweep, self.place);
@@ -107,8 +107,10 @@ impl Step<'_> {
 
     /// The velocity of what the character lands on, which it keeps no longer as its own.
     pub fn ground_velocity(&self, ground: &Ground) -> Vec3 {
-        let placed = self.world.scene.at(ground.owner);
-        placed.map_or(Vec3::ZERO, |placed| placed.carry(self.centre()) / self.dt + self.world.scene.conveyor(placed.id))
+        let placed = self.world.collision.at(ground.owner);
+        placed.map_or(Vec3::ZERO, |placed| {
+            placed.displacement_at(self.centre()) / self.dt + self.world.collision.conveyor(placed.id)
+        })
     }
 
     fn touch_down(&mut self, ground: Ground, platform: Vec3, speed: f32) {

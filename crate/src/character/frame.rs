@@ -4,12 +4,12 @@ use glam::{Quat, Vec3};
 
 use super::settings::Mover;
 use super::state::{FROM_ITSELF, FROM_WORLD, State};
-use super::step::{Step, Surroundings};
+use super::step::{Environment, Step};
+use crate::collision::query::Ray;
 use crate::gravity::field::{Pull, pull_at};
 use crate::gravity::frame::Gravity;
 use crate::math::{Measure, angle_of, arc, ease, flatten, part_of, turn};
 use crate::mover::trace::Decision;
-use crate::scene::query::Ray;
 
 /// An ease ends when this little is left, in radians.
 const SETTLED: f32 = 1e-3;
@@ -40,7 +40,7 @@ impl State {
     }
 
     #[inline(always)]
-    fn reading(&self, world: &Surroundings) -> Reading {
+    fn reading(&self, world: &Environment) -> Reading {
         let centre = || self.stance.position + (self.axis * (self.height / 2.0)).as_dvec3();
         let pull =
             if self.own_gravity.is_none() && world.fields.span() > 0 { pull_at(world.fields, centre()) } else { None };
@@ -53,7 +53,7 @@ impl State {
 
     /// Whether reading gravity would change nothing.
     #[inline(always)]
-    pub(super) fn gravity_holds(&self, world: &Surroundings) -> bool {
+    pub(super) fn gravity_holds(&self, world: &Environment) -> bool {
         let Reading { pull, given, source, strength } = self.reading(world);
         (source, strength, given.rotation) == (self.source, self.gravity.strength, self.source_rotation)
             && pull.and_then(|pull| pull.down).is_none_or(|down| down.apart(-self.up) <= UPRIGHT)
@@ -61,7 +61,7 @@ impl State {
 
     /// Reads the gravity that now acts. Gives the delta, and whether that is just the curve of one field.
     #[inline]
-    pub(super) fn read_gravity(&mut self, world: &Surroundings, yaw: f32) -> Option<(Quat, bool)> {
+    pub(super) fn read_gravity(&mut self, world: &Environment, yaw: f32) -> Option<(Quat, bool)> {
         let Reading { pull, given, source, strength } = self.reading(world);
         self.gravity.strength = strength;
         if pull.is_none() && source == self.source && given.rotation == self.source_rotation {
@@ -148,7 +148,7 @@ impl Step<'_> {
         } else if self.state.pending != Quat::IDENTITY {
             self.turn_to_gravity(at_once);
         }
-        if self.state.leaning || self.state.aligned || self.world.scene.has_aligning() {
+        if self.state.leaning || self.state.aligned || self.world.collision.has_aligning() {
             self.turn_to_surface();
         }
     }
@@ -211,15 +211,15 @@ impl Step<'_> {
 
     /// The normal of an aligning surface that a falling character is about to land on.
     fn surface_ahead(&mut self) -> Option<Vec3> {
-        let scene =
-            Some(self.world.scene).filter(|scene| scene.has_aligning() && self.settings.mover == Mover::Sweep)?;
+        let collision = Some(self.world.collision)
+            .filter(|collision| collision.has_aligning() && self.settings.mover == Mover::Sweep)?;
         let run = (self.state.steered + self.state.carried
             - self.state.up * (self.state.gravity.strength * FORESIGHT / 2.0))
             * FORESIGHT;
         let ray = Ray { mask: self.settings.mask, ..Ray::new(self.centre(), run.unit()?, run.norm() + 0.1) };
         self.sweep.trace.queries += 1;
-        let hit = scene.cast_capsule(&ray, Vec3::ZERO, self.settings.radius)?;
-        scene.get(hit.collider).is_ok_and(|placed| placed.options.align).then_some(hit.normal)
+        let hit = collision.cast_capsule(&ray, Vec3::ZERO, self.settings.radius)?;
+        collision.get(hit.collider).is_ok_and(|placed| placed.options.align).then_some(hit.normal)
     }
 
     /// Gives the part of the turn that there was room for.

@@ -137,7 +137,7 @@ impl Step<'_> {
     /// Takes `ground` as the ground, keeping the steered speed if that changes what is level.
     #[inline]
     pub fn stand_on(&mut self, ground: Ground) {
-        let (state, placed) = (&mut *self.state, self.world.scene.at(ground.owner));
+        let (state, placed) = (&mut *self.state, self.world.collision.at(ground.owner));
         state.ground = Some(ground);
         state.ground_collider = placed.map(|placed| placed.id);
         state.aligned = placed.is_some_and(|placed| placed.options.align);

@@ -29,6 +29,6 @@ pub(crate) use crowd::Crowd;
 pub use events::{Contact, Event, EventKind};
 pub use input::{Input, Movement};
 pub use settings::{Ledge, Locomotion, Mover, Settings};
-pub(crate) use step::{Surroundings, Workspace};
+pub(crate) use step::{Environment, Workspace};
 #[cfg(any(feature = "scenario", all(feature = "bindings", target_arch = "wasm32", not(feature = "render"))))]
 pub(crate) use table::SettingValue;

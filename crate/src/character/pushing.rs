@@ -5,8 +5,8 @@ use parry3d::mass_properties::MassProperties;
 use parry3d::shape::SharedShape;
 
 use super::body::Character;
-use super::step::{Surroundings, Workspace};
-use crate::dynamics::body::{Body, Role};
+use super::step::{Environment, Workspace};
+use crate::dynamics::rigid_body::{Body, Role};
 use crate::math::{Pose, flatten, max, min};
 use crate::mover::sweep::SKIN;
 use crate::slots::ColliderId;
@@ -46,7 +46,7 @@ impl Character {
     /// Adds a push for each collider among those accepted that it touches and wants to move into.
     pub(crate) fn pushes(
         &mut self,
-        world: &Surroundings,
+        world: &Environment,
         workspace: &mut Workspace,
         accepts: &dyn Fn(ColliderId) -> bool,
     ) -> Vec<Push> {

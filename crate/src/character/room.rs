@@ -5,17 +5,18 @@ use glam::Vec3;
 use super::events::EventKind;
 use super::settings::Mover;
 use super::step::Step;
+use crate::collision::candidates::Filter;
 use crate::math::turn;
 use crate::mover::platforms::Shoved;
 use crate::mover::trace::Decision;
-use crate::scene::nearby::Among;
 
 impl Step<'_> {
     pub fn ride_platforms(&mut self) {
         let carrier =
-            self.state.ground.and_then(|ground| self.world.scene.at(ground.owner)).filter(|placed| placed.moved());
-        let carried =
-            carrier.filter(|_| !self.state.crushed).map_or(Vec3::ZERO, |placed| placed.carry(self.sweep.origin));
+            self.state.ground.and_then(|ground| self.world.collision.at(ground.owner)).filter(|placed| placed.moved());
+        let carried = carrier
+            .filter(|_| !self.state.crushed)
+            .map_or(Vec3::ZERO, |placed| placed.displacement_at(self.sweep.origin));
         let shoved = match self.settings.mover {
             Mover::Separation => Shoved { place: carried, ..Shoved::default() },
             _ => self.sweep.meet_platforms(carried, !self.state.crushed && !self.state.misplaced),
@@ -51,7 +52,7 @@ impl Step<'_> {
     #[inline]
     pub fn find_room(&mut self) {
         let state = &mut *self.state;
-        state.misplaced |= self.world.scene.disturbed && !state.crushed;
+        state.misplaced |= self.world.collision.disturbed && !state.crushed;
         state.unsettled |= state.misplaced || state.crushed || state.squeeze > 0.0;
         if state.unsettled {
             self.recover();
@@ -93,7 +94,7 @@ impl Step<'_> {
 
     fn crush(&mut self) {
         self.sweep.trace.note(Decision::Crushed);
-        self.sweep.consider(Among::Fixed);
+        self.sweep.consider(Filter::Fixed);
         self.state.carried = Vec3::ZERO;
         if !std::mem::replace(&mut self.state.crushed, true) {
             self.emit(EventKind::Crushed);

@@ -6,22 +6,22 @@ use super::body::{Character, MAX_CONTACTS};
 use super::events::{Contact, Event, EventKind};
 use super::settings::Mover;
 use super::step::{Step, Workspace};
-use crate::scene::touch::CHARACTER;
-use crate::scene::{Group, Scene};
+use crate::collision::contacts::CHARACTER;
+use crate::collision::{CollisionWorld, Group};
 
 impl Character {
-    pub(super) fn sense(&mut self, scene: &Scene, workspace: &mut Workspace) {
+    pub(super) fn sense(&mut self, collision: &CollisionWorld, workspace: &mut Workspace) {
         let (radius, state) = (self.settings.radius, &self.state);
         let (start, axis) =
             (state.stance.position + (state.axis * radius).as_dvec3(), state.axis * (state.height - 2.0 * radius));
         let slots = &mut workspace.buffers.slots;
-        scene.slots_in(Group::Sensors, start + (axis / 2.0).as_dvec3(), axis.abs() / 2.0 + radius, slots);
+        collision.slots_in(Group::Sensors, start + (axis / 2.0).as_dvec3(), axis.abs() / 2.0 + radius, slots);
         slots.retain(|&slot| {
-            scene.at(slot).is_some_and(|sensor| {
+            collision.at(slot).is_some_and(|sensor| {
                 sensor.options.layers & self.settings.mask != 0 && sensor.overlaps(start, axis, radius)
             })
         });
-        let inside = || slots.iter().filter_map(|&slot| scene.at(slot)).map(|sensor| sensor.id);
+        let inside = || slots.iter().filter_map(|&slot| collision.at(slot)).map(|sensor| sensor.id);
         let left = self
             .sensors
             .iter()

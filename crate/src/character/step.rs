@@ -8,17 +8,17 @@ use super::events::{Contact, Event, EventKind};
 use super::input::Input;
 use super::settings::{Locomotion, Mover, Settings};
 use super::state::{Derived, State};
+use crate::collision::candidates::{Buffers, Candidates, Filter};
+use crate::collision::{CollisionWorld, Group};
 use crate::gravity::field::Field;
 use crate::gravity::frame::Gravity;
 use crate::mover::sweep::{SKIN, Scratch, Sweep};
-use crate::scene::nearby::{Among, Buffers, Nearby};
-use crate::scene::{Group, Scene};
 use crate::slots::{CharacterId, Slots};
 
 /// What every character reads during a step.
 #[derive(Clone, Copy)]
-pub(crate) struct Surroundings<'a> {
-    pub scene: &'a Scene,
+pub(crate) struct Environment<'a> {
+    pub collision: &'a CollisionWorld,
     pub crowd: &'a Crowd,
     pub fields: &'a Slots<Field>,
     pub gravity: Gravity,
@@ -45,7 +45,7 @@ pub(super) struct Step<'a> {
     pub contacts: &'a mut Vec<Contact>,
     pub sweep: Sweep<'a>,
     pub events: &'a mut Vec<Event>,
-    pub world: &'a Surroundings<'a>,
+    pub world: &'a Environment<'a>,
     /// Where the foot sphere's centre is, measured from where it began.
     pub place: Vec3,
     pub dt: f32,
@@ -53,7 +53,7 @@ pub(super) struct Step<'a> {
 
 impl Character {
     /// Stands a new character up in the gravity where it is.
-    pub(crate) fn settle_in(&mut self, world: &Surroundings) {
+    pub(crate) fn settle_in(&mut self, world: &Environment) {
         if let Some((delta, _)) = self.state.read_gravity(world, 0.0) {
             self.state.stand_upright(delta);
             self.before = self.state.stance;
@@ -80,7 +80,7 @@ impl Character {
     }
 
     /// The first half of a step, which every character makes before any makes the second: platforms move it.
-    pub(crate) fn meet_platforms(&mut self, world: &Surroundings, workspace: &mut Workspace) {
+    pub(crate) fn meet_platforms(&mut self, world: &Environment, workspace: &mut Workspace) {
         if self.is_rigid() {
             return;
         }
@@ -92,26 +92,26 @@ impl Character {
 
     /// The second half: it moves by itself.
     #[inline]
-    pub(crate) fn step(&mut self, world: &Surroundings, workspace: &mut Workspace) {
+    pub(crate) fn step(&mut self, world: &Environment, workspace: &mut Workspace) {
         if self.is_rigid() {
             return;
         }
         workspace.scratch.fences.clear();
-        if !world.scene.has(Group::Moving) || self.state.ground.is_none() {
+        if !world.collision.has(Group::Moving) || self.state.ground.is_none() {
             self.state.platform = Vec3::ZERO;
         }
         let parting = world.crowd.fence(self, world.dt, &mut workspace.scratch.fences);
         if !(self.state.clearing.is_known() && parting == Vec3::ZERO && self.stroll(world, workspace)) {
             self.explore(world, workspace, parting);
         }
-        if world.scene.has(Group::Sensors) || !self.sensors.is_empty() {
-            self.sense(world.scene, workspace);
+        if world.collision.has(Group::Sensors) || !self.sensors.is_empty() {
+            self.sense(world.collision, workspace);
         }
     }
 
     /// A step that may look at the world.
     #[inline(never)]
-    fn explore(&mut self, world: &Surroundings, workspace: &mut Workspace, parting: Vec3) {
+    fn explore(&mut self, world: &Environment, workspace: &mut Workspace, parting: Vec3) {
         self.state.clearing.forget();
         let mut step = self.begin(world, workspace);
         if step.settings.mover == Mover::Separation {
@@ -136,15 +136,15 @@ impl Character {
     }
 
     #[inline(always)]
-    pub(super) fn begin<'a>(&'a mut self, world: &'a Surroundings<'a>, workspace: &'a mut Workspace) -> Step<'a> {
+    pub(super) fn begin<'a>(&'a mut self, world: &'a Environment<'a>, workspace: &'a mut Workspace) -> Step<'a> {
         self.derive(world.dt);
         let Self { id, settings, derived, input, state, contacts, list, trace, .. } = self;
-        let near = Nearby {
-            scene: world.scene,
-            list,
+        let near = Candidates {
+            collision: world.collision,
+            cache: list,
             buffers: &mut workspace.buffers,
             mask: settings.mask,
-            among: Among::All,
+            filter: Filter::All,
             heading: state.steered + state.carried,
         };
         let sweep = Sweep {
@@ -177,7 +177,7 @@ impl Character {
     /// Begins a stage in which other characters do not count.
     #[cfg(feature = "dynamics")]
     #[inline(never)]
-    pub(super) fn begin_alone<'a>(&'a mut self, world: &'a Surroundings<'a>, workspace: &'a mut Workspace) -> Step<'a> {
+    pub(super) fn begin_alone<'a>(&'a mut self, world: &'a Environment<'a>, workspace: &'a mut Workspace) -> Step<'a> {
         workspace.scratch.fences.clear();
         self.begin(world, workspace)
     }
@@ -212,7 +212,7 @@ impl Step<'_> {
     /// The velocity of the conveyor underfoot.
     #[inline]
     pub fn belt(&self) -> Option<Vec3> {
-        let placed = self.world.scene.at(self.state.ground?.owner)?;
+        let placed = self.world.collision.at(self.state.ground?.owner)?;
         (placed.options.conveyor != Vec3::ZERO).then(|| placed.direction_to_world(placed.options.conveyor))
     }
 

@@ -6,13 +6,13 @@ use glam::{Quat, Vec3};
 
 use super::body::Character;
 use super::state::State;
-use super::step::{Step, Surroundings, Workspace};
+use super::step::{Environment, Step, Workspace};
+use crate::collision::Group;
+use crate::collision::contacts::{CapsuleQuery, ContactPlane};
 use crate::mover::clearing::Clearing;
 use crate::mover::ground::Ground;
 use crate::mover::sweep::SKIN;
 use crate::mover::trace::Decision;
-use crate::scene::Group;
-use crate::scene::touch::{Look, Touch};
 
 impl State {
     /// Whether nothing that only the whole step can start, and must see through, is under way.
@@ -27,7 +27,7 @@ impl State {
 impl Character {
     /// Makes the step, or leaves the character as it is and says so.
     #[inline(always)]
-    pub(super) fn stroll(&mut self, world: &Surroundings, workspace: &mut Workspace) -> bool {
+    pub(super) fn stroll(&mut self, world: &Environment, workspace: &mut Workspace) -> bool {
         self.derive(world.dt);
         let Some(ground) = self.state.ground.as_ref().filter(|_| self.is_undisturbed(world)) else { return false };
         let (state, dt) = (&self.state, world.dt);
@@ -35,7 +35,7 @@ impl Character {
         let steered = state.accelerated(wanted, &self.settings, dt);
         let Some((run, length)) = state.clearing.stride(steered * dt, ground.normal, state.up) else { return false };
         let (floor, fences) = (ground.normal, &workspace.scratch.fences);
-        let crowded = !fences.is_empty() || world.scene.has(Group::Moving);
+        let crowded = !fences.is_empty() || world.collision.has(Group::Moving);
         if crowded && steered != Vec3::ZERO && self.may_meet_others(world, fences, run) {
             self.state.clearing = Clearing::postponed(length);
             return false;
@@ -57,16 +57,16 @@ impl Character {
     }
 
     #[inline(never)]
-    fn renew_clearing(&mut self, world: &Surroundings, workspace: &mut Workspace, floor: Vec3, stride: f32) {
+    fn renew_clearing(&mut self, world: &Environment, workspace: &mut Workspace, floor: Vec3, stride: f32) {
         let mut step = self.begin(world, workspace);
         step.state.clearing = step.sweep.renew(&step.state.clearing, floor, stride);
     }
 
     /// Whether the game has done nothing since the last step but steer.
     #[inline(always)]
-    fn is_undisturbed(&self, world: &Surroundings) -> bool {
+    fn is_undisturbed(&self, world: &Environment) -> bool {
         let (state, crouch) = (&self.state, self.input.crouch);
-        !(state.unsettled || world.scene.disturbed || state.jump_request.is_some())
+        !(state.unsettled || world.collision.disturbed || state.jump_request.is_some())
             && state.carried == Vec3::ZERO
             && (state.crouching, state.height) == (crouch, self.settings.wanted_height(crouch))
             && state.gravity_holds(world)
@@ -74,17 +74,18 @@ impl Character {
 
     /// A clearing knows nothing of characters, or of colliders that can move.
     #[inline(never)]
-    fn may_meet_others(&self, world: &Surroundings, fences: &[Touch], run: Vec3) -> bool {
+    fn may_meet_others(&self, world: &Environment, fences: &[ContactPlane], run: Vec3) -> bool {
         let (state, radius) = (&self.state, self.settings.radius);
         let reach = state.clearing.reach(run, &self.derived.limits);
-        let look = Look {
+        let look = CapsuleQuery {
             origin: state.stance.position,
-            place: state.axis * radius,
+            position: state.axis * radius,
             axis: state.axis * (state.height - 2.0 * radius),
             radius: radius + SKIN,
             reach,
         };
-        fences.iter().any(|fence| fence.gap(Vec3::ZERO) <= reach) || world.scene.meets_moving(&look, self.settings.mask)
+        fences.iter().any(|fence| fence.gap(Vec3::ZERO) <= reach)
+            || world.collision.meets_moving(&look, self.settings.mask)
     }
 
     #[inline(never)]

@@ -1,6 +1,6 @@
 //! Sorting bodies into groups that cannot touch each other within a step.
 
-use super::body::{Body, Role};
+use super::rigid_body::{Body, Role};
 
 /// Each island lists its bodies in their given order. Characters that only stand in make none by themselves.
 pub(crate) fn islands(bodies: &[Body], dt: f32) -> Vec<Vec<usize>> {

@@ -5,9 +5,9 @@
 //! a body's whole state, snapshots are small and exact, large meshes are never copied, and an island far from the
 //! origin is as precise as one at it. The price is that contacts start cold, which more substeps make up for.
 
-pub(crate) mod body;
+pub(crate) mod convex_cache;
 pub(crate) mod islands;
 mod obstacles;
 pub(crate) mod prop;
-pub(crate) mod shapes;
+pub(crate) mod rigid_body;
 pub(crate) mod solve;

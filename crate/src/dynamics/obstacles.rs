@@ -3,14 +3,14 @@
 use glam::{DVec3, Vec3};
 use parry3d::shape::{SharedShape, TriMeshFlags};
 
-use super::body::Body;
-use super::shapes::Shapes;
+use super::convex_cache::Shapes;
+use super::rigid_body::Body;
+use crate::collision::CollisionWorld;
+use crate::collision::collider::{ONE_WAY_DEPTH, PlacedCollider};
 use crate::math::Pose;
-use crate::scene::Scene;
-use crate::scene::collider::{ONE_WAY_DEPTH, Placed};
 
 pub(super) struct Obstacle<'a> {
-    pub placed: &'a Placed,
+    pub placed: &'a PlacedCollider,
     pub shape: SharedShape,
     /// Where the shape is when the step begins.
     pub pose: Pose,
@@ -18,18 +18,18 @@ pub(super) struct Obstacle<'a> {
     pub only: Option<usize>,
 }
 
-/// In an order that does not depend on the scene's history. Colliders that `passes` accepts are left out.
+/// In an order that does not depend on the collision world's history. Colliders that `passes` accepts are left out.
 pub(super) fn near<'a>(
-    scene: &'a Scene,
+    collision: &'a CollisionWorld,
     shapes: &mut Shapes,
     bodies: &[Body],
-    passes: &dyn Fn(&Placed) -> bool,
+    passes: &dyn Fn(&PlacedCollider) -> bool,
     dt: f32,
 ) -> Vec<Obstacle<'a>> {
     let mut pairs = Vec::new();
     for (index, body) in bodies.iter().enumerate() {
         let (centre, half_extents) = body.reach(dt);
-        scene.solids_in(centre, half_extents, body.mask, &mut |placed| {
+        collision.solids_in(centre, half_extents, body.mask, &mut |placed| {
             if !passes(placed) && placed.swept_meets(centre, half_extents) {
                 pairs.push((placed.slot(), index));
             }
@@ -39,7 +39,7 @@ pub(super) fn near<'a>(
 
     let mut obstacles = Vec::new();
     for pairs in pairs.chunk_by(|a, b| a.0 == b.0) {
-        let Some(placed) = scene.at(pairs[0].0) else { continue };
+        let Some(placed) = collision.at(pairs[0].0) else { continue };
         let convex = shapes.convex(&placed.shape, placed.scale);
         match convex.filter(|_| !placed.options.one_way || placed.round(DVec3::ZERO).is_some()) {
             Some(convex) => obstacles.push(Obstacle { placed, shape: convex.shape, pose: placed.previous, only: None }),
@@ -50,10 +50,10 @@ pub(super) fn near<'a>(
 }
 
 /// The triangles of a collider that one body can reach.
-fn patch<'a>(placed: &'a Placed, body: &Body, index: usize, dt: f32) -> Option<Obstacle<'a>> {
+fn patch<'a>(placed: &'a PlacedCollider, body: &Body, index: usize, dt: f32) -> Option<Obstacle<'a>> {
     let (centre, half_extents) = body.reach(dt);
     // The triangles are found where the collider has gone, so the body is taken along to look for them.
-    let carried = placed.carry(centre);
+    let carried = placed.displacement_at(centre);
     let pose = parry3d::math::Pose::from_parts((body.pose.position - centre).as_vec3(), body.pose.rotation);
     let open = placed.direction_to_world(Vec3::Y);
     let mut corners = Vec::new();

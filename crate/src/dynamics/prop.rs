@@ -3,12 +3,12 @@
 use glam::{DVec3, Vec3};
 use parry3d::mass_properties::MassProperties;
 
-use super::body::{Body, Hinge, Role};
-use super::shapes::Shapes;
+use super::convex_cache::Shapes;
+use super::rigid_body::{Body, Hinge, Role};
 use crate::codec::fields;
+use crate::collision::collider::{Collider, PlacedCollider};
 use crate::error::{self, Error, Result, require};
 use crate::math::{Pose, flatten, max, min};
-use crate::scene::collider::{Collider, Placed};
 use crate::slots::ColliderId;
 
 /// A prop with no point faster than this, in m/s, is still. After this many seconds of that it may sleep.
@@ -38,7 +38,7 @@ impl Prop {
         require(!collider.kinematic, "kinematic", "off for a collider with a mass")?;
         require(!collider.sensor, "sensor", "off for a collider with a mass")?;
         let axis = collider.hinge.map(|axis| error::direction("hinge", axis)).transpose()?;
-        let placed = Placed::new(collider)?;
+        let placed = PlacedCollider::new(collider)?;
         let (low, high) = placed.shape.bounds();
         let size = (high - low) * placed.scale;
         let fits = size.min_element() >= 0.005 && size.max_element() <= 1000.0;
@@ -57,7 +57,7 @@ impl Prop {
         (self.velocity, self.spin, self.still, self.asleep) = (Vec3::ZERO, Vec3::ZERO, 0.0, None);
     }
 
-    pub fn body(&self, placed: &Placed, shapes: &mut Shapes) -> Option<Body> {
+    pub fn body(&self, placed: &PlacedCollider, shapes: &mut Shapes) -> Option<Body> {
         let mut convex = shapes.convex(&placed.shape, placed.scale)?;
         convex.mass.set_mass(self.mass, true);
         let body = Body::new(Role::Prop(self.id), convex.shape, convex.mass, placed.pose, placed.options.layers);

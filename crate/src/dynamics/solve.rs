@@ -6,13 +6,13 @@ use rapier3d::prelude::{
     RevoluteJointBuilder, RigidBodyBuilder, RigidBodyHandle, SolverFlags,
 };
 
-use super::body::Body;
+use super::convex_cache::Shapes;
 use super::obstacles::{self, Obstacle};
-use super::shapes::Shapes;
+use super::rigid_body::Body;
+use crate::collision::CollisionWorld;
+use crate::collision::collider::PlacedCollider;
 use crate::error::MAX_SPEED;
 use crate::math::{Pose, angle_of};
-use crate::scene::Scene;
-use crate::scene::collider::Placed;
 
 /// Between a prop and anything but a character. Characters have none: their steering is their grip.
 const FRICTION: f32 = 0.5;
@@ -31,12 +31,12 @@ const ALLOWED_OVERLAP: f32 = 2e-4;
 /// Moves the bodies on by `dt`. Colliders that `passes` accepts are no obstacles: they are bodies themselves.
 pub(crate) fn solve(
     bodies: &mut [Body],
-    scene: &Scene,
+    collision: &CollisionWorld,
     shapes: &mut Shapes,
-    passes: &dyn Fn(&Placed) -> bool,
+    passes: &dyn Fn(&PlacedCollider) -> bool,
     dt: f32,
 ) {
-    let obstacles = obstacles::near(scene, shapes, bodies, passes, dt);
+    let obstacles = obstacles::near(collision, shapes, bodies, passes, dt);
     let mut island = Island::new(bodies[0].pose.position, if bodies.len() > 1 { ROUNDS } else { ROUNDS_ALONE }, dt);
     let handles: Vec<_> = bodies.iter().map(|body| island.add_body(body)).collect();
     for obstacle in &obstacles {
@@ -113,7 +113,8 @@ impl Island {
         let body = if placed.moved() || placed.options.conveyor != Vec3::ZERO {
             let turn = placed.pose.rotation * placed.previous.rotation.conjugate();
             let spin = (turn.xyz() * turn.w.signum()).normalize_or_zero() * (angle_of(turn) / dt);
-            let velocity = placed.carry(pose.position) / dt + placed.direction_to_world(placed.options.conveyor);
+            let velocity =
+                placed.displacement_at(pose.position) / dt + placed.direction_to_world(placed.options.conveyor);
             RigidBodyBuilder::kinematic_velocity_based().linvel(velocity).angvel(spin)
         } else {
             RigidBodyBuilder::fixed()

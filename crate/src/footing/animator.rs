@@ -2,7 +2,7 @@
 
 use super::Role;
 use super::blend::Layer;
-use super::body::{Body, Travel};
+use super::character_motion::{Body, Travel};
 use super::ground::Flight;
 use super::rig::{Analysis, Motion};
 use super::transform::{fade, mix, smoothstep, wrap};

@@ -21,26 +21,26 @@
 
 mod animator;
 mod blend;
-mod body;
+mod character_motion;
 mod data;
 mod foot;
 mod ground;
 mod ik;
+mod instance;
 pub(crate) mod mannequin;
 mod marks;
 mod pelvis;
 mod rig;
 mod solver;
 mod stages;
-mod state;
 mod transform;
 
-pub(crate) use body::Body;
+pub(crate) use character_motion::Body;
 pub use data::{Clip, Joint, LegJoints, Plant, Playing, Property, RigData, Role, Track};
 pub use ik::{Bent, TwoBone};
+pub use instance::{Footing, Leg};
 #[cfg(feature = "scenario")]
 pub(crate) use marks::{Mark, MarkKind};
 pub use rig::Rig;
 pub use stages::Stages;
-pub use state::{Footing, Leg};
 pub use transform::Transform;

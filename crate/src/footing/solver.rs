@@ -1,7 +1,7 @@
 //! One step of footing, from an animated pose to a corrected one.
 
 use super::blend::{Blend, Pace};
-use super::body::{Body, Travel};
+use super::character_motion::{Body, Travel};
 use super::foot::{Cue, Foot, Moment, Reach};
 use super::ground::{Flight, Ground, MOST_TILT, gradient};
 use super::pelvis::Pelvis;

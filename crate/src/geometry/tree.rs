@@ -22,7 +22,7 @@ pub(crate) fn union(boxes: impl IntoIterator<Item = (Vec3, Vec3)>) -> (Vec3, Vec
 
 #[derive(Clone, Debug)]
 pub(crate) struct Tree {
-    /// The lowest level first: its nodes, the twigs, bound packets.
+    /// The lowest level first: its nodes, the leaves, bound packets.
     pub nodes: Vec<Node>,
     /// Where each level starts in `nodes`.
     levels: Vec<u32>,
@@ -47,9 +47,9 @@ impl Tree {
         Self { nodes, levels, bounds: boxes[0] }
     }
 
-    /// Calls `found` with each twig in which `test` passes some lanes, and with those lanes.
+    /// Calls `found` with each leaf in which `test` passes some lanes, and with those lanes.
     #[inline]
-    pub fn twigs(&self, test: impl Fn(&Node) -> u32, mut found: impl FnMut(u32, u32)) {
+    pub fn leaves(&self, test: impl Fn(&Node) -> u32, mut found: impl FnMut(u32, u32)) {
         // Four bits a level hold the lanes that are still to be visited.
         let top = self.levels.len() - 1;
         let (mut level, mut index, mut waiting) = (top, 0, 0u64);
@@ -74,7 +74,7 @@ impl Tree {
     /// Calls `found` with each packet whose box passes `test`.
     #[inline]
     pub fn packets(&self, test: impl Fn(&Node) -> u32, mut found: impl FnMut(usize)) {
-        self.twigs(test, |twig, lanes| each_lane(lanes).for_each(|lane| found(4 * twig as usize + lane)));
+        self.leaves(test, |leaf, lanes| each_lane(lanes).for_each(|lane| found(4 * leaf as usize + lane)));
     }
 }
 

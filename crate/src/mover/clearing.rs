@@ -9,9 +9,9 @@ use super::ground::{Ground, LOOK_AHEAD};
 use super::level::{Base, STILL, foreshorten};
 use super::sweep::{GIVE, Limits, Sweep, TOUCHING};
 use crate::codec::fields;
+use crate::collision::clearance::CullPlane;
+use crate::collision::contacts::ContactPlane;
 use crate::math::{Measure, flatten, max, min};
-use crate::scene::room::Screen;
-use crate::scene::touch::Touch;
 
 /// A survey reaches twice as far as the last one found room, within these bounds, in metres. So it takes in little
 /// geometry where there is much, and is seldom needed where there is none.
@@ -115,7 +115,7 @@ impl Sweep<'_> {
     pub fn corner(&self, wish: Vec3) -> Clearing {
         let corner = Clearing { futile: Some(wish), ..Clearing::default() };
         let look = self.around(Vec3::ZERO, corner.reach(Vec3::ZERO, &self.limits));
-        let alone = self.scratch.fences.is_empty() && !self.near.scene.meets_moving(&look, self.near.mask);
+        let alone = self.scratch.fences.is_empty() && !self.near.collision.meets_moving(&look, self.near.mask);
         if alone { corner } else { Clearing::default() }
     }
 
@@ -168,18 +168,18 @@ impl Sweep<'_> {
     }
 
     /// The plane with this normal that the capsule rests on.
-    fn screen(&self, normal: Vec3) -> Screen {
+    fn screen(&self, normal: Vec3) -> CullPlane {
         (normal, min(normal.dot(self.axis), 0.0) - self.radius)
     }
 
     /// How far the capsule can go, within `reach`, and still touch nothing before the screens.
-    fn room(&mut self, place: Vec3, reach: f32, screens: &[Screen]) -> f32 {
+    fn room(&mut self, place: Vec3, reach: f32, screens: &[CullPlane]) -> f32 {
         self.trace.queries += 1;
-        self.near.room(&self.around(place, reach), screens) - 2.0 * TOUCHING
+        self.near.clearance(&self.around(place, reach), screens) - 2.0 * TOUCHING
     }
 
     /// How far the capsule can slide along a touch's triangle, while that both bears it and is too tall to step on.
-    fn rail(&self, touch: &Touch, place: Vec3, floor: Vec3, wish: Vec3) -> Option<Clearing> {
+    fn rail(&self, touch: &ContactPlane, place: Vec3, floor: Vec3, wish: Vec3) -> Option<Clearing> {
         let (normal, up) = (touch.face, self.up);
         if normal.dot(touch.normal) < FACING || self.walkable(normal) || self.walkable(-normal) {
             return None;

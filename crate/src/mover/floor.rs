@@ -21,7 +21,7 @@ impl Sweep<'_> {
         let start = self.origin + (self.foot(place) + self.up * lift).as_dvec3();
         // A ball rests `radius / cos(slope)` over the point under it, so the steepest slope sets the ray's length.
         let length = lift + self.radius / self.limits.level + reach;
-        let hit = self.near.ray(start, -self.up * length);
+        let hit = self.near.raycast(start, -self.up * length);
         self.trace.queries += 1;
         if self.trace.on {
             let end = start - (self.up * length * hit.map_or(1.0, |hit| hit.0)).as_dvec3();

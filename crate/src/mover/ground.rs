@@ -5,8 +5,8 @@ use glam::Vec3;
 use super::sweep::{GIVE, Sweep, TOUCHING};
 use super::trace::Decision;
 use crate::codec::fields;
+use crate::collision::contacts::{CapsuleQuery, ContactPlane};
 use crate::math::{Measure, flatten, max, min};
-use crate::scene::touch::{Look, Touch};
 
 /// The least depth of a tread, in metres: the radius of the ball that must fit on top of an edge.
 const TREAD: f32 = 0.03;
@@ -32,7 +32,7 @@ pub(crate) struct Ground {
 fields!(Ground { normal, contact, point, owner, brink });
 
 impl Ground {
-    pub fn on(touch: &Touch, place: Vec3, radius: f32) -> Self {
+    pub fn on(touch: &ContactPlane, place: Vec3, radius: f32) -> Self {
         let point = if touch.on_edge() { touch.point - place } else { -touch.normal * radius };
         Self { normal: touch.normal, contact: touch.normal, point, owner: touch.owner, brink: false }
     }
@@ -71,11 +71,12 @@ impl Sweep<'_> {
     }
 
     /// Tells a crest, where walkable ground goes on downhill of an edge, from a brink.
-    fn describe(&self, edge: &Touch, place: Vec3) -> Ground {
+    fn describe(&self, edge: &ContactPlane, place: Vec3) -> Ground {
         let ground = Ground { point: edge.point - place, ..Ground::on(edge, place, self.radius) };
         let downhill = flatten(edge.normal, self.up);
-        let shares_edge =
-            |touch: &&Touch| touch.point.distance_squared(edge.point) < TREAD * TREAD && self.walkable(touch.face);
+        let shares_edge = |touch: &&ContactPlane| {
+            touch.point.distance_squared(edge.point) < TREAD * TREAD && self.walkable(touch.face)
+        };
         let faces = || self.touching(place).filter(shares_edge).map(|touch| touch.face);
         if self.aligns(edge) || faces().any(|face| (face - edge.normal).dot(downhill) >= -1e-5) {
             return ground;
@@ -105,7 +106,7 @@ impl Sweep<'_> {
     }
 
     /// The height of the tread that a steep contact leads up to, if that is no higher than `highest`.
-    pub(super) fn tread(&mut self, riser: &Touch, place: Vec3, highest: f32) -> Option<f32> {
+    pub(super) fn tread(&mut self, riser: &ContactPlane, place: Vec3, highest: f32) -> Option<f32> {
         let (up, height) = (self.up, riser.point.dot(self.up));
         let headroom = highest + TOUCHING - height;
         if headroom < 0.0 || self.collider(riser).is_none() {
@@ -138,7 +139,7 @@ impl Sweep<'_> {
     }
 
     /// Whether the faces that meet at an edge show it to be the front of a tread, which spares a look.
-    fn is_nosing(&self, edge: &Touch, place: Vec3) -> bool {
+    fn is_nosing(&self, edge: &ContactPlane, place: Vec3) -> bool {
         let (lean, mut tread) = (edge.normal.dot(self.up), false);
         for touch in self.touching(place).filter(|touch| touch.point.distance_squared(edge.point) < TREAD * TREAD) {
             tread |= self.walkable(touch.face);
@@ -152,7 +153,13 @@ impl Sweep<'_> {
     /// Whether a small ball can sit on a point, with nothing steep in its way.
     fn is_top(&mut self, point: Vec3) -> bool {
         let (place, first) = (point + self.up * TREAD, self.scratch.touches.len());
-        self.look_more(Look { origin: self.origin, place, axis: Vec3::ZERO, radius: TREAD, reach: 0.0 });
+        self.look_more(CapsuleQuery {
+            origin: self.origin,
+            position: place,
+            axis: Vec3::ZERO,
+            radius: TREAD,
+            reach: 0.0,
+        });
         let clear =
             self.scratch.touches[first..].iter().all(|touch| touch.gap(place) > -GIVE || self.walkable(touch.normal));
         self.scratch.touches.truncate(first);

@@ -5,8 +5,8 @@ use glam::Vec3;
 use super::planes::{self, Plane};
 use super::slide::LOOKS;
 use super::sweep::{GIVE, GLANCE, Sweep, TOUCHING};
+use crate::collision::contacts::ContactPlane;
 use crate::math::{Measure, flatten, max};
-use crate::scene::touch::Touch;
 
 /// A blocked move shorter than this, in metres, is rounding, and would creep or shiver.
 pub(super) const STILL: f32 = 3e-5;
@@ -145,8 +145,9 @@ impl Sweep<'_> {
         let (up, level) = (self.up, self.limits.level);
         // A deep look sees a tall edge at a walkable angle, so an edge is a floor only if it is low.
         let top = normal.dot(self.foot(from)) - self.radius + max(kerb, self.radius * (1.0 - level)) + TOUCHING;
-        let is_floor =
-            |touch: &Touch| touch.normal.dot(up) >= level && (!touch.on_edge() || normal.dot(touch.point) <= top);
+        let is_floor = |touch: &ContactPlane| {
+            touch.normal.dot(up) >= level && (!touch.on_edge() || normal.dot(touch.point) <= top)
+        };
         let (touches, planes) = (&self.scratch.touches, &mut self.scratch.planes);
         let mut base = Base::new(normal, 0.0, up);
         for floors_left in (0..3).rev() {
@@ -163,7 +164,7 @@ impl Sweep<'_> {
             }
             let solved = planes::nearest(wish, planes)?;
             let place = from + base.at(solved, up);
-            let rise = |floor: &Touch| -floor.gap(place) / floor.normal.dot(up);
+            let rise = |floor: &ContactPlane| -floor.gap(place) / floor.normal.dot(up);
             let floor = touches
                 .iter()
                 .filter(|touch| is_floor(touch))

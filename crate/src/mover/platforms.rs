@@ -3,10 +3,10 @@
 use glam::Vec3;
 
 use super::sweep::Sweep;
+use crate::collision::Group;
+use crate::collision::candidates::Filter;
+use crate::collision::collider::PlacedCollider;
 use crate::math::Measure;
-use crate::scene::Group;
-use crate::scene::collider::Placed;
-use crate::scene::nearby::Among;
 
 /// A shorter move relative to a platform, in metres, is the rounding of a ride on it.
 const RIDING: f32 = 1e-5;
@@ -27,16 +27,16 @@ impl Sweep<'_> {
     pub fn meet_platforms(&mut self, carried: Vec3, pushable: bool) -> Shoved {
         let mut shoved = Shoved { stirred: carried != Vec3::ZERO, ..Shoved::default() };
         if shoved.stirred {
-            self.consider(Among::SettledBefore(0));
+            self.consider(Filter::SettledBefore(0));
             shoved.place = self.glide(Vec3::ZERO, carried);
         }
 
-        let scene = self.near.scene;
+        let collision = self.near.collision;
         let centre = self.origin + ((self.axis + shoved.place) / 2.0).as_dvec3();
         let half_extents = (self.axis.abs() + shoved.place.abs()) / 2.0 + 2.0 * self.radius;
         let mut movers = std::mem::take(&mut self.scratch.movers);
-        scene.slots_in(Group::Moving, centre, half_extents, &mut movers);
-        for placed in movers.iter().filter_map(|&slot| scene.at(slot)) {
+        collision.slots_in(Group::Moving, centre, half_extents, &mut movers);
+        for placed in movers.iter().filter_map(|&slot| collision.at(slot)) {
             if placed.moved() && placed.blocks(self.near.mask) && placed.swept_meets(centre, half_extents) {
                 shoved.stirred = true;
                 if pushable {
@@ -45,17 +45,17 @@ impl Sweep<'_> {
             }
         }
         self.scratch.movers = movers;
-        self.consider(Among::All);
+        self.consider(Filter::All);
         shoved
     }
 
-    fn take_push(&mut self, placed: &Placed, shoved: &mut Shoved) {
+    fn take_push(&mut self, placed: &PlacedCollider, shoved: &mut Shoved) {
         // Had the collider held the capsule, the two would be as clear of each other as they were.
-        let held = placed.carry(self.origin);
+        let held = placed.displacement_at(self.origin);
         if held.apart(shoved.place) < RIDING {
             return;
         }
-        self.consider(Among::Only(placed.slot()));
+        self.consider(Filter::Only(placed.slot()));
         let origin = self.origin;
         self.origin += held.as_dvec3();
         let push = held + self.glide(Vec3::ZERO, shoved.place - held) - shoved.place;
@@ -64,7 +64,7 @@ impl Sweep<'_> {
         if length < 10.0 * RIDING {
             return;
         }
-        self.consider(Among::SettledBefore(placed.slot()));
+        self.consider(Filter::SettledBefore(placed.slot()));
         let place = self.glide(shoved.place, push);
         shoved.pinned |= (shoved.place + push - place).dot(push / length) > 0.9 * self.radius;
         shoved.place = place;

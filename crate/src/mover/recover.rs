@@ -3,8 +3,8 @@
 use glam::{Quat, Vec3};
 
 use super::sweep::{GIVE, GLANCE, SKIN, Sweep, TOUCHING};
+use crate::collision::candidates::Filter;
 use crate::math::{Measure, angle_of, part_of};
-use crate::scene::nearby::Among;
 
 /// The shares of the skin that give way, in turn, in a gap too tight for all of it.
 const SQUEEZES: [f32; 4] = [0.0, 0.5, 0.9, 1.1];
@@ -24,7 +24,7 @@ impl Sweep<'_> {
         let pierced = self.scratch.touches.iter().find(|touch| touch.gap(place) < TOUCHING - self.radius);
         let mut found = pierced.map(|touch| touch.owner);
         let (start, axis, near) = (self.origin + place.as_dvec3(), self.axis, &self.near);
-        near.scene.solids_in(start + (axis / 2.0).as_dvec3(), axis.abs() / 2.0, near.mask, &mut |placed| {
+        near.collision.solids_in(start + (axis / 2.0).as_dvec3(), axis.abs() / 2.0, near.mask, &mut |placed| {
             if near.admits(placed) && !placed.options.one_way && placed.encloses(start, axis) {
                 found = Some(found.map_or(placed.slot(), |slot| slot.min(placed.slot())));
             }
@@ -49,7 +49,7 @@ impl Sweep<'_> {
                     continue;
                 }
                 // The way out may lead through what the capsule is in, but not through some other wall.
-                let first = self.near.ray(self.origin + (from + self.axis / 2.0).as_dvec3(), way * distance);
+                let first = self.near.raycast(self.origin + (from + self.axis / 2.0).as_dvec3(), way * distance);
                 let far_in = culprit.is_some() && distance > 20.0 * bare_radius;
                 if first.is_some_and(|hit| Some(hit.2) != culprit) && !far_in {
                     continue;
@@ -91,7 +91,7 @@ impl Sweep<'_> {
     /// Leaves only the fixed world to count, and gets clear of that. A crusher overlaps the capsule rather than
     /// push it through a wall.
     pub fn yield_to_crusher(&mut self, from: Vec3, bare_radius: f32) -> (Vec3, f32) {
-        self.consider(Among::Fixed);
+        self.consider(Filter::Fixed);
         self.recover(from, bare_radius).unwrap_or((from, SKIN))
     }
 }

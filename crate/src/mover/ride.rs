@@ -7,8 +7,8 @@ use glam::Vec3;
 
 use super::ground::Ground;
 use super::sweep::{GIVE, Sweep, TOUCHING};
+use crate::collision::contacts::ContactPlane;
 use crate::math::{Measure, flatten, max, min};
-use crate::scene::touch::Touch;
 
 /// Under an overhang a skater skips from facet to facet. Within this distance, in metres, that is still riding.
 const HOVER: f32 = 0.05;
@@ -46,7 +46,7 @@ impl Sweep<'_> {
             let (before, free) = (place, velocity + gravity * time);
             let target = place + (velocity + free) * (time / 2.0);
             place = self.resolve(target, Some(place), self.radius / 2.0, HOVER + self.radius / 4.0).unwrap_or(place);
-            let gentle = |touch: &Touch| normal.is_some_and(|normal| touch.normal.dot(normal) >= GENTLE);
+            let gentle = |touch: &ContactPlane| normal.is_some_and(|normal| touch.normal.dot(normal) >= GENTLE);
             let crashed = self.touching(place).any(|touch| !gentle(touch) && touch.normal.dot(free) < 0.0);
             let speed = coasting_speed(velocity, gravity, place - before);
             velocity = self.deflect(place, free);
@@ -63,7 +63,8 @@ impl Sweep<'_> {
                 (velocity, normal, surface) = (launch, None, None);
             }
         }
-        let holds = |touch: &Touch| self.aligns(touch) || (self.walkable(touch.normal) && touch.gap(place) <= TOUCHING);
+        let holds =
+            |touch: &ContactPlane| self.aligns(touch) || (self.walkable(touch.normal) && touch.gap(place) <= TOUCHING);
         let ground = surface
             .filter(holds)
             .zip(normal)
@@ -72,7 +73,7 @@ impl Sweep<'_> {
     }
 
     /// The velocity with which a skater leaves a vertical lip, if `edge` is one.
-    fn launch(&self, wall: Vec3, edge: &Touch, velocity: Vec3, strength: f32) -> Option<Vec3> {
+    fn launch(&self, wall: Vec3, edge: &ContactPlane, velocity: Vec3, strength: f32) -> Option<Vec3> {
         let (lean, rise) = (wall.dot(self.up), velocity.dot(self.up));
         if !(-0.02..VERTICAL).contains(&lean) || rise <= 0.0 || edge.normal.dot(self.up) < lean + 0.02 {
             return None;

@@ -13,9 +13,9 @@ use super::floor::Floor;
 use super::ground::Ground;
 use super::sweep::Sweep;
 use super::trace::Decision;
+use crate::collision::collider::ONE_WAY_DEPTH;
+use crate::collision::contacts::ContactPlane;
 use crate::math::{along, flatten, max, min};
-use crate::scene::collider::ONE_WAY_DEPTH;
-use crate::scene::touch::Touch;
 
 /// A floor this near, in metres, is touched.
 const TOUCH: f32 = 0.01;
@@ -99,28 +99,42 @@ impl Sweep<'_> {
 
     /// The overlap query: a plane for each piece within `reach` of the capsule, and whether `growth` would fit.
     fn overlap(&mut self, from: Vec3, place: Vec3, reach: f32, growth: Vec3) -> bool {
-        let (scene, axis, radius) = (self.near.scene, self.axis, self.radius);
+        let (collision, axis, radius) = (self.near.collision, self.axis, self.radius);
         let (start, half_span) = (self.origin + place.as_dvec3(), (axis + growth - self.up * reach) / 2.0);
         let half_extents = ((axis + growth).abs() + self.up.abs() * reach) / 2.0 + radius + TOUCH;
         let (touches, mut headroom) = (&mut self.scratch.touches, true);
         touches.clear();
         self.trace.queries += 1;
-        scene.pieces_in(start + half_span.as_dvec3(), half_extents, self.near.mask, &mut |placed, corners, girth| {
-            let corners = corners.map(|corner| corner + half_span);
-            let (normal, distance, point) = gjk(axis, corners, from - place + axis / 2.0);
-            let offset = distance - girth - radius - normal.dot(place);
-            let point = place + point + normal * girth;
-            let touch = Touch { normal, offset, point, margin: 0.0, face: normal, owner: placed.slot(), triangle: 0 };
-            if placed.options.one_way {
-                if normal.dot(placed.direction_to_world(Vec3::Y)) < 0.5 || touch.gap(from) < -ONE_WAY_DEPTH {
-                    return;
+        collision.pieces_in(
+            start + half_span.as_dvec3(),
+            half_extents,
+            self.near.mask,
+            &mut |placed, corners, girth| {
+                let corners = corners.map(|corner| corner + half_span);
+                let (normal, distance, point) = gjk(axis, corners, from - place + axis / 2.0);
+                let offset = distance - girth - radius - normal.dot(place);
+                let point = place + point + normal * girth;
+                let touch = ContactPlane {
+                    normal,
+                    offset,
+                    point,
+                    margin: 0.0,
+                    face: normal,
+                    owner: placed.slot(),
+                    triangle: 0,
+                };
+                if placed.options.one_way {
+                    if normal.dot(placed.direction_to_world(Vec3::Y)) < 0.5 || touch.gap(from) < -ONE_WAY_DEPTH {
+                        return;
+                    }
+                } else if growth != Vec3::ZERO {
+                    headroom &=
+                        gjk(axis + growth, corners, Vec3::ZERO).1 - girth > min(distance - girth, radius) - TOUCH;
                 }
-            } else if growth != Vec3::ZERO {
-                headroom &= gjk(axis + growth, corners, Vec3::ZERO).1 - girth > min(distance - girth, radius) - TOUCH;
-            }
-            // Colliders come in an order that depends on the scene's history, which must not show in the result.
-            touches.insert(touches.partition_point(|other| other.owner <= touch.owner), touch);
-        });
+                // Colliders come in an order that depends on the scene's history, which must not show in the result.
+                touches.insert(touches.partition_point(|other| other.owner <= touch.owner), touch);
+            },
+        );
         touches.extend_from_slice(&self.scratch.fences);
         headroom
     }

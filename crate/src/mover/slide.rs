@@ -4,15 +4,15 @@ use glam::Vec3;
 
 use super::planes::{self, Plane};
 use super::sweep::{GIVE, GLANCE, Sweep, TOUCHING};
+use crate::collision::contacts::ContactPlane;
 use crate::math::{Measure, max, min};
-use crate::scene::touch::Touch;
 
 /// Each look from a better place roughly squares the error, so these few are plenty.
 pub(super) const LOOKS: usize = 6;
 
 impl Sweep<'_> {
     /// Goes straight along a unit direction until it has gone `distance` or meets something.
-    pub fn cast(&mut self, from: Vec3, direction: Vec3, distance: f32) -> (Vec3, Option<Touch>) {
+    pub fn cast(&mut self, from: Vec3, direction: Vec3, distance: f32) -> (Vec3, Option<ContactPlane>) {
         let (mut place, mut left) = (from, distance);
         for _ in 0..self.strides(distance) + 2 * LOOKS as u32 {
             if self.sight(place) < TOUCHING {

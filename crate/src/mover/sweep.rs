@@ -4,10 +4,10 @@ use glam::{DVec3, Vec3};
 
 use super::planes::Plane;
 use super::trace::Trace;
+use crate::collision::candidates::{Candidates, Filter, scratch_list};
+use crate::collision::collider::{ONE_WAY_DEPTH, PlacedCollider};
+use crate::collision::contacts::{CapsuleQuery, ContactPlane};
 use crate::math::{Measure, max};
-use crate::scene::collider::{ONE_WAY_DEPTH, Placed};
-use crate::scene::nearby::{Among, Nearby, roomy};
-use crate::scene::touch::{Look, Touch};
 
 /// The gap kept round a capsule, in metres. Rounding and every tolerance below come out of it.
 pub(crate) const SKIN: f32 = 0.005;
@@ -34,22 +34,22 @@ pub(crate) struct Limits {
 /// Memory shared by every character on a thread.
 #[derive(Clone)]
 pub(crate) struct Scratch {
-    pub touches: Vec<Touch>,
+    pub touches: Vec<ContactPlane>,
     pub planes: Vec<Plane>,
     /// The planes that part this character from others, which hold for the whole step.
-    pub fences: Vec<Touch>,
+    pub fences: Vec<ContactPlane>,
     pub movers: Vec<u32>,
 }
 
 impl Default for Scratch {
     fn default() -> Self {
-        Self { touches: roomy(), planes: roomy(), fences: roomy(), movers: roomy() }
+        Self { touches: scratch_list(), planes: scratch_list(), fences: scratch_list(), movers: scratch_list() }
     }
 }
 
 /// Places are those of the centre of the capsule's foot sphere, measured from `origin`.
 pub(crate) struct Sweep<'a> {
-    pub near: Nearby<'a>,
+    pub near: Candidates<'a>,
     pub scratch: &'a mut Scratch,
     pub trace: &'a mut Trace,
     pub origin: DVec3,
@@ -66,8 +66,8 @@ pub(crate) struct Sweep<'a> {
 
 impl<'a> Sweep<'a> {
     #[inline(always)]
-    pub(super) fn around(&self, place: Vec3, reach: f32) -> Look {
-        Look { origin: self.origin, place, axis: self.axis, radius: self.radius, reach }
+    pub(super) fn around(&self, place: Vec3, reach: f32) -> CapsuleQuery {
+        CapsuleQuery { origin: self.origin, position: place, axis: self.axis, radius: self.radius, reach }
     }
 
     pub fn look(&mut self, place: Vec3, reach: f32) {
@@ -81,12 +81,12 @@ impl<'a> Sweep<'a> {
     }
 
     /// Adds to the touches.
-    pub(super) fn look_more(&mut self, look: Look) {
-        let (scene, touches) = (self.near.scene, &mut self.scratch.touches);
+    pub(super) fn look_more(&mut self, look: CapsuleQuery) {
+        let (collision, touches) = (self.near.collision, &mut self.scratch.touches);
         self.trace.queries += 1;
-        if self.near.touch(&look, touches) {
+        if self.near.collect_contacts(&look, touches) {
             touches.retain(|touch| {
-                scene.at(touch.owner).filter(|placed| placed.options.one_way).is_none_or(|placed| {
+                collision.at(touch.owner).filter(|placed| placed.options.one_way).is_none_or(|placed| {
                     let open = placed.direction_to_world(Vec3::Y);
                     touch.normal.dot(open) > 0.5 && touch.face.dot(open) > 0.1 && touch.gap(Vec3::ZERO) > -ONE_WAY_DEPTH
                 })
@@ -99,8 +99,8 @@ impl<'a> Sweep<'a> {
         self.seen.1 = -1.0;
     }
 
-    pub fn consider(&mut self, among: Among) {
-        self.near.among = among;
+    pub fn consider(&mut self, among: Filter) {
+        self.near.filter = among;
         self.forget();
     }
 
@@ -112,7 +112,7 @@ impl<'a> Sweep<'a> {
 
     /// Whether a touch's plane still gives the true gap at `place`. Sliding past an edge opens a gap that it misses.
     #[inline]
-    pub(super) fn exact(&self, touch: &Touch, place: Vec3) -> bool {
+    pub(super) fn exact(&self, touch: &ContactPlane, place: Vec3) -> bool {
         let moved = place - self.seen.0;
         let along = moved.dot(touch.normal);
         let sideways = moved.length_squared() - along * along;
@@ -133,16 +133,16 @@ impl<'a> Sweep<'a> {
     }
 
     #[inline]
-    pub fn touching(&self, place: Vec3) -> impl Iterator<Item = &Touch> {
+    pub fn touching(&self, place: Vec3) -> impl Iterator<Item = &ContactPlane> {
         self.scratch.touches.iter().filter(move |touch| touch.gap(place) <= TOUCHING)
     }
 
     /// Whether an edge lies flush with, or behind, something nearer. Such an edge is a seam, not a feature.
-    pub fn covered(&self, edge: &Touch) -> bool {
+    pub fn covered(&self, edge: &ContactPlane) -> bool {
         /// Nearer by less than this, in metres, is the same point seen from another triangle.
         const SAME: f32 = 1e-6;
         let place = self.seen.0;
-        let hides = |other: &Touch| {
+        let hides = |other: &ContactPlane| {
             other.gap(place) < edge.gap(place) - SAME && other.normal.dot(edge.point - other.point) < GIVE
         };
         edge.on_edge() && self.scratch.touches.iter().any(hides)
@@ -153,12 +153,12 @@ impl<'a> Sweep<'a> {
         normal.dot(self.up) >= self.limits.level
     }
 
-    pub fn collider(&self, touch: &Touch) -> Option<&'a Placed> {
-        self.near.scene.at(touch.owner)
+    pub fn collider(&self, touch: &ContactPlane) -> Option<&'a PlacedCollider> {
+        self.near.collision.at(touch.owner)
     }
 
-    pub fn aligns(&self, touch: &Touch) -> bool {
-        self.near.scene.has_aligning() && self.collider(touch).is_some_and(|placed| placed.options.align)
+    pub fn aligns(&self, touch: &ContactPlane) -> bool {
+        self.near.collision.has_aligning() && self.collider(touch).is_some_and(|placed| placed.options.align)
     }
 
     /// The centre of whichever sphere is lower.
@@ -175,8 +175,10 @@ impl<'a> Sweep<'a> {
 
     /// The first point on the way from `start` to `start + run`, and its normal.
     pub fn ray(&mut self, start: Vec3, run: Vec3) -> Option<(Vec3, Vec3)> {
-        let hit =
-            self.near.ray(self.origin + start.as_dvec3(), run).map(|(share, normal, _)| (start + run * share, normal));
+        let hit = self
+            .near
+            .raycast(self.origin + start.as_dvec3(), run)
+            .map(|(share, normal, _)| (start + run * share, normal));
         self.trace.queries += 1;
         if self.trace.on {
             let end = hit.map_or(start + run, |hit| hit.0);

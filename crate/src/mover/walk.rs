@@ -6,8 +6,8 @@ use super::ground::Ground;
 use super::level::{Advance, Base, STILL, Walls, foreshorten};
 use super::sweep::{GIVE, GLANCE, Sweep, TOUCHING};
 use super::trace::Decision;
+use crate::collision::contacts::ContactPlane;
 use crate::math::{Measure, flatten, max, min};
-use crate::scene::touch::Touch;
 
 /// How far, in metres, a first step must get over a riser for its edge to bear the capsule. Without it a step
 /// fails at low speeds and high rates.
@@ -120,7 +120,7 @@ impl Sweep<'_> {
     /// contact's, as it is in a steep V. The tread's could send the capsule the other way along the wall, off the edge
     /// and back into the V, again and again.
     fn guide(&self, ground: &Ground, target: Vec3) -> Vec3 {
-        let leans = |touch: &Touch| {
+        let leans = |touch: &ContactPlane| {
             touch.gap(target) < -GIVE && touch.normal.dot(self.up) > 0.05 && !self.walkable(touch.normal)
         };
         let on_edge = ground.brink && self.walkable(ground.contact);
@@ -180,8 +180,8 @@ impl Sweep<'_> {
     fn step_up(&mut self, advance: &Advance, highest: f32, blocked: Vec3) -> Option<Stride> {
         let Advance { from, mut wish, .. } = *advance;
         let up = self.up;
-        let opposes = |touch: &Touch| flatten(touch.normal, up).dot(wish) < -0.02 * wish.norm();
-        let mut best: Option<(f32, Touch)> = None;
+        let opposes = |touch: &ContactPlane| flatten(touch.normal, up).dot(wish) < -0.02 * wish.norm();
+        let mut best: Option<(f32, ContactPlane)> = None;
         let mut tried = Vec3::ZERO;
         self.feel(blocked);
         for index in 0..self.scratch.touches.len() {

@@ -32,14 +32,14 @@ pub(crate) mod format;
 mod generators;
 pub(crate) mod inspect;
 mod limits;
-mod motion;
+pub(crate) mod piece_shapes;
+mod platform_motion;
 mod recording;
 mod report;
 mod run;
 #[cfg(feature = "schema")]
 mod schema;
 mod session;
-pub(crate) mod shapes;
 pub(crate) mod spawn;
 mod stage;
 pub(crate) mod view;

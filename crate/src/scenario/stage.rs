@@ -5,8 +5,9 @@ use glam::{BVec3, DVec3, Vec3};
 use super::{
     error::{InItem, Result, ScenarioError},
     format::{Color, FieldKind, GravityField, Piece, Scenario, Sky},
-    limits, motion,
-    shapes::{Form, Meshes, Solid, too_many_triangles},
+    limits,
+    piece_shapes::{Form, Meshes, Solid, too_many_triangles},
+    platform_motion,
 };
 use crate::{Collider, ColliderId, Field, FieldShape, Pose, Shape, World, math::turn};
 
@@ -135,7 +136,7 @@ fn rest_pose(piece: &Piece, copy: usize) -> Pose {
 }
 
 fn collider(piece: &Piece, solid: &Solid, rest: Pose, scale: Vec3, tilts: bool) -> Result<Collider> {
-    let start = piece.motion.as_ref().map_or(rest, |motion| motion::pose_at(motion, rest, 0.0));
+    let start = piece.motion.as_ref().map_or(rest, |motion| platform_motion::pose_at(motion, rest, 0.0));
     let mut collider = Collider::new(solid.shape.clone());
     (collider.position, collider.rotation, collider.scale) = (start.position, start.rotation, scale);
     collider.kinematic = piece.mass.is_none() && (tilts || piece.motion.is_some());

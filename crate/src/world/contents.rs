@@ -5,13 +5,13 @@ use glam::{DVec3, Quat, Vec3};
 use super::World;
 use crate::camera::OrbitCamera;
 use crate::character::{Character, Event, Settings};
+use crate::collision::collider::{Collider, ColliderOptions};
+use crate::collision::query::{Hit, Ray};
 use crate::error::{self, Error, MAX_SPEED, Result, require};
 use crate::geometry::shape::{Form, Shape};
 use crate::gravity::field::Field;
 use crate::gravity::frame::Gravity;
 use crate::math::Pose;
-use crate::scene::collider::{Collider, ColliderOptions};
-use crate::scene::query::{Hit, Ray};
 use crate::slots::{CharacterId, ColliderId, FieldId};
 
 pub(super) const NO_CHARACTER: Error = Error::Removed("character");
@@ -72,7 +72,7 @@ impl World {
             #[cfg(not(feature = "dynamics"))]
             Some(_) => Err(error::NEEDS_DYNAMICS),
             None if collider.hinge.is_some() => Err(Error::invalid("hinge", "left out of a collider without a mass")),
-            None => self.scene.add(&collider),
+            None => self.collision.add(&collider),
         }
     }
 
@@ -96,37 +96,39 @@ impl World {
     pub fn move_collider(&mut self, id: ColliderId, pose: Pose) -> Result<()> {
         #[cfg(feature = "dynamics")]
         self.props.refuse_move(id)?;
-        self.scene.set_target(id, pose)
+        self.collision.set_target(id, pose)
     }
 
     /// Puts any collider somewhere at once. It carries nobody.
     pub fn teleport_collider(&mut self, id: ColliderId, pose: Pose) -> Result<()> {
         #[cfg(feature = "dynamics")]
         self.props.teleport(id, pose.checked()?);
-        self.scene.teleport(id, pose)
+        self.collision.teleport(id, pose)
     }
 
     /// What can be changed about a collider, as it is now.
     pub fn collider_options(&self, id: ColliderId) -> Result<ColliderOptions> {
-        self.scene.get(id).map(|placed| placed.options)
+        self.collision.get(id).map(|placed| placed.options)
     }
 
     /// Changes a collider's options.
     pub fn configure_collider(&mut self, id: ColliderId, options: ColliderOptions) -> Result<()> {
-        self.scene.configure(id, options)
+        self.collision.configure(id, options)
     }
 
     /// Removes a collider.
     pub fn remove_collider(&mut self, id: ColliderId) -> Result<()> {
         #[cfg(feature = "dynamics")]
         self.props.remove(id);
-        self.scene.remove(id)
+        self.collision.remove(id)
     }
 
     /// A collider's pose a share `alpha` through the last step.
     pub fn collider_pose(&self, id: ColliderId, alpha: f32) -> Result<Pose> {
         require((0.0..=1.0).contains(&alpha), "alpha", "a number from 0 to 1")?;
-        self.scene.get(id).map(|placed| if alpha == 1.0 { placed.pose } else { placed.shown.lerp(placed.pose, alpha) })
+        self.collision
+            .get(id)
+            .map(|placed| if alpha == 1.0 { placed.pose } else { placed.step_start.lerp(placed.pose, alpha) })
     }
 
     /// Adds a character with its feet at `position`. If that is inside something, its first step finds the way out.
@@ -134,7 +136,7 @@ impl World {
         let position = error::position("position", position.into())?;
         settings.validate()?;
         let mut character = Character::new(CharacterId::from_bits(0), position, settings, self.gravity);
-        character.settle_in(&self.surroundings(0.0));
+        character.settle_in(&self.environment(0.0));
         self.characters.insert(|key| Character { id: CharacterId(key), ..character }).map(CharacterId)
     }
 
@@ -193,7 +195,7 @@ impl World {
 
     /// The first collider on a ray. Triangles are hit from both sides; sensors and characters are passed.
     pub fn cast_ray(&self, ray: &Ray) -> Result<Option<Hit>> {
-        Ok(self.scene.cast_ray(&ray.checked()?))
+        Ok(self.collision.cast_ray(&ray.checked()?))
     }
 
     /// The first collider that a shape meets when its origin moves along a ray. A mesh is cast as its convex hull.
@@ -201,20 +203,20 @@ impl World {
         let (ray, rotation) = (ray.checked()?, error::rotation("rotation", rotation)?);
         Ok(match *shape.form {
             Form::Round { half_height, radius } => {
-                self.scene.cast_capsule(&ray, rotation * Vec3::Y * half_height, radius)
+                self.collision.cast_capsule(&ray, rotation * Vec3::Y * half_height, radius)
             }
-            Form::Mesh(ref mesh) => self.scene.cast_hull(&ray, mesh, rotation),
+            Form::Mesh(ref mesh) => self.collision.cast_hull(&ray, mesh, rotation),
         })
     }
 
     /// Moves a camera after a character, once a frame, keeping it out of this world's colliders.
     pub fn update_camera(&self, camera: &mut OrbitCamera, id: CharacterId, elapsed: f32, alpha: f32) -> Result<()> {
         error::elapsed(elapsed)?;
-        self.character(id).map(|character| camera.update(&self.scene, character, elapsed, alpha))
+        self.character(id).map(|character| camera.update(&self.collision, character, elapsed, alpha))
     }
 
     #[cfg(any(feature = "scenario", all(feature = "bindings", target_arch = "wasm32", not(feature = "render"))))]
-    pub(crate) fn scene(&self) -> &crate::scene::Scene {
-        &self.scene
+    pub(crate) fn collision(&self) -> &crate::collision::CollisionWorld {
+        &self.collision
     }
 }

@@ -1,9 +1,9 @@
 //! The footings of a world's characters. They only watch: none is in a snapshot or the hash.
 
 use super::World;
+use crate::collision::CollisionWorld;
 use crate::error::{Error, Result};
 use crate::footing::{Body, Footing, Playing, Rig, Transform};
-use crate::scene::Scene;
 use crate::slots::Slots;
 use crate::{Character, CharacterId, Locomotion};
 
@@ -13,9 +13,9 @@ pub(crate) struct Footings(Vec<(CharacterId, Box<Footing>)>);
 
 impl Footings {
     /// Steps each footing, and drops those whose characters have gone.
-    pub fn step(&mut self, scene: &Scene, characters: &Slots<Character>, dt: f32) {
+    pub fn step(&mut self, collision: &CollisionWorld, characters: &Slots<Character>, dt: f32) {
         self.0.retain_mut(|(id, footing)| {
-            characters.get(*id).map(|character| footing.step(scene, &body(character, 1.0), dt)).is_some()
+            characters.get(*id).map(|character| footing.step(collision, &body(character, 1.0), dt)).is_some()
         });
     }
 
@@ -48,7 +48,7 @@ impl World {
     /// # Errors
     /// When the character is not in this world.
     pub fn add_footing(&mut self, character: CharacterId, rig: Rig) -> Result<()> {
-        let footing = Box::new(Footing::new(rig, &self.scene, &body(self.character(character)?, 1.0)));
+        let footing = Box::new(Footing::new(rig, &self.collision, &body(self.character(character)?, 1.0)));
         match self.footings.search(character) {
             Ok(index) => self.footings.0[index].1 = footing,
             Err(index) => self.footings.0.insert(index, (character, footing)),
@@ -99,7 +99,7 @@ impl World {
     ) -> Result<()> {
         let index = self.footing_index(character)?;
         let body = body(self.character(character)?, alpha);
-        self.footings.0[index].1.correct(&self.scene, &body, pose, playing, elapsed, alpha)
+        self.footings.0[index].1.correct(&self.collision, &body, pose, playing, elapsed, alpha)
     }
 
     fn footing_index(&self, character: CharacterId) -> Result<usize> {

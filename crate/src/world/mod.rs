@@ -11,9 +11,9 @@ use std::collections::VecDeque;
 use std::fmt;
 
 use crate::character::{Character, Crowd, Event, Workspace};
+use crate::collision::CollisionWorld;
 use crate::gravity::field::Field;
 use crate::gravity::frame::Gravity;
-use crate::scene::Scene;
 use crate::slots::Slots;
 
 /// Colliders, gravity, and the characters that move among them.
@@ -21,7 +21,7 @@ use crate::slots::Slots;
 /// A clone shares the shapes' memory, and steps on by itself.
 #[derive(Clone, Default)]
 pub struct World {
-    scene: Scene,
+    collision: CollisionWorld,
     characters: Slots<Character>,
     fields: Slots<Field>,
     gravity: Gravity,

@@ -5,17 +5,17 @@
 use glam::Vec3;
 
 use super::World;
-use crate::character::{Character, Mover, Surroundings, Workspace};
+use crate::character::{Character, Environment, Mover, Workspace};
 use crate::codec::{DAMAGED, Reader, Writer, digest};
-use crate::dynamics::body::{Body, Role};
+use crate::collision::collider::{Collider, PlacedCollider};
+use crate::dynamics::convex_cache::Shapes;
 use crate::dynamics::islands::islands;
 use crate::dynamics::prop::Prop;
-use crate::dynamics::shapes::Shapes;
+use crate::dynamics::rigid_body::{Body, Role};
 use crate::dynamics::solve::solve;
 use crate::error::{Result, require};
 use crate::gravity::field::pull_at;
 use crate::math::Pose;
-use crate::scene::collider::{Collider, Placed};
 use crate::slots::{CharacterId, ColliderId};
 
 /// The greatest speed, in m/s, that gravity gives a prop. It bounds the work of one that has fallen off the level.
@@ -66,7 +66,7 @@ impl Props {
 impl World {
     pub(super) fn add_prop(&mut self, collider: Collider, mass: f32) -> Result<ColliderId> {
         let prop = Prop::new(&collider, mass, &mut self.props.shapes)?;
-        let id = self.scene.add(&Collider { kinematic: true, ..collider })?;
+        let id = self.collision.add(&Collider { kinematic: true, ..collider })?;
         let list = &mut self.props.list;
         list.insert(list.partition_point(|other| other.id.0.index() < id.0.index()), Prop { id, ..prop });
         Ok(id)
@@ -80,7 +80,7 @@ impl World {
         // The props come first, so a body has its prop's index.
         let mut props = std::mem::take(&mut self.props);
         props.list.retain(|prop| {
-            self.scene.get(prop.id).is_ok_and(|placed| props.shapes.convex(&placed.shape, placed.scale).is_some())
+            self.collision.get(prop.id).is_ok_and(|placed| props.shapes.convex(&placed.shape, placed.scale).is_some())
         });
         let mut bodies: Vec<_> = props.list.iter().filter_map(|prop| self.prop_body(prop, &mut props.shapes)).collect();
         let own_masses: Vec<_> = bodies.iter().map(|body| body.mass).collect();
@@ -103,7 +103,13 @@ impl World {
             if undisturbed && !island.iter().any(|body| matches!(body.role, Role::Driven(_))) {
                 continue;
             }
-            solve(&mut island, &self.scene, &mut props.shapes, &|placed| find(&props.list, placed.id).is_some(), dt);
+            solve(
+                &mut island,
+                &self.collision,
+                &mut props.shapes,
+                &|placed| find(&props.list, placed.id).is_some(),
+                dt,
+            );
 
             let mut drowsy = true;
             for (body, &index) in island.iter_mut().zip(own) {
@@ -125,7 +131,7 @@ impl World {
             island.into_iter().zip(members).for_each(|(body, index)| bodies[index] = body);
         }
         for (id, pose) in moves {
-            self.scene.move_now(id, pose);
+            self.collision.move_now(id, pose);
         }
         self.props = props;
         self.deliver(&bodies, dt);
@@ -141,7 +147,7 @@ impl World {
             Some([character.aim(world, &mut workspaces[0])])
         });
         let Some(mut body) = aimed else { return false };
-        solve(&mut body, &self.scene, &mut self.props.shapes, &|_| false, dt);
+        solve(&mut body, &self.collision, &mut self.props.shapes, &|_| false, dt);
         self.deliver(&body, dt);
         true
     }
@@ -158,7 +164,9 @@ impl World {
                     // A free prop is pushed through its centre of mass, which a rolling ball's surface does not follow.
                     let free =
                         find(&props, push.collider).map(|index| props[index]).filter(|prop| prop.hinge.is_none());
-                    let swing = || world.scene.get(push.collider).map_or(Vec3::ZERO, |it| it.carry(push.point) / dt);
+                    let swing = || {
+                        world.collision.get(push.collider).map_or(Vec3::ZERO, |it| it.displacement_at(push.point) / dt)
+                    };
                     character.keep_up(&push, free.map_or_else(swing, |prop| prop.velocity));
                 }
             }
@@ -167,7 +175,7 @@ impl World {
     }
 
     fn prop_body(&self, prop: &Prop, shapes: &mut Shapes) -> Option<Body> {
-        let mut body = prop.body(self.scene.get(prop.id).ok()?, shapes)?;
+        let mut body = prop.body(self.collision.get(prop.id).ok()?, shapes)?;
         let pull = pull_at(&self.fields, body.centre_of_mass());
         let down = pull.as_ref().map_or(self.gravity.down(), |pull| pull.down.unwrap_or_default());
         let strength = pull.and_then(|pull| pull.strength).unwrap_or(self.gravity.strength);
@@ -177,12 +185,12 @@ impl World {
         Some(body)
     }
 
-    /// Whether the scene gives an island a reason to be awake.
+    /// Whether the collision world gives an island a reason to be awake.
     fn stirs(&self, island: &[Body], dt: f32) -> bool {
-        let mut stirred = self.scene.disturbed;
+        let mut stirred = self.collision.disturbed;
         for body in island.iter().filter(|body| body.is_prop()) {
             let (centre, half_extents) = body.reach(dt);
-            self.scene.solids_in(centre, half_extents, body.mask, &mut |placed: &Placed| {
+            self.collision.solids_in(centre, half_extents, body.mask, &mut |placed: &PlacedCollider| {
                 let moves = placed.moved() || placed.options.conveyor != Vec3::ZERO;
                 stirred |= moves && placed.swept_meets(centre, half_extents);
             });
@@ -208,7 +216,7 @@ fn join(
     character: &mut Character,
     props: &[Prop],
     bodies: &mut Vec<Body>,
-    world: &Surroundings,
+    world: &Environment,
     workspace: &mut Workspace,
 ) {
     if character.settings.mover == Mover::RigidBody {

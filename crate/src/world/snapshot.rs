@@ -45,7 +45,7 @@ impl World {
     /// drained are dropped.
     pub fn restore(&mut self, snapshot: &[u8]) -> Result<()> {
         let reader = &mut open(snapshot)?;
-        let scene = self.scene.read(reader)?;
+        let collision = self.collision.read(reader)?;
         let (gravity, directed) = (reader.get::<Gravity>()?.checked()?, reader.get()?);
         let fields = self
             .fields
@@ -58,10 +58,10 @@ impl World {
             return Err(crate::error::NEEDS_DYNAMICS);
         }
 
-        self.scene.restore(scene);
+        self.collision.restore(collision);
         let replaced = std::mem::replace(&mut self.characters, characters);
         for character in self.characters.values_mut() {
-            character.adopt_ids(&self.scene);
+            character.adopt_ids(&self.collision);
             character.trace.on = replaced.get(character.id).is_some_and(|old| old.trace.on);
         }
         (self.gravity, self.directed, self.fields) = (gravity, directed, fields);
@@ -77,7 +77,7 @@ impl World {
     }
 
     fn write(&self, writer: &mut Writer) {
-        self.scene.write(writer);
+        self.collision.write(writer);
         writer.put(&self.gravity);
         writer.put(&self.directed);
         self.fields.write(writer, |field, writer| writer.put(field));

@@ -2,9 +2,9 @@
 
 use super::World;
 use super::contents::NO_CHARACTER;
-use crate::character::{Character, Surroundings, Workspace};
+use crate::character::{Character, Environment, Workspace};
+use crate::collision::Group;
 use crate::error::{self, Result, require};
-use crate::scene::Group;
 use crate::slots::{CharacterId, Slots};
 
 /// A longer step, in seconds, is made in slices, so that arcs and platforms' paths stay true.
@@ -94,7 +94,7 @@ impl World {
         let owed = self.clock.owed + f64::from(elapsed).min(LONGEST_FRAME) * self.clock.rate;
         let steps = (owed + ROUNDING) as u32;
         self.clock.owed = owed - f64::from(steps);
-        self.scene.spread_targets();
+        self.collision.spread_targets();
         Ok(steps)
     }
 
@@ -113,10 +113,10 @@ impl World {
         }
         for slice in 0..slices {
             let (dt, first) = (dt / slices as f32, slice == 0);
-            self.scene.advance(slices - slice, (steps_left - 1) * slices, first);
+            self.collision.advance(slices - slice, (steps_left - 1) * slices, first);
             #[cfg(feature = "dynamics")]
             self.step_bodies(dt, first);
-            let platforms = self.scene.has(Group::Moving);
+            let platforms = self.collision.has(Group::Moving);
             if platforms {
                 self.each_character(dt, |character, world, workspace| {
                     if first {
@@ -134,14 +134,14 @@ impl World {
             });
             #[cfg(feature = "dynamics")]
             self.follow_props(dt);
-            self.scene.disturbed = false;
+            self.collision.disturbed = false;
         }
-        self.footings.step(&self.scene, &self.characters, dt);
+        self.footings.step(&self.collision, &self.characters, dt);
     }
 
-    pub(super) fn surroundings(&self, dt: f32) -> Surroundings<'_> {
-        Surroundings {
-            scene: &self.scene,
+    pub(super) fn environment(&self, dt: f32) -> Environment<'_> {
+        Environment {
+            collision: &self.collision,
             crowd: &self.crowd,
             fields: &self.fields,
             gravity: self.gravity,
@@ -154,14 +154,14 @@ impl World {
     pub(super) fn with_characters<T>(
         &mut self,
         dt: f32,
-        work: impl FnOnce(&Surroundings, &mut Slots<Character>, &mut Vec<Workspace>) -> T,
+        work: impl FnOnce(&Environment, &mut Slots<Character>, &mut Vec<Workspace>) -> T,
     ) -> T {
         let (mut characters, mut workspaces) =
             (std::mem::take(&mut self.characters), std::mem::take(&mut self.workspaces));
         if workspaces.is_empty() {
             workspaces.push(Workspace::default());
         }
-        let result = work(&self.surroundings(dt), &mut characters, &mut workspaces);
+        let result = work(&self.environment(dt), &mut characters, &mut workspaces);
         for event in workspaces.iter_mut().flat_map(|workspace| workspace.events.drain(..)) {
             if self.events.len() == MAX_EVENTS {
                 self.events.pop_front();
@@ -172,7 +172,7 @@ impl World {
         result
     }
 
-    fn each_character(&mut self, dt: f32, stage: impl Fn(&mut Character, &Surroundings, &mut Workspace) + Sync) {
+    fn each_character(&mut self, dt: f32, stage: impl Fn(&mut Character, &Environment, &mut Workspace) + Sync) {
         self.with_characters(dt, |world, characters, workspaces| {
             #[cfg(feature = "parallel")]
             {

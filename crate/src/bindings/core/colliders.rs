@@ -31,7 +31,7 @@ impl RawWorld {
     /// A position and a rotation. The one that is left out stays as it is, or, when `moving`, as it was last asked for.
     fn read_pose(&self, id: ColliderId, moving: bool) -> Result<Pose, Error> {
         let mut args = Args::default();
-        let placed = self.world.scene().get(id)?;
+        let placed = self.world.collision().get(id)?;
         let mut pose = placed.target.filter(|_| moving).unwrap_or(placed.pose);
         update(&mut pose.position, args.position());
         update(&mut pose.rotation, args.rotation());

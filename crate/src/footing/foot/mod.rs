@@ -8,7 +8,7 @@ pub(crate) use leg::Reach;
 
 use super::Stages;
 use super::blend::Beat;
-use super::body::{Body, Travel};
+use super::character_motion::{Body, Travel};
 use super::ground::{Anchor, Foothold, Ground, Search, Spot, Wish, gradient, sole_frame};
 use super::marks::MarkKind;
 use super::rig::{FootPose, Limb};

@@ -12,10 +12,10 @@ pub(crate) use slice::Slice;
 
 use super::marks::{Mark, MarkKind};
 use super::transform::{frame, tidy};
+use crate::collision::CollisionWorld;
+use crate::collision::query::Ray;
 use crate::math::Measure;
 use crate::math::Pose;
-use crate::scene::Scene;
-use crate::scene::query::Ray;
 use crate::slots::ColliderId;
 use glam::{Quat, Vec3};
 
@@ -64,9 +64,9 @@ impl Anchor {
     #[inline(never)]
     pub fn follow(&mut self, ground: &Ground, dt: f32) -> Spot {
         if let Some((collider, last)) = self.support {
-            self.support = ground.scene.pose(collider).map(|now| {
+            self.support = ground.collision.pose(collider).map(|now| {
                 self.world = carried(self.world, last, now);
-                self.world.position += (ground.scene.conveyor(collider) * dt).as_dvec3();
+                self.world.position += (ground.collision.conveyor(collider) * dt).as_dvec3();
                 (collider, now)
             });
         }
@@ -83,7 +83,7 @@ impl Anchor {
 
 /// The scene around a character, for one step.
 pub(crate) struct Ground<'a> {
-    pub scene: &'a Scene,
+    pub collision: &'a CollisionWorld,
     pub root: Pose,
     pub mask: u32,
     /// Scratch for the last slice that was cut.
@@ -95,7 +95,7 @@ impl Ground<'_> {
     #[inline(never)]
     pub fn anchor(&self, spot: Spot, support: Option<ColliderId>) -> Anchor {
         let world = Pose::new(self.world(spot.position), tidy(self.root.rotation * spot.rotation));
-        Anchor { world, support: support.and_then(|collider| Some((collider, self.scene.pose(collider)?))), spot }
+        Anchor { world, support: support.and_then(|collider| Some((collider, self.collision.pose(collider)?))), spot }
     }
 
     fn world(&self, point: Vec3) -> glam::DVec3 {
@@ -110,7 +110,7 @@ impl Ground<'_> {
     /// The distance to the first surface along a unit vector, and its normal.
     pub fn cast(&self, from: Vec3, direction: Vec3, length: f32) -> Option<(f32, Vec3)> {
         let ray = Ray { mask: self.mask, ..Ray::new(self.world(from), self.root.rotation * direction, length) };
-        let hit = self.scene.cast_ray(&ray).filter(|hit| hit.distance > 0.0)?;
+        let hit = self.collision.cast_ray(&ray).filter(|hit| hit.distance > 0.0)?;
         Some((hit.distance, self.root.rotation.conjugate() * hit.normal))
     }
 

@@ -76,7 +76,7 @@ impl Ground<'_> {
                 pieces.push(Piece { ends, normal, collider });
             }
         };
-        self.scene.triangles_in(centre, half_extents, self.mask, |collider, corners| {
+        self.collision.triangles_in(centre, half_extents, self.mask, |collider, corners| {
             let offsets = corners.map(|corner| corner.dot(side));
             let sides = offsets.map(|offset| offset >= 0.0);
             let Some(lone) = (0..3).find(|&i| sides[i] != sides[(i + 1) % 3] && sides[i] != sides[(i + 2) % 3]) else {
@@ -89,7 +89,7 @@ impl Ground<'_> {
             });
             add(a, b, (corners[1] - corners[0]).cross(corners[2] - corners[0]), collider);
         });
-        self.scene.rounds_in(centre, half_extents, self.mask, |collider, ends, radius| {
+        self.collision.rounds_in(centre, half_extents, self.mask, |collider, ends, radius| {
             let ends = ends.map(|end| Vec3::new(end.dot(along), end.dot(up), end.dot(side)));
             cut_round(ends, radius, half.x, &mut |a, b, n| add(a, b, along * n.x + up * n.y + side * n.z, collider));
         });

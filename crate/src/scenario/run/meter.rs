@@ -84,19 +84,24 @@ fn overlap(world: &World, character: &Character) -> f32 {
     let (centre, half_axis) =
         (character.position() + (character.up() * half_height).as_dvec3(), character.up() * (half_height - radius));
     let mut nearest = radius;
-    world.scene().triangles_in(centre, half_axis.abs() + radius, character.settings().mask, |collider, [a, b, c]| {
-        if world.collider_options(collider).is_ok_and(|options| options.one_way) {
-            return;
-        }
-        // The distance to a triangle is convex along the axis, so a ternary search finds its least.
-        let distance = |along: f32| Triangle::new(a, b, c).distance_to_local_point(half_axis * along, true);
-        let (mut low, mut high) = (-1.0, 1.0);
-        for _ in 0..24 {
-            let third = (high - low) / 3.0;
-            if distance(low + third) < distance(high - third) { high -= third } else { low += third }
-        }
-        nearest = nearest.min(distance(low));
-    });
+    world.collision().triangles_in(
+        centre,
+        half_axis.abs() + radius,
+        character.settings().mask,
+        |collider, [a, b, c]| {
+            if world.collider_options(collider).is_ok_and(|options| options.one_way) {
+                return;
+            }
+            // The distance to a triangle is convex along the axis, so a ternary search finds its least.
+            let distance = |along: f32| Triangle::new(a, b, c).distance_to_local_point(half_axis * along, true);
+            let (mut low, mut high) = (-1.0, 1.0);
+            for _ in 0..24 {
+                let third = (high - low) / 3.0;
+                if distance(low + third) < distance(high - third) { high -= third } else { low += third }
+            }
+            nearest = nearest.min(distance(low));
+        },
+    );
     radius - nearest
 }
 

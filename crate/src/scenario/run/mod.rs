@@ -1,10 +1,10 @@
 //! A scenario as it runs. It drives a [`World`] through its public methods, by one input record a tick.
 
 mod actions;
-mod crowd;
 mod feet;
 mod meter;
-mod platforms;
+mod moving_pieces;
+mod ring_walkers;
 mod trial;
 
 use std::sync::Arc;
@@ -21,7 +21,7 @@ use super::{
     controls::Record,
     error::{InItem, Result, ScenarioError},
     format::{Color, Goal, Scenario},
-    shapes::Meshes,
+    piece_shapes::Meshes,
     stage::Stage,
 };
 use crate::{Character, CharacterId, Event, EventKind, Gravity, Input, Movement, Pose, World};

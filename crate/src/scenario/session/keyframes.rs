@@ -56,7 +56,7 @@ impl Keyframes {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::scenario::{controls::Record, format::Scenario, shapes::Meshes};
+    use crate::scenario::{controls::Record, format::Scenario, piece_shapes::Meshes};
 
     #[test]
     fn keyframes_stay_within_their_budget_and_evenly_spread() {

@@ -14,9 +14,9 @@ use super::{
     error::{Result, ScenarioError},
     format::{Scenario, from_json},
     limits,
+    piece_shapes::Meshes,
     recording::{CHECKPOINT_INTERVAL, Checkpoint, Recording},
     run::Run,
-    shapes::Meshes,
 };
 use crate::{Character, World};
 

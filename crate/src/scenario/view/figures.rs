@@ -1,11 +1,11 @@
 //! Bodies that footing poses: a dropped rig's skin, or the mannequin.
 
-use super::body::Detail;
+use super::mannequin_mesh::Detail;
 use super::models::Model;
 use super::painter::{Paint, Painter};
 use super::palette;
+use super::primitives::Solid;
 use super::skin::Skin;
-use super::solids::Solid;
 use crate::draw::Batch;
 use crate::footing::Footing;
 use crate::footing::mannequin::JOINTS;

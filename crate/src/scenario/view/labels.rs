@@ -17,7 +17,7 @@ pub(super) fn place(places: &mut Vec<f32>, lens: &Lens, Moment { run, hero, alph
     let to_hero = lens.relative(hero.position()).length();
     let is_hidden = |label: DVec3, distance: f32| {
         let ray = Ray::new(lens.eye, lens.relative(label) / distance, (distance - ON_SURFACE).max(0.0));
-        let hit = run.world().scene().cast_ray(&ray);
+        let hit = run.world().collision().cast_ray(&ray);
         hit.is_some_and(|hit| !run.stage().parts.iter().any(|part| part.glass && part.collider == Some(hit.collider)))
     };
     places.clear();

@@ -1,7 +1,7 @@
 //! What is shown but not solid: gravity's arrow, its fields, and goals.
 
 use super::painter::{Paint, Painter, Pen};
-use super::solids::Solid;
+use super::primitives::Solid;
 use super::{Moment, palette};
 use crate::math::{arc, turn};
 use crate::scenario::run::GoalMark;

@@ -1,21 +1,21 @@
 //! Turns a running scenario and a camera into a draw list. It only reads the run, so drawing never changes a result.
 
-mod body;
-mod characters;
+mod avatars;
 mod figures;
 mod labels;
 mod lens;
 mod light;
+mod mannequin_mesh;
 mod markers;
 mod models;
 mod overlays;
 mod painter;
 mod palette;
 mod pieces;
+mod primitives;
 mod shading;
 mod skin;
-mod solids;
-mod solver;
+mod solver_view;
 mod strokes;
 #[cfg(test)]
 mod tests;
@@ -69,7 +69,7 @@ impl View {
         let painter = &mut self.painter;
         painter.begin(lens, frame, cascades);
         pieces::draw(painter, moment, self.selected);
-        characters::draw(painter, &mut self.figures, moment);
+        avatars::draw(painter, &mut self.figures, moment);
         markers::draw(painter, moment);
         overlays::draw(painter, moment, self.overlays);
         overlays::paths(painter, &self.paths);
@@ -122,7 +122,7 @@ fn subject(Moment { run, hero, alpha }: Moment) -> Subject {
     let (view_up, lift) = (frame.rotation * Vec3::Y, hero.settings().radius);
     let mut down = Ray::new(frame.position + (view_up * lift).as_dvec3(), -view_up, SHADE_REACH);
     down.mask = hero.settings().mask;
-    let ground = run.world().scene().cast_ray(&down);
+    let ground = run.world().collision().cast_ray(&down);
     Subject {
         feet: frame.position,
         view_up,

@@ -1,10 +1,10 @@
 //! Which meshes the renderer holds. Each is sent when it is first drawn, and dropped once it has gone unused.
 
-use super::body::{self, Detail};
+use super::mannequin_mesh::{self, Detail};
+use super::primitives::Solid;
 use super::shading::{self, Shaded};
-use super::solids::Solid;
 use crate::draw::{DrawList, MeshHeader, Section};
-use crate::scenario::shapes::Mesh;
+use crate::scenario::piece_shapes::Mesh;
 use bytemuck::{bytes_of, cast_slice};
 use glam::Vec3;
 use std::sync::Arc;
@@ -81,7 +81,7 @@ impl Models {
             let meshes = match model {
                 Model::Solid(solid) => vec![solid.mesh()],
                 Model::Level(mesh) => shading::level(&mesh.positions, &mesh.indices),
-                Model::Mannequin(detail) => vec![body::mannequin(detail)],
+                Model::Mannequin(detail) => vec![mannequin_mesh::mannequin(detail)],
                 Model::Skin(meshes, _) => meshes.to_vec(),
             };
             let chunks = meshes.into_iter().map(|mesh| self.send(&mesh, list)).collect();

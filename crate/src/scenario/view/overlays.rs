@@ -1,7 +1,7 @@
 //! Lines over the picture that show what the controller does.
 
 use super::painter::{Painter, Pen};
-use super::{Moment, Overlays, palette, solver};
+use super::{Moment, Overlays, palette, solver_view};
 use crate::Pose;
 use crate::footing::{Mark, MarkKind};
 use glam::{DVec3, Vec3};
@@ -21,7 +21,7 @@ pub(super) fn draw(painter: &mut Painter, moment: Moment, overlays: Overlays) {
         painter.wire_capsule(body, hero.settings().radius, hero.height(), CAPSULE);
     }
     if overlays.solver {
-        solver::draw(painter, moment);
+        solver_view::draw(painter, moment);
     }
     if let (true, Ok(footing)) = (overlays.footing, moment.run.world().footing(hero.id())) {
         let frame = hero.pose(moment.alpha).rotation;

@@ -4,7 +4,7 @@ use super::lens::Lens;
 use super::light::{Cascade, shadow_passes};
 use super::models::{Model, Models};
 use super::palette::{Rgb, with_opacity};
-use super::solids::Solid;
+use super::primitives::Solid;
 use crate::Pose;
 use crate::draw::{Batch, CASCADES, DrawList, Finish, Frame, Instance, Line, Rows, Section, Surface};
 use glam::{DVec3, Mat3, Mat4, Vec3};

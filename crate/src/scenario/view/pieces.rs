@@ -2,10 +2,10 @@
 
 use super::models::Model;
 use super::painter::{Paint, Painter, Pen};
-use super::solids::Solid;
+use super::primitives::Solid;
 use super::{Moment, palette};
 use crate::draw::{Finish, Instance};
-use crate::scenario::shapes::Form;
+use crate::scenario::piece_shapes::Form;
 use crate::scenario::stage::Part;
 use crate::{FieldShape, Pose};
 use glam::{DVec3, Quat, Vec3};

@@ -1,7 +1,7 @@
 //! Figures made of overlay lines.
 
 use super::painter::{Painter, Pen};
-use super::solids::on_circle;
+use super::primitives::on_circle;
 use crate::Pose;
 use glam::{DVec3, Vec3};
 use std::f32::consts::{PI, TAU};

@@ -4,8 +4,8 @@
 //! so that a knee keeps its shape however far it bends. Only the trunk and the shoes blend between joints.
 
 use super::palette::{INK, Rgb, WHITE};
+use super::primitives::{Tubes, capsule_profile, on_circle};
 use super::shading::{BODY_CREASE, Shaded, smooth};
-use super::solids::{Tubes, capsule_profile, on_circle};
 use crate::draw::SkinVertex;
 use crate::footing::mannequin::{self, ARMS, LEGS};
 use glam::{Vec2, Vec3};

@@ -2,7 +2,7 @@
 
 use glam::{DVec3, Vec3};
 
-use super::collider::Placed;
+use super::collider::PlacedCollider;
 use crate::geometry::lanes::{Segment, each_lane};
 use crate::geometry::mesh::Mesh;
 use crate::geometry::round;
@@ -20,7 +20,7 @@ pub(crate) const CHARACTER: u32 = 1 << 31;
 /// The distance between convex shapes is a convex function of their offset, so `gap` never overstates the room:
 /// wherever it is positive, and all along a move between two such places, the capsule is clear of the primitive.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Touch {
+pub(crate) struct ContactPlane {
     /// From the primitive towards the capsule.
     pub normal: Vec3,
     pub offset: f32,
@@ -35,11 +35,11 @@ pub(crate) struct Touch {
     pub triangle: u32,
 }
 
-impl Touch {
+impl ContactPlane {
     /// The room left with the capsule at `place`.
     #[inline(always)]
-    pub fn gap(&self, place: Vec3) -> f32 {
-        self.normal.dot(place) + self.offset
+    pub fn gap(&self, position: Vec3) -> f32 {
+        self.normal.dot(position) + self.offset
     }
 
     #[inline(always)]
@@ -50,20 +50,20 @@ impl Touch {
 
 /// A capsule, and how far round it to look. Touches are measured from `origin`.
 #[derive(Clone, Copy)]
-pub(crate) struct Look {
+pub(crate) struct CapsuleQuery {
     pub origin: DVec3,
     /// The centre of the capsule's first sphere.
-    pub place: Vec3,
+    pub position: Vec3,
     /// From there to the centre of the other.
     pub axis: Vec3,
     pub radius: f32,
     pub reach: f32,
 }
 
-impl Look {
+impl CapsuleQuery {
     #[inline(always)]
     pub fn start(&self) -> DVec3 {
-        self.origin + self.place.as_dvec3()
+        self.origin + self.position.as_dvec3()
     }
 
     /// The centre and half extents of the box round all that it reaches.
@@ -73,20 +73,20 @@ impl Look {
     }
 
     #[inline(always)]
-    pub fn segment(&self, placed: &Placed) -> Segment {
+    pub fn segment(&self, placed: &PlacedCollider) -> Segment {
         placed.segment(self.start(), self.axis, self.radius + self.reach)
     }
 
     /// The touch of a round collider, if it is within reach.
-    pub fn round_touch(&self, placed: &Placed) -> Option<Touch> {
+    pub fn round_contact(&self, placed: &PlacedCollider) -> Option<ContactPlane> {
         let (start, run, radius) = placed.round(self.start())?;
         let (mine, its) = round::nearest(self.axis, start, run);
         let gap = mine.apart(its) - radius - self.radius;
         let normal = (mine - its).unit().unwrap_or(Vec3::Y);
-        (gap <= self.reach).then(|| Touch {
+        (gap <= self.reach).then(|| ContactPlane {
             normal,
-            offset: gap - normal.dot(self.place),
-            point: self.place + mine - normal * (gap + self.radius),
+            offset: gap - normal.dot(self.position),
+            point: self.position + mine - normal * (gap + self.radius),
             margin: 0.0,
             face: normal,
             owner: placed.slot(),
@@ -99,13 +99,13 @@ impl Look {
     /// Faces come first, and hide the triangles that lie behind their planes. That spares most edge tests, and
     /// leaves no inner edge to bump on.
     #[inline]
-    pub fn touch_mesh(
+    pub fn mesh_contacts(
         &self,
-        placed: &Placed,
+        placed: &PlacedCollider,
         mesh: &Mesh,
         segment: &Segment,
         packets: &mut [u32],
-        touches: &mut Vec<Touch>,
+        planes: &mut Vec<ContactPlane>,
     ) {
         let (scale, owner) = (placed.scale, placed.slot());
         let mut covers = [(Vec3::ZERO, 0.0); 3];
@@ -122,10 +122,10 @@ impl Look {
                     covering += 1;
                 }
                 let normal = placed.direction_to_world(normal);
-                touches.push(Touch {
+                planes.push(ContactPlane {
                     normal,
-                    offset: distance * scale - self.radius - normal.dot(self.place),
-                    point: self.place + placed.direction_to_world(point) * scale,
+                    offset: distance * scale - self.radius - normal.dot(self.position),
+                    point: self.position + placed.direction_to_world(point) * scale,
                     margin: max(faces.margin.as_array()[lane] * scale, 0.0),
                     face: normal,
                     owner,
@@ -151,10 +151,10 @@ impl Look {
                 let face = if !mesh.solid && face.dot(offset) < 0.0 { -face } else { face };
                 let normal = if distance > ON_AXIS { offset / distance } else { face.unit().unwrap_or(Vec3::Y) };
                 let normal = placed.direction_to_world(normal);
-                touches.push(Touch {
+                planes.push(ContactPlane {
                     normal,
-                    offset: distance * scale - self.radius - normal.dot(self.place),
-                    point: self.place + placed.direction_to_world(edges.point.lane(lane)) * scale,
+                    offset: distance * scale - self.radius - normal.dot(self.position),
+                    point: self.position + placed.direction_to_world(edges.point.lane(lane)) * scale,
                     margin: -1.0,
                     face: placed.direction_to_world(face),
                     owner,

@@ -3,14 +3,14 @@
 //! Each kind is numbered by itself, so a fixed collider has the same id in every world that adds the same fixed
 //! colliders, whatever else those worlds hold. That is what lets a server's snapshot fit a client.
 
-use super::collider::Placed;
+use super::collider::PlacedCollider;
 use crate::error::Result;
 use crate::slots::{ColliderId, Key, Slots};
 
 #[derive(Clone, Default)]
 pub(super) struct Registry {
-    pub fixed: Slots<Placed>,
-    pub kinematic: Slots<Placed>,
+    pub fixed: Slots<PlacedCollider>,
+    pub kinematic: Slots<PlacedCollider>,
 }
 
 fn within_kind(id: ColliderId) -> Key {
@@ -19,22 +19,22 @@ fn within_kind(id: ColliderId) -> Key {
 
 impl Registry {
     #[inline]
-    fn kind(&self, slot: usize) -> &Slots<Placed> {
+    fn kind(&self, slot: usize) -> &Slots<PlacedCollider> {
         if slot & 1 == 0 { &self.fixed } else { &self.kinematic }
     }
 
-    fn kind_mut(&mut self, slot: usize) -> &mut Slots<Placed> {
+    fn kind_mut(&mut self, slot: usize) -> &mut Slots<PlacedCollider> {
         if slot & 1 == 0 { &mut self.fixed } else { &mut self.kinematic }
     }
 
-    pub fn insert(&mut self, placed: Placed) -> Result<ColliderId> {
+    pub fn insert(&mut self, placed: PlacedCollider) -> Result<ColliderId> {
         let odd = usize::from(placed.kinematic);
         let id = |key: Key| ColliderId(key.with_index(2 * key.index() + odd));
         self.kind_mut(odd).insert(|key| placed.with_id(id(key))).map(id)
     }
 
     /// Stores a collider under the id that it had.
-    pub fn place(&mut self, placed: Placed) {
+    pub fn place(&mut self, placed: PlacedCollider) {
         self.kind_mut(placed.id.0.index()).place(within_kind(placed.id), placed);
     }
 
@@ -42,16 +42,16 @@ impl Registry {
         self.kind_mut(id.0.index()).remove(within_kind(id));
     }
 
-    pub fn get(&self, id: ColliderId) -> Option<&Placed> {
+    pub fn get(&self, id: ColliderId) -> Option<&PlacedCollider> {
         self.kind(id.0.index()).get(within_kind(id))
     }
 
-    pub fn get_mut(&mut self, id: ColliderId) -> Option<&mut Placed> {
+    pub fn get_mut(&mut self, id: ColliderId) -> Option<&mut PlacedCollider> {
         self.kind_mut(id.0.index()).get_mut(within_kind(id))
     }
 
     #[inline]
-    pub fn at(&self, slot: usize) -> Option<&Placed> {
+    pub fn at(&self, slot: usize) -> Option<&PlacedCollider> {
         self.kind(slot).at(slot / 2)
     }
 }

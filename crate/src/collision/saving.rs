@@ -1,23 +1,23 @@
-//! The scene's part of a snapshot: its moving colliders whole, and of the fixed ones only what was changed.
+//! The collision world's part of a snapshot: its moving colliders whole, and of the fixed ones only what was changed.
 
 use glam::Vec3;
 
-use super::collider::{Collider, ColliderOptions, Placed};
-use super::store::Scene;
+use super::collider::{Collider, ColliderOptions, PlacedCollider};
+use super::store::CollisionWorld;
 use crate::codec::{DAMAGED, Reader, Writer};
 use crate::error::{self, Error, Result};
 use crate::geometry::shape::Shape;
 use crate::math::Pose;
 use crate::slots::ColliderId;
 
-/// The part of a scene that a snapshot holds, read and checked but not yet in force.
-pub(crate) struct SavedScene {
-    kinematic: Vec<Placed>,
+/// The part of a collision world that a snapshot holds, read and checked but not yet in force.
+pub(crate) struct SavedColliders {
+    kinematic: Vec<PlacedCollider>,
     options: Vec<(usize, ColliderOptions)>,
     disturbed: bool,
 }
 
-impl Scene {
+impl CollisionWorld {
     pub fn write(&self, writer: &mut Writer) {
         writer.put(&self.fingerprint);
         writer.put(&self.disturbed);
@@ -37,18 +37,18 @@ impl Scene {
                 placed.shape.write(writer);
                 writer.put(&placed.scale);
                 writer.put(&placed.sensor);
-                [placed.pose, placed.previous, placed.shown].iter().for_each(|pose| writer.put(pose));
+                [placed.pose, placed.previous, placed.step_start].iter().for_each(|pose| writer.put(pose));
                 writer.put(&placed.target);
             }
         }
         writer.put(&None::<ColliderId>);
     }
 
-    pub fn read(&self, reader: &mut Reader) -> Result<SavedScene> {
+    pub fn read(&self, reader: &mut Reader) -> Result<SavedColliders> {
         if reader.get::<u64>()? != self.fingerprint {
             return Err(Error::Snapshot("was made for other static geometry"));
         }
-        let mut saved = SavedScene { kinematic: Vec::new(), options: Vec::new(), disturbed: reader.get()? };
+        let mut saved = SavedColliders { kinematic: Vec::new(), options: Vec::new(), disturbed: reader.get()? };
         let slots = 2 * (self.colliders.fixed.span() + reader.0.len());
         reader.get::<Vec<u8>>()?;
         while let Some(id) = reader.get::<Option<ColliderId>>()? {
@@ -67,11 +67,11 @@ impl Scene {
             let Pose { position, rotation } = pose;
             let collider =
                 Collider { position, rotation, scale: Vec3::splat(scale), kinematic, sensor, ..Collider::new(shape) };
-            let mut placed = Placed::new(&collider).map_err(|_| DAMAGED)?.with_id(id);
-            (placed.options, placed.previous, placed.shown, placed.target) =
+            let mut placed = PlacedCollider::new(&collider).map_err(|_| DAMAGED)?.with_id(id);
+            (placed.options, placed.previous, placed.step_start, placed.target) =
                 (options, reader.get()?, reader.get()?, reader.get()?);
             let in_order = saved.kinematic.last().is_none_or(|last| last.slot() < placed.slot());
-            let poses = [placed.previous, placed.shown].into_iter().chain(placed.target);
+            let poses = [placed.previous, placed.step_start].into_iter().chain(placed.target);
             if !in_order || poses.into_iter().any(|pose| pose.checked() != Ok(pose)) {
                 return Err(DAMAGED);
             }
@@ -80,7 +80,7 @@ impl Scene {
         Ok(saved)
     }
 
-    pub fn restore(&mut self, saved: SavedScene) {
+    pub fn restore(&mut self, saved: SavedColliders) {
         while let Some(&id) = self.kinematic.last() {
             if self.remove(id).is_err() {
                 self.kinematic.pop();

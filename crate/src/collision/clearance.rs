@@ -5,39 +5,41 @@ use std::cell::Cell;
 use glam::Vec3;
 use wide::f32x4;
 
-use super::collider::Placed;
-use super::nearby::Nearby;
+use super::candidates::Candidates;
+use super::collider::PlacedCollider;
+use super::contacts::{CapsuleQuery, FLUSH};
 use super::store::Group;
-use super::touch::{FLUSH, Look};
 use crate::geometry::lanes::each_lane;
 use crate::geometry::mesh::Mesh;
 use crate::geometry::shape::Form;
 use crate::math::min;
 
 /// A plane that a capsule stays before: its normal, and its height along that over the capsule's place.
-pub(crate) type Screen = (Vec3, f32);
+pub(crate) type CullPlane = (Vec3, f32);
 
-impl Nearby<'_> {
+impl Candidates<'_> {
     /// At most the gap to the nearest fixed collider, and at most the look's reach. What lies wholly behind one of
     /// the screens does not count.
-    pub fn room(&mut self, look: &Look, screens: &[Screen]) -> f32 {
-        let (scene, mut look) = (self.scene, *look);
-        let (centre, half_extents) = look.bounds();
-        scene.slots_in(Group::Fixed, centre, half_extents, &mut self.buffers.slots);
-        for placed in self.buffers.slots.iter().filter_map(|&slot| scene.at(slot)) {
-            look.reach = match &*placed.shape.form {
-                _ if look.reach <= 0.0 => break,
+    pub fn clearance(&mut self, query: &CapsuleQuery, culls: &[CullPlane]) -> f32 {
+        let (collision, mut query) = (self.collision, *query);
+        let (centre, half_extents) = query.bounds();
+        collision.slots_in(Group::Fixed, centre, half_extents, &mut self.buffers.slots);
+        for placed in self.buffers.slots.iter().filter_map(|&slot| collision.at(slot)) {
+            query.reach = match &*placed.shape.form {
+                _ if query.reach <= 0.0 => break,
                 _ if !placed.blocks(self.mask) => continue,
-                Form::Mesh(mesh) => min(look.reach, gap_to_mesh(&look, placed, mesh, screens)),
-                Form::Round { .. } => look.round_touch(placed).map_or(look.reach, |touch| touch.gap(look.place)),
+                Form::Mesh(mesh) => min(query.reach, gap_to_mesh(&query, placed, mesh, culls)),
+                Form::Round { .. } => {
+                    query.round_contact(placed).map_or(query.reach, |plane| plane.gap(query.position))
+                }
             };
         }
-        look.reach
+        query.reach
     }
 }
 
-fn gap_to_mesh(look: &Look, placed: &Placed, mesh: &Mesh, screens: &[Screen]) -> f32 {
-    let segment = look.segment(placed);
+fn gap_to_mesh(query: &CapsuleQuery, placed: &PlacedCollider, mesh: &Mesh, culls: &[CullPlane]) -> f32 {
+    let segment = query.segment(placed);
     let nearest = Cell::new(segment.reach.as_array()[0]);
     mesh.tree.packets(
         |node| {
@@ -47,7 +49,7 @@ fn gap_to_mesh(look: &Look, placed: &Placed, mesh: &Mesh, screens: &[Screen]) ->
             let packet = &mesh.packets[index];
             let distances = packet.least_distance(&segment);
             let mut lanes = distances.simd_lt(f32x4::splat(nearest.get())).to_bitmask();
-            for &(normal, height) in screens {
+            for &(normal, height) in culls {
                 if lanes != 0 {
                     let normal = placed.vector_to_shape(normal) * placed.scale;
                     lanes &= !packet.behind(&segment, normal, (height + FLUSH) / placed.scale);
@@ -56,5 +58,5 @@ fn gap_to_mesh(look: &Look, placed: &Placed, mesh: &Mesh, screens: &[Screen]) ->
             each_lane(lanes).for_each(|lane| nearest.set(min(nearest.get(), distances.as_array()[lane])));
         },
     );
-    nearest.get() * placed.scale - look.radius
+    nearest.get() * placed.scale - query.radius
 }

@@ -1,10 +1,10 @@
-//! One character's view of the scene during a step: the primitives near it, found once and reused.
+//! One character's view of the collision world during a step: the primitives near it, found once and reused.
 
 use glam::{DVec3, Vec3};
 
-use super::collider::Placed;
-use super::store::{Group, Scene};
-use super::touch::{Look, Touch};
+use super::collider::PlacedCollider;
+use super::contacts::{CapsuleQuery, ContactPlane};
+use super::store::{CollisionWorld, Group};
 use crate::geometry::lanes::{Segment, each_lane};
 use crate::geometry::shape::Form;
 use crate::math::Measure;
@@ -16,16 +16,16 @@ const CAPACITY: usize = 96;
 
 /// The fixed geometry within a box. It affects speed only: a look gives the same touches with any list.
 #[derive(Clone, Debug)]
-pub(crate) struct NearList {
+pub(crate) struct CandidateCache {
     centre: DVec3,
     half_extents: Vec3,
     revision: u64,
     len: usize,
-    /// For each collider, its slot with the number of its twigs in the top ten bits, and then those twigs.
+    /// For each collider, its slot with the number of its leaves in the top ten bits, and then those leaves.
     entries: [u32; CAPACITY],
 }
 
-impl Default for NearList {
+impl Default for CandidateCache {
     fn default() -> Self {
         Self { centre: DVec3::ZERO, half_extents: Vec3::NEG_ONE, revision: 0, len: 0, entries: [0; CAPACITY] }
     }
@@ -40,18 +40,18 @@ pub(crate) struct Buffers {
 
 impl Default for Buffers {
     fn default() -> Self {
-        Self { slots: roomy(), packets: roomy() }
+        Self { slots: scratch_list(), packets: scratch_list() }
     }
 }
 
 /// A list that only very dense geometry will make grow.
-pub(crate) fn roomy<T>() -> Vec<T> {
+pub(crate) fn scratch_list<T>() -> Vec<T> {
     Vec::with_capacity(256)
 }
 
 /// Which colliders count.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Among {
+pub(crate) enum Filter {
     All,
     /// All but the moving colliders from this slot on that have moved in this step.
     SettledBefore(u32),
@@ -60,52 +60,54 @@ pub(crate) enum Among {
     Fixed,
 }
 
-pub(crate) struct Nearby<'a> {
-    pub scene: &'a Scene,
-    pub list: &'a mut NearList,
+pub(crate) struct Candidates<'a> {
+    pub collision: &'a CollisionWorld,
+    pub cache: &'a mut CandidateCache,
     pub buffers: &'a mut Buffers,
     pub mask: u32,
-    pub among: Among,
+    pub filter: Filter,
     /// Which way the character is going, so that a new list can lean that way.
     pub heading: Vec3,
 }
 
-impl Nearby<'_> {
+impl Candidates<'_> {
     /// Whether a collider can block the character.
     #[inline]
-    pub fn admits(&self, placed: &Placed) -> bool {
+    pub fn admits(&self, placed: &PlacedCollider) -> bool {
         placed.blocks(self.mask)
-            && match self.among {
-                Among::All => true,
-                Among::SettledBefore(slot) => placed.slot() < slot || !placed.moved(),
-                Among::Only(slot) => placed.slot() == slot,
-                Among::Fixed => !placed.kinematic,
+            && match self.filter {
+                Filter::All => true,
+                Filter::SettledBefore(slot) => placed.slot() < slot || !placed.moved(),
+                Filter::Only(slot) => placed.slot() == slot,
+                Filter::Fixed => !placed.kinematic,
             }
     }
 
     /// Adds a touch for everything within a look's reach, and tells whether any of that may be one-way.
     #[inline]
-    pub fn touch(&mut self, look: &Look, touches: &mut Vec<Touch>) -> bool {
+    pub fn collect_contacts(&mut self, query: &CapsuleQuery, planes: &mut Vec<ContactPlane>) -> bool {
         let mut one_way = false;
-        self.each(look, |placed, segment, packets| {
+        self.each(query, |placed, segment, packets| {
             one_way |= placed.options.one_way;
             match &*placed.shape.form {
-                Form::Mesh(mesh) => look.touch_mesh(placed, mesh, segment, packets, touches),
-                Form::Round { .. } => touches.extend(look.round_touch(placed)),
+                Form::Mesh(mesh) => query.mesh_contacts(placed, mesh, segment, packets, planes),
+                Form::Round { .. } => planes.extend(query.round_contact(placed)),
             }
         });
         one_way
     }
 
     /// The first surface on the way from `start` to `start + run`: the share of the way, its normal and its slot.
-    pub fn ray(&mut self, start: DVec3, run: Vec3) -> Option<(f32, Vec3, u32)> {
+    pub fn raycast(&mut self, start: DVec3, run: Vec3) -> Option<(f32, Vec3, u32)> {
         /// Widens a ray's box, in metres, so that one along a seam finds both sides.
         const WIDTH: f32 = 1e-3;
         let mut first: Option<(f32, Vec3, u32)> = None;
-        let look = Look { origin: start, place: Vec3::ZERO, axis: run, radius: 0.0, reach: WIDTH };
-        self.each(&look, |placed, segment, packets| {
+        let query = CapsuleQuery { origin: start, position: Vec3::ZERO, axis: run, radius: 0.0, reach: WIDTH };
+        self.each(&query, |placed, segment, packets| {
             let packets = packets.iter().map(|&packet| packet as usize);
-            let Some((share, normal)) = super::casts::pierce(placed, start, run, segment, packets) else { return };
+            let Some((share, normal)) = super::casts::intersect_segment(placed, start, run, segment, packets) else {
+                return;
+            };
             let passes = placed.options.one_way && placed.direction_to_world(Vec3::Y).dot(run) > -0.5 * run.norm();
             if !passes && first.is_none_or(|first| share < first.0) {
                 first = Some((share, normal, placed.slot()));
@@ -116,50 +118,50 @@ impl Nearby<'_> {
 
     /// Visits each collider near a look, in a fixed order, with its packets that are.
     #[inline(always)]
-    fn each(&mut self, look: &Look, mut visit: impl FnMut(&Placed, &Segment, &mut [u32])) {
-        let scene = self.scene;
-        let (centre, half_extents) = look.bounds();
-        let listed = self.list.revision == scene.revision
-            && ((centre - self.list.centre).as_vec3().abs() + half_extents).cmple(self.list.half_extents).all();
+    fn each(&mut self, query: &CapsuleQuery, mut visit: impl FnMut(&PlacedCollider, &Segment, &mut [u32])) {
+        let collision = self.collision;
+        let (centre, half_extents) = query.bounds();
+        let listed = self.cache.revision == collision.revision
+            && ((centre - self.cache.centre).as_vec3().abs() + half_extents).cmple(self.cache.half_extents).all();
         if !listed {
             self.gather(centre, half_extents);
         }
 
         // The list serves the fixed colliders, unless it overflowed; the rest are searched for.
-        let overflowed = self.list.len > CAPACITY;
-        let listed = if overflowed { 0 } else { self.list.len };
-        let mut searches = [overflowed.then_some(Group::Fixed), scene.has(Group::Moving).then_some(Group::Moving)]
+        let overflowed = self.cache.len > CAPACITY;
+        let listed = if overflowed { 0 } else { self.cache.len };
+        let mut searches = [overflowed.then_some(Group::Fixed), collision.has(Group::Moving).then_some(Group::Moving)]
             .into_iter()
             .flatten();
         let (mut entry, mut found) = (0, 0);
         self.buffers.slots.clear();
         loop {
-            let (slot, twigs) = if entry < listed {
+            let (slot, leaves) = if entry < listed {
                 let first = entry + 1;
-                let header = self.list.entries[entry];
+                let header = self.cache.entries[entry];
                 entry = first + (header >> 22) as usize;
                 (header & 0x3f_ffff, Some(first..entry))
             } else if let Some(&slot) = self.buffers.slots.get(found) {
                 found += 1;
                 (slot, None)
             } else if let Some(group) = searches.next() {
-                scene.slots_in(group, centre, half_extents, &mut self.buffers.slots);
+                collision.slots_in(group, centre, half_extents, &mut self.buffers.slots);
                 found = 0;
                 continue;
             } else {
                 return;
             };
-            let Some(placed) = scene.at(slot).filter(|placed| self.admits(placed)) else { continue };
-            let segment = look.segment(placed);
+            let Some(placed) = collision.at(slot).filter(|placed| self.admits(placed)) else { continue };
+            let segment = query.segment(placed);
             let packets = &mut self.buffers.packets;
             packets.clear();
             if let Form::Mesh(mesh) = &*placed.shape.form {
-                match twigs {
-                    Some(twigs) => {
-                        for &twig in &self.list.entries[twigs] {
-                            let node = &mesh.tree.nodes[twig as usize];
+                match leaves {
+                    Some(leaves) => {
+                        for &leaf in &self.cache.entries[leaves] {
+                            let node = &mesh.tree.nodes[leaf as usize];
                             each_lane(segment.reaches(node.min, node.max))
-                                .for_each(|lane| packets.push(4 * twig + lane as u32));
+                                .for_each(|lane| packets.push(4 * leaf + lane as u32));
                         }
                     }
                     None => search_mesh(placed, &segment, packets),
@@ -174,39 +176,39 @@ impl Nearby<'_> {
 
     #[inline(never)]
     fn gather(&mut self, centre: DVec3, half_extents: Vec3) {
-        let (scene, list) = (self.scene, &mut *self.list);
-        list.centre = centre + (self.heading.unit_or_zero() * (0.7 * SPARE)).as_dvec3();
-        list.half_extents = half_extents + SPARE;
-        list.revision = scene.revision;
-        list.len = 0;
-        scene.slots_in(Group::Fixed, list.centre, list.half_extents, &mut self.buffers.slots);
-        for placed in self.buffers.slots.iter().filter_map(|&slot| scene.at(slot)) {
-            let header = list.len;
-            list.len += 1;
+        let (collision, cache) = (self.collision, &mut *self.cache);
+        cache.centre = centre + (self.heading.unit_or_zero() * (0.7 * SPARE)).as_dvec3();
+        cache.half_extents = half_extents + SPARE;
+        cache.revision = collision.revision;
+        cache.len = 0;
+        collision.slots_in(Group::Fixed, cache.centre, cache.half_extents, &mut self.buffers.slots);
+        for placed in self.buffers.slots.iter().filter_map(|&slot| collision.at(slot)) {
+            let header = cache.len;
+            cache.len += 1;
             if let Form::Mesh(mesh) = &*placed.shape.form {
-                let region = placed.region(list.centre, list.half_extents);
-                mesh.tree.twigs(
+                let region = placed.region(cache.centre, cache.half_extents);
+                mesh.tree.leaves(
                     |node| region.reaches(node.min, node.max),
-                    |twig, _| {
-                        list.entries[list.len.min(CAPACITY - 1)] = twig;
-                        list.len += 1;
+                    |leaf, _| {
+                        cache.entries[cache.len.min(CAPACITY - 1)] = leaf;
+                        cache.len += 1;
                     },
                 );
-                if list.len == header + 1 {
-                    list.len = header;
+                if cache.len == header + 1 {
+                    cache.len = header;
                     continue;
                 }
             }
-            if list.len > CAPACITY {
+            if cache.len > CAPACITY {
                 return;
             }
-            list.entries[header] = ((list.len - header - 1) as u32) << 22 | placed.slot();
+            cache.entries[header] = ((cache.len - header - 1) as u32) << 22 | placed.slot();
         }
     }
 }
 
 #[inline(never)]
-pub(super) fn search_mesh(placed: &Placed, segment: &Segment, packets: &mut Vec<u32>) {
+pub(super) fn search_mesh(placed: &PlacedCollider, segment: &Segment, packets: &mut Vec<u32>) {
     if let Form::Mesh(mesh) = &*placed.shape.form {
         mesh.tree.packets(|node| segment.reaches(node.min, node.max), |packet| packets.push(packet as u32));
     }

@@ -87,9 +87,9 @@ pub struct ColliderOptions {
 
 fields!(ColliderOptions { align, one_way, conveyor, layers });
 
-/// A collider in a scene.
+/// A collider in a collision world.
 #[derive(Clone, Debug)]
-pub(crate) struct Placed {
+pub(crate) struct PlacedCollider {
     pub id: ColliderId,
     pub shape: Shape,
     pub scale: f32,
@@ -102,7 +102,7 @@ pub(crate) struct Placed {
     /// Where it was before it last moved within a step.
     pub previous: Pose,
     /// Where it was when the last step began.
-    pub shown: Pose,
+    pub step_start: Pose,
     /// Where it has been asked to go.
     pub target: Option<Pose>,
     /// Whether that was asked before an `advance` began, and so is spread over all of its steps.
@@ -115,7 +115,7 @@ pub(crate) struct Placed {
     matrix: Mat3,
 }
 
-impl Placed {
+impl PlacedCollider {
     pub fn new(collider: &Collider) -> Result<Self> {
         let pose = Pose::new(collider.position, collider.rotation).checked()?;
         let (shape, scale) = collider.shape.scaled(collider.scale)?;
@@ -132,7 +132,7 @@ impl Placed {
             first_options: options,
             pose,
             previous: pose,
-            shown: pose,
+            step_start: pose,
             target: None,
             spread: false,
             turned: false,
@@ -165,7 +165,7 @@ impl Placed {
     }
 
     /// How far its last move took a point that it holds.
-    pub fn carry(&self, point: DVec3) -> Vec3 {
+    pub fn displacement_at(&self, point: DVec3) -> Vec3 {
         if self.moved() { (self.pose.to_world(self.previous.to_local(point)) - point).as_vec3() } else { Vec3::ZERO }
     }
 

@@ -3,17 +3,17 @@
 use glam::{DVec3, Vec3};
 use parry3d::bounding_volume::BoundingVolume;
 
-use super::collider::{Placed, bounds};
-use super::store::{Group, Scene};
-use super::touch::Look;
+use super::collider::{PlacedCollider, bounds};
+use super::contacts::CapsuleQuery;
+use super::store::{CollisionWorld, Group};
 use crate::geometry::kernel::Packet;
 use crate::geometry::lanes::{Segment, each_lane};
 use crate::geometry::shape::Form;
 use crate::slots::ColliderId;
 
-impl Scene {
-    /// Visits the solid colliders whose boxes meet a box. The order depends on the scene's history.
-    pub fn solids_in(&self, centre: DVec3, half_extents: Vec3, mask: u32, found: &mut dyn FnMut(&Placed)) {
+impl CollisionWorld {
+    /// Visits the solid colliders whose boxes meet a box. The order depends on the collision world's history.
+    pub fn solids_in(&self, centre: DVec3, half_extents: Vec3, mask: u32, found: &mut dyn FnMut(&PlacedCollider)) {
         let bounds = bounds(centre, half_extents);
         for group in [Group::Fixed, Group::Moving] {
             self.search(group, |other| other.intersects(&bounds), &mut |placed| {
@@ -25,8 +25,8 @@ impl Scene {
     }
 
     /// Whether a solid collider that can move may be within a look's reach.
-    pub fn meets_moving(&self, look: &Look, mask: u32) -> bool {
-        let ((centre, half_extents), mut meets) = (look.bounds(), false);
+    pub fn meets_moving(&self, query: &CapsuleQuery, mask: u32) -> bool {
+        let ((centre, half_extents), mut meets) = (query.bounds(), false);
         let bounds = bounds(centre, half_extents);
         self.search(Group::Moving, |other| other.intersects(&bounds), &mut |placed| {
             meets |= placed.blocks(mask) && placed.swept_meets(centre, half_extents);
@@ -53,7 +53,7 @@ impl Scene {
         centre: DVec3,
         half_extents: Vec3,
         mask: u32,
-        each: &mut dyn FnMut(&Placed, [Vec3; 3], f32),
+        each: &mut dyn FnMut(&PlacedCollider, [Vec3; 3], f32),
     ) {
         self.solids_in(centre, half_extents, mask, &mut |placed| match placed.round(centre) {
             Some((start, run, radius)) => each(placed, [start, start + run, start + run], radius),
@@ -78,11 +78,11 @@ impl Scene {
 }
 
 /// A triangle's corners along the world's axes, measured from a segment's start.
-pub(super) fn corners(placed: &Placed, packet: &Packet, lane: usize, from: &Segment) -> [Vec3; 3] {
+pub(super) fn corners(placed: &PlacedCollider, packet: &Packet, lane: usize, from: &Segment) -> [Vec3; 3] {
     packet.corners.map(|corner| placed.direction_to_world(from.relative(corner).lane(lane)) * placed.scale)
 }
 
-impl Placed {
+impl PlacedCollider {
     /// Visits its triangles near a box, measured from the box's centre.
     pub fn triangles_in(&self, centre: DVec3, half_extents: Vec3, each: &mut dyn FnMut([Vec3; 3])) {
         let Form::Mesh(mesh) = &*self.shape.form else { return };
@@ -105,9 +105,9 @@ impl Placed {
 
     /// Whether a capsule meets it, or is inside it.
     pub fn overlaps(&self, start: DVec3, axis: Vec3, radius: f32) -> bool {
-        let look = Look { origin: start, place: Vec3::ZERO, axis, radius, reach: 0.0 };
-        let Form::Mesh(mesh) = &*self.shape.form else { return look.round_touch(self).is_some() };
-        let segment = look.segment(self);
+        let query = CapsuleQuery { origin: start, position: Vec3::ZERO, axis, radius, reach: 0.0 };
+        let Form::Mesh(mesh) = &*self.shape.form else { return query.round_contact(self).is_some() };
+        let segment = query.segment(self);
         let mut meets = self.encloses(start, axis);
         mesh.tree.packets(
             |node| segment.reaches(node.min, node.max),

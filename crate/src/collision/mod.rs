@@ -1,14 +1,14 @@
 //! The colliders, and the one interface through which movers, footing and the camera see them.
 
+pub(crate) mod candidates;
 mod casts;
+pub(crate) mod clearance;
 pub(crate) mod collider;
-pub(crate) mod nearby;
+pub(crate) mod contacts;
 mod overlaps;
 pub(crate) mod query;
 mod registry;
-pub(crate) mod room;
 mod saving;
 mod store;
-pub(crate) mod touch;
 
-pub(crate) use store::{Group, Scene};
+pub(crate) use store::{CollisionWorld, Group};

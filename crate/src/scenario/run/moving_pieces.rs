@@ -6,7 +6,7 @@ use super::Run;
 use crate::{
     Pose,
     math::turn,
-    scenario::{controls::Record, error::Result, motion, stage::Part},
+    scenario::{controls::Record, error::Result, platform_motion, stage::Part},
 };
 
 impl Run {
@@ -56,7 +56,7 @@ impl Run {
     fn scripted_pose(&self, part: &Part, placement: Pose, ticks: f64) -> Pose {
         let ticks = (f64::from(self.progress.tick - self.progress.motion_began) + ticks).max(0.0);
         let local = match &self.scenario.pieces[part.piece].motion {
-            Some(motion) => motion::pose_at(motion, part.rest, ticks / f64::from(self.scenario.step_rate())),
+            Some(motion) => platform_motion::pose_at(motion, part.rest, ticks / f64::from(self.scenario.step_rate())),
             None => part.rest,
         };
         Pose::new(placement.to_world(local.position), placement.rotation * local.rotation)

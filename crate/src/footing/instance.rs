@@ -2,16 +2,16 @@
 
 use super::animator::{Animator, Situation};
 use super::blend::{Blend, Layer, Pace};
-use super::body::Body;
+use super::character_motion::Body;
 use super::ground::{Ground, Slice, carried};
 use super::marks::Mark;
 use super::rig::FITTED_HEIGHT;
 use super::solver::{Animated, Solver, place};
 use super::transform::{level, mix, tidy, wrap, wrap_signed};
 use super::{Playing, Rig, Role, Stages, Transform};
+use crate::collision::CollisionWorld;
 use crate::error::Error;
 use crate::math::Pose;
-use crate::scene::Scene;
 use glam::{DVec3, Mat4, Vec4};
 
 /// Seconds. Speeds are found by dividing by a step, and after a long pause nothing is left to blend from.
@@ -58,7 +58,7 @@ pub struct Leg {
 }
 
 impl Footing {
-    pub(crate) fn new(rig: Rig, scene: &Scene, body: &Body) -> Self {
+    pub(crate) fn new(rig: Rig, collision: &CollisionWorld, body: &Body) -> Self {
         let mut footing = Self {
             solver: Solver::new(&rig.0),
             animator: Animator::default(),
@@ -74,7 +74,7 @@ impl Footing {
             marks: None,
             rig,
         };
-        footing.step(scene, body, 1.0 / 60.0);
+        footing.step(collision, body, 1.0 / 60.0);
         footing
     }
 
@@ -156,11 +156,11 @@ impl Footing {
     }
 
     /// Animates the rig for one step, unless another engine does.
-    pub(crate) fn step(&mut self, scene: &Scene, body: &Body, dt: f32) {
+    pub(crate) fn step(&mut self, collision: &CollisionWorld, body: &Body, dt: f32) {
         if !self.foreign {
             core::mem::swap(&mut self.previous, &mut self.current);
             self.current.copy_from_slice(&self.rig.0.rest);
-            self.update(scene, body, body.root, dt);
+            self.update(collision, body, body.root, dt);
             if self.solver.travel.fresh {
                 self.previous.copy_from_slice(&self.current);
             }
@@ -170,7 +170,7 @@ impl Footing {
     /// Corrects another engine's pose. `body` is as it is drawn, `alpha` of the way through the last step.
     pub(crate) fn correct(
         &mut self,
-        scene: &Scene,
+        collision: &CollisionWorld,
         body: &Body,
         pose: &mut [Transform],
         playing: &[Playing],
@@ -186,9 +186,9 @@ impl Footing {
         self.remove_root_motion();
         // The scene is as it is at the end of the step, so the body is carried there by its platform.
         let platform =
-            body.ground_collider.and_then(|collider| scene.previous_pose(collider).zip(scene.pose(collider)));
+            body.ground_collider.and_then(|collider| collision.previous_pose(collider).zip(collision.pose(collider)));
         let ahead = platform.map_or(body.root, |(before, after)| carried(body.root, before.lerp(after, alpha), after));
-        self.update(scene, body, ahead, elapsed);
+        self.update(collision, body, ahead, elapsed);
         self.rig.0.solved.iter().for_each(|&joint| pose[joint] = self.current[joint]);
         Ok(())
     }
@@ -256,12 +256,12 @@ impl Footing {
     }
 
     /// `frame` is the model's frame against the scene as it is now.
-    fn update(&mut self, scene: &Scene, body: &Body, frame: Pose, dt: f32) {
+    fn update(&mut self, collision: &CollisionWorld, body: &Body, frame: Pose, dt: f32) {
         let (rig, dt) = (&*self.rig.0, dt.clamp(STEP_RANGE.0, STEP_RANGE.1));
         (self.root, self.size) = (body.root, if rig.fitted { body.full_height / FITTED_HEIGHT } else { 1.0 });
         self.marks.iter_mut().for_each(Vec::clear);
         let mut ground =
-            Ground { scene, root: frame, mask: body.mask, slice: &mut self.slice, marks: self.marks.as_mut() };
+            Ground { collision, root: frame, mask: body.mask, slice: &mut self.slice, marks: self.marks.as_mut() };
         let (solver, leg) = (&mut self.solver, rig.leg * self.size);
         solver.sense(body, &mut ground, leg, dt);
 

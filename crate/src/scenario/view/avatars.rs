@@ -4,7 +4,7 @@ use super::Moment;
 use super::figures::Figures;
 use super::painter::{Paint, Painter};
 use super::palette::{self, Rgb};
-use super::solids::Solid;
+use super::primitives::Solid;
 use crate::draw::Batch;
 use crate::{Character, Pose};
 use glam::Vec3;

@@ -7,11 +7,11 @@ use parry3d::query::details::cast_shapes_support_map_support_map;
 use parry3d::shape::{Capsule, SupportMap, Triangle};
 use wide::f32x4;
 
-use super::collider::Placed;
+use super::collider::PlacedCollider;
+use super::contacts::CapsuleQuery;
 use super::overlaps::corners;
 use super::query::{Hit, Ray};
-use super::store::{Group, Scene};
-use super::touch::Look;
+use super::store::{CollisionWorld, Group};
 use crate::geometry::kernel::Packet;
 use crate::geometry::lanes::{Segment, Vec3x4, each_lane};
 use crate::geometry::mesh::Mesh;
@@ -27,8 +27,8 @@ const ROUNDS: usize = 24;
 const PARALLEL: f32 = 1e-5;
 
 /// The first of some packets, or the round shape, that a segment passes through: the share of its run, and the normal.
-pub(super) fn pierce(
-    placed: &Placed,
+pub(super) fn intersect_segment(
+    placed: &PlacedCollider,
     start: DVec3,
     run: Vec3,
     segment: &Segment,
@@ -60,13 +60,13 @@ pub(super) fn pierce(
 }
 
 /// A box moving along a line, for testing against other boxes.
-struct Sweep {
+struct SweptBox {
     origin: Vec3x4,
     inverse: Vec3x4,
     half_extents: Vec3x4,
 }
 
-impl Sweep {
+impl SweptBox {
     fn new(origin: DVec3, direction: Vec3, half_extents: Vec3) -> Self {
         let inverse = direction.map(|part| 1.0 / if part.abs() < 1e-12 { 1e-12 } else { part });
         let half_extents = half_extents + (origin.abs().max_element() as f32 * 4.0 * f32::EPSILON + 1e-3);
@@ -144,21 +144,21 @@ impl SupportMap for Hull<'_> {
     }
 }
 
-impl Scene {
+impl CollisionWorld {
     /// Offers `test` each packet (or round shape) near the path of a ball, with the distance to beat.
-    fn cast(&self, ray: &Ray, radius: f32, test: &dyn Fn(&Placed, usize, f32) -> Option<Found>) -> Option<Hit> {
+    fn cast(&self, ray: &Ray, radius: f32, test: &dyn Fn(&PlacedCollider, usize, f32) -> Option<Found>) -> Option<Hit> {
         let mut best: Option<Hit> = None;
         let limit = std::cell::Cell::new(ray.max_distance);
-        let path = Sweep::new(ray.origin, ray.direction, Vec3::splat(radius));
+        let path = SweptBox::new(ray.origin, ray.direction, Vec3::splat(radius));
         let near = |other: &Aabb| {
             path.meets(&Node { min: Vec3x4::splat(other.mins), max: Vec3x4::splat(other.maxs) }, limit.get()) != 0
         };
-        let mut visit = |placed: &Placed| {
+        let mut visit = |placed: &PlacedCollider| {
             let mut offer = |packet: usize| {
                 let Some((distance, point, normal, surface_normal)) = test(placed, packet, ray.max_distance) else {
                     return;
                 };
-                // The lower slot wins a tie, since the order of visits depends on the scene's history.
+                // The lower slot wins a tie, since the order of visits depends on the collision world's history.
                 if best.is_none_or(|best| (distance, placed.id.0.index()) < (best.distance, best.collider.0.index())) {
                     best = Some(Hit {
                         distance,
@@ -174,7 +174,7 @@ impl Scene {
                 _ if !placed.blocks(ray.mask) => {}
                 Form::Round { .. } => offer(0),
                 Form::Mesh(mesh) => {
-                    let path = Sweep::new(
+                    let path = SweptBox::new(
                         placed.point_to_shape(ray.origin),
                         placed.vector_to_shape(ray.direction),
                         Vec3::splat(radius / placed.scale),
@@ -191,17 +191,22 @@ impl Scene {
     pub fn cast_ray(&self, ray: &Ray) -> Option<Hit> {
         self.cast(ray, 0.0, &|placed, packet, limit| {
             let run = ray.direction * limit;
-            let (share, normal) =
-                pierce(placed, ray.origin, run, &placed.segment(ray.origin, run, 0.0), [packet].into_iter())?;
+            let (share, normal) = intersect_segment(
+                placed,
+                ray.origin,
+                run,
+                &placed.segment(ray.origin, run, 0.0),
+                [packet].into_iter(),
+            )?;
             Some((share * limit, run * share, normal, normal))
         })
     }
 
     /// Casts a capsule that is centred on the ray. One that starts in an overlap hits at once, unless it is leaving.
     pub fn cast_capsule(&self, ray: &Ray, half_axis: Vec3, radius: f32) -> Option<Hit> {
-        let look = |distance: f32| Look {
+        let query = |distance: f32| CapsuleQuery {
             origin: ray.origin,
-            place: ray.direction * distance - half_axis,
+            position: ray.direction * distance - half_axis,
             axis: half_axis * 2.0,
             radius,
             reach: f32::INFINITY,
@@ -209,18 +214,18 @@ impl Scene {
         self.cast(ray, radius + half_axis.length(), &|placed, packet, limit| {
             let Form::Mesh(mesh) = &*placed.shape.form else {
                 return advance(ray.direction, limit, |distance| {
-                    let look = look(distance);
-                    look.round_touch(placed).map_or(Found::default(), |touch| {
-                        (touch.gap(look.place), touch.point, touch.normal, touch.face)
+                    let query = query(distance);
+                    query.round_contact(placed).map_or(Found::default(), |plane| {
+                        (plane.gap(query.position), plane.point, plane.normal, plane.face)
                     })
                 });
             };
             let to_lane = |lane: usize| {
                 advance(ray.direction, limit, |distance| {
-                    let look = look(distance);
-                    let (apart, point, normal, face) = measure(&mesh.packets[packet], lane, &look.segment(placed));
+                    let query = query(distance);
+                    let (apart, point, normal, face) = measure(&mesh.packets[packet], lane, &query.segment(placed));
                     let [point, normal, face] = [point, normal, face].map(|vector| placed.direction_to_world(vector));
-                    (apart * placed.scale - radius, look.place + point * placed.scale, normal, face)
+                    (apart * placed.scale - radius, query.position + point * placed.scale, normal, face)
                 })
             };
             each_lane(mesh.lanes(packet)).filter_map(to_lane).reduce(|a, b| if b.0 < a.0 { b } else { a })

@@ -4,7 +4,7 @@ use glam::{DVec3, Vec3};
 use parry3d::bounding_volume::{Aabb, BoundingVolume};
 use parry3d::partitioning::{Bvh, TraversalAction};
 
-use super::collider::{Collider, ColliderOptions, Placed};
+use super::collider::{Collider, ColliderOptions, PlacedCollider};
 use super::registry::Registry;
 use crate::error::{self, Error, Result, require};
 use crate::math::Pose;
@@ -23,7 +23,7 @@ pub(crate) enum Group {
 }
 
 impl Group {
-    fn of(placed: &Placed) -> Self {
+    fn of(placed: &PlacedCollider) -> Self {
         match (placed.sensor, placed.kinematic) {
             (true, _) => Self::Sensors,
             (false, true) => Self::Moving,
@@ -33,7 +33,7 @@ impl Group {
 }
 
 #[derive(Clone, Default)]
-pub(crate) struct Scene {
+pub(crate) struct CollisionWorld {
     pub(super) colliders: Registry,
     trees: [Bvh; 3],
     pub(super) kinematic: Vec<ColliderId>,
@@ -46,9 +46,9 @@ pub(crate) struct Scene {
     pub disturbed: bool,
 }
 
-impl Scene {
+impl CollisionWorld {
     pub fn add(&mut self, collider: &Collider) -> Result<ColliderId> {
-        let placed = Placed::new(collider)?;
+        let placed = PlacedCollider::new(collider)?;
         let id = self.colliders.insert(placed)?;
         self.enter(id);
         Ok(id)
@@ -64,7 +64,7 @@ impl Scene {
         let pose = pose.checked()?;
         self.change(id, |placed| {
             placed.set_pose(pose);
-            (placed.previous, placed.shown, placed.target) = (pose, pose, None);
+            (placed.previous, placed.step_start, placed.target) = (pose, pose, None);
         })
     }
 
@@ -93,7 +93,7 @@ impl Scene {
             let Some(placed) = self.colliders.get_mut(id) else { continue };
             placed.previous = placed.pose;
             if starts_step {
-                placed.shown = placed.pose;
+                placed.step_start = placed.pose;
             }
             let Some(target) = placed.target else { continue };
             let slices_left = if placed.spread { in_step + later } else { in_step };
@@ -114,7 +114,7 @@ impl Scene {
         }
     }
 
-    fn change(&mut self, id: ColliderId, change: impl FnOnce(&mut Placed)) -> Result<()> {
+    fn change(&mut self, id: ColliderId, change: impl FnOnce(&mut PlacedCollider)) -> Result<()> {
         self.leave(id)?;
         self.colliders.get_mut(id).map(change);
         self.enter(id);
@@ -149,12 +149,12 @@ impl Scene {
         Ok(())
     }
 
-    pub fn get(&self, id: ColliderId) -> Result<&Placed> {
+    pub fn get(&self, id: ColliderId) -> Result<&PlacedCollider> {
         self.colliders.get(id).ok_or(GONE)
     }
 
     #[inline]
-    pub fn at(&self, slot: u32) -> Option<&Placed> {
+    pub fn at(&self, slot: u32) -> Option<&PlacedCollider> {
         self.colliders.at(slot as usize)
     }
 
@@ -164,7 +164,7 @@ impl Scene {
 
     /// Where a collider was when the last step began.
     pub fn previous_pose(&self, id: ColliderId) -> Option<Pose> {
-        self.colliders.get(id).map(|placed| placed.shown)
+        self.colliders.get(id).map(|placed| placed.step_start)
     }
 
     /// The velocity of a conveyor's surface, in the world.
@@ -181,8 +181,8 @@ impl Scene {
         !self.trees[group as usize].is_empty()
     }
 
-    /// Visits the colliders whose boxes pass a test. The order depends on the scene's history.
-    pub fn search(&self, group: Group, test: impl Fn(&Aabb) -> bool, found: &mut dyn FnMut(&Placed)) {
+    /// Visits the colliders whose boxes pass a test. The order depends on the collision world's history.
+    pub fn search(&self, group: Group, test: impl Fn(&Aabb) -> bool, found: &mut dyn FnMut(&PlacedCollider)) {
         self.trees[group as usize].traverse(|node| {
             if !test(&node.aabb()) {
                 return TraversalAction::Prune;
@@ -203,7 +203,7 @@ impl Scene {
 }
 
 /// Keeps a moving collider's box in its tree round its last move.
-fn refit(trees: &mut [Bvh; 3], placed: &Placed) {
+fn refit(trees: &mut [Bvh; 3], placed: &PlacedCollider) {
     let swept = placed.swept();
     let tree = &mut trees[Group::of(placed) as usize];
     if !tree.leaf_node(placed.slot()).is_some_and(|leaf| leaf.contains_aabb(&swept)) {
