@@ -3,8 +3,11 @@
 import { join } from "node:path";
 import { setUp } from "./lib/setup.mjs";
 import { main, ROOT, Stop, say } from "./lib/shell.mjs";
-import { BUILDS } from "./lib/wasm.mjs";
-import { buildForPlay, rustReload } from "./site/rust-reload.mjs";
+import { buildAllWasm, QUICK } from "./lib/wasm.mjs";
+import { rustReload } from "./site/rust-reload.mjs";
+
+/** The simulation, and a renderer for whichever browser comes. The other builds wait until a page asks for them. */
+const FIRST_PAGE = ["sim", "webgpu", "webgl"];
 
 /** Options that mean the same as to Vite's own command. */
 function serverOptions(args) {
@@ -25,8 +28,8 @@ function serverOptions(args) {
 await main(async (args) => {
   const options = serverOptions(args);
   await setUp();
-  say("building. The first time takes several minutes");
-  for (const name of Object.keys(BUILDS)) await buildForPlay(name);
+  say("building. The first time takes a few minutes");
+  await buildAllWasm(QUICK, FIRST_PAGE);
   const { createServer } = await import("vite");
   const server = await createServer({
     configFile: join(ROOT, "vite.config.ts"),

@@ -6,42 +6,53 @@ import { checkGenerated } from "./generate/files.mjs";
 import { WEBGL_FLAGS } from "./lib/browser.mjs";
 import { checkInstalls } from "./lib/install.mjs";
 import { PARTS } from "./lib/parts.mjs";
-import { needBrowser, needLinters, needWasmPack, setUp } from "./lib/setup.mjs";
+import { needBrowser, needLinters, setUp } from "./lib/setup.mjs";
 import { choose, main, run, runPackage, Stop, say, which } from "./lib/shell.mjs";
+import { needWasmPack } from "./lib/tools.mjs";
 import { buildAllWasm, NATIVE_FEATURES, SHIPPED, TARGET_DIR, WASM_TARGET } from "./lib/wasm.mjs";
 
 const NATIVE = ["--workspace", ...NATIVE_FEATURES];
+const BINDGEN = "scripts/bindgen/Cargo.toml";
+const FOR_WASM = ["--target", WASM_TARGET];
 
-/** Between them these compile every line, and show dead code in the two builds that users get. */
+/** Between them these compile every line. The last shows dead code in what a game gets by default. */
 const CLIPPY = [
   [...NATIVE, "--all-targets"],
-  [],
-  ["--target", WASM_TARGET, "--features", "bindings"],
-  ["--target", WASM_TARGET, "--features", "bindings,scenario,dynamics"],
-  ["--target", WASM_TARGET, "--features", "bindings,webgpu,webgl"],
+  [...FOR_WASM, "--workspace", "--features", "bindings,scenario,surefoot-render/webgpu,surefoot-render/webgl"],
+  [...FOR_WASM, "--features", "bindings"],
+  [...FOR_WASM, "--lib", "--tests"],
+  ["--manifest-path", BINDGEN, "--target-dir", TARGET_DIR],
 ];
 
 async function wasmPackTest() {
   await needWasmPack();
-  const binary = await needBrowser();
   const webdriver = join(TARGET_DIR, "webdriver.json");
-  const args = [...WEBGL_FLAGS, ...(process.getuid?.() === 0 ? ["--no-sandbox"] : [])];
   // The native half writes the record that the wasm half is compiled with.
   await run("cargo", ["test", ...NATIVE, "--test", "parity"]);
-  writeFileSync(webdriver, JSON.stringify({ "goog:chromeOptions": { binary, args } }));
-  const env = { ...process.env, SUREFOOT_NATIVE_RECORD: join(TARGET_DIR, "tmp/parity.bin") };
-  await run("wasm-pack", ["test", "--node", "--mode", "no-install", "crate/checks"], { env });
+  writeFileSync(
+    webdriver,
+    JSON.stringify({ "goog:chromeOptions": { binary: await needBrowser(), args: WEBGL_FLAGS } }),
+  );
+  const env = {
+    ...process.env,
+    SUREFOOT_NATIVE_RECORD: join(TARGET_DIR, "tmp/parity.bin"),
+    WASM_BINDGEN_TEST_WEBDRIVER_JSON: webdriver,
+  };
+  const node = ["--node", "--mode", "no-install"];
   // Without a driver on PATH, wasm-pack downloads one.
   const driver = which("chromedriver");
   const browser = ["--headless", "--chrome", ...(driver ? ["--chromedriver", driver, "--mode", "no-install"] : [])];
-  Object.assign(env, { WASM_BINDGEN_USE_BROWSER: "1", WASM_BINDGEN_TEST_WEBDRIVER_JSON: webdriver });
-  await run("wasm-pack", ["test", ...browser, "crate/checks"], { env });
+  await run("wasm-pack", ["test", ...node, "crate"], { env });
+  await run("wasm-pack", ["test", ...browser, "crate"], { env });
+  await run("wasm-pack", ["test", ...node, "crate/checks"], { env });
+  await run("wasm-pack", ["test", ...browser, "crate/checks"], { env: { ...env, WASM_BINDGEN_USE_BROWSER: "1" } });
 }
 
 const STAGES = {
   async format() {
     await needLinters();
     await run("cargo", ["fmt", "--all", "--check"]);
+    await run("cargo", ["fmt", "--manifest-path", BINDGEN, "--check"]);
     await runPackage("biome", ["ci", "--error-on-warnings"]);
   },
   async clippy() {

@@ -29,7 +29,7 @@ jobs:
             ~/.cache/surefoot
             ~/.cargo/registry
             target
-          key: rust-${{ runner.os }}-${{ hashFiles('Cargo.lock') }}
+          key: rust-${{ runner.os }}-${{ hashFiles('**/Cargo.lock') }}
           restore-keys: rust-${{ runner.os }}-
       - run: .ci/run
       - run: npm run build site

@@ -47,13 +47,13 @@
 //!
 //! The other features build the playground and the npm package, and add nothing to the Rust API.
 
-#[cfg(all(feature = "bindings", target_arch = "wasm32"))]
+#[cfg(all(feature = "bindings", target_arch = "wasm32", not(feature = "render")))]
 mod bindings;
 mod camera;
 mod character;
 mod codec;
 mod collision;
-#[cfg(any(feature = "scenario", feature = "render"))]
+#[cfg(feature = "scenario")]
 mod draw;
 #[cfg(feature = "dynamics")]
 mod dynamics;
@@ -63,8 +63,6 @@ mod geometry;
 mod gravity;
 mod math;
 mod mover;
-#[cfg(all(feature = "render", target_arch = "wasm32"))]
-mod render;
 #[cfg(feature = "scenario")]
 pub mod scenario;
 mod slots;

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 
 /// Each may name only itself and those before it.
-const LAYERS: [&str; 18] = [
+const LAYERS: &[&str] = &[
     "testing",
     "error",
     "math",
@@ -20,7 +20,6 @@ const LAYERS: [&str; 18] = [
     "camera",
     "world",
     "draw",
-    "render",
     "scenario",
     "bindings",
 ];

@@ -4,7 +4,7 @@ import { copyFileSync, cpSync, mkdirSync, mkdtempSync, readdirSync, rmSync, writ
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { ask, ROOT, run, Stop, say } from "./shell.mjs";
+import { ask, ROOT, run, runNpm, Stop, say } from "./shell.mjs";
 import { TARGET_DIR } from "./wasm.mjs";
 
 const REPOSITORY = pathToFileURL(ROOT).href.replace(/\/$/, "");
@@ -13,13 +13,13 @@ const REPOSITORY = pathToFileURL(ROOT).href.replace(/\/$/, "");
 async function npmProject(folder, spec, options) {
   cpSync(join(ROOT, "web/tests/consumer"), folder, { recursive: true });
   writeFileSync(join(folder, "package.json"), JSON.stringify({ private: true, type: "module" }));
-  await run("npm", ["install", spec, "--no-audit", "--no-fund", "--loglevel=error"], { cwd: folder, ...options });
+  await runNpm(["install", spec, "--no-audit", "--no-fund", "--loglevel=error"], { cwd: folder, ...options });
 }
 
 /** A new project in `folder` with dist/lib, as it is now, installed from `npm pack`. */
 export async function installPacked(folder) {
   // Without the scripts: `prepare` would build dist/lib again.
-  await run("npm", ["pack", "--ignore-scripts", "--loglevel=error", "--pack-destination", folder]);
+  await runNpm(["pack", "--ignore-scripts", "--loglevel=error", "--pack-destination", folder]);
   await npmProject(folder, `./${readdirSync(folder).find((name) => name.endsWith(".tgz"))}`);
 }
 

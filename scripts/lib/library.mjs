@@ -12,7 +12,7 @@ const OUT = join(ROOT, "dist/lib");
 
 /** The core's wasm file is the only one directly in dist/lib/. */
 function assetName({ originalFileNames }) {
-  const build = originalFileNames[0]?.match(/wasm\/(\w+)\/surefoot_bg\.wasm$/)?.[1];
+  const build = originalFileNames[0]?.match(/wasm\/([\w-]+)\/surefoot_bg\.wasm$/)?.[1];
   if (build === undefined) return "assets/[name]-[hash][extname]";
   return build === "core" ? "surefoot.wasm" : `assets/${build}.wasm`;
 }

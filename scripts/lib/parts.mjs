@@ -9,9 +9,18 @@ import { buildAllWasm, SHIPPED, WASM_TARGET } from "./wasm.mjs";
 /** Vite lists the licences of the npm packages that it bundles. This adds the crates that are in the wasm files. */
 function creditCrates(folder) {
   const linked = ["--target", WASM_TARGET, "--edges", "normal,no-proc-macro", "--all-features"];
-  const tree = ask("cargo", ["tree", ...linked, "--prefix", "none", "--no-dedupe", "--format=- {p}: {l}, {r}"]);
-  const crates = [...new Set(tree.split("\n").slice(1))].sort();
-  appendFileSync(join(ROOT, folder, "third-party.md"), `\n## Rust crates in the wasm files\n\n${crates.join("\n")}\n`);
+  const crates = ["--package", "surefoot", "--package", "surefoot-render"];
+  const tree = ask("cargo", [
+    "tree",
+    ...crates,
+    ...linked,
+    "--prefix",
+    "none",
+    "--no-dedupe",
+    "--format=- {p}: {l}, {r}",
+  ]);
+  const lines = [...new Set(tree.split("\n"))].filter((line) => /^- (?!surefoot)/.test(line)).sort();
+  appendFileSync(join(ROOT, folder, "third-party.md"), `\n## Rust crates in the wasm files\n\n${lines.join("\n")}\n`);
 }
 
 export const PARTS = {

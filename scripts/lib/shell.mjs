@@ -1,8 +1,8 @@
 // Running other programs from the scripts, and failing with one clear message.
 
 import { spawn, spawnSync } from "node:child_process";
-import { accessSync, constants, statSync } from "node:fs";
-import { delimiter, join } from "node:path";
+import { accessSync, constants, readFileSync, statSync } from "node:fs";
+import { delimiter, dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 
 /** The repository's root. */
@@ -15,20 +15,33 @@ export function say(message) {
   console.error(`surefoot: ${message}`);
 }
 
-/** Runs a program in the root with its output shown, and throws unless it succeeds. */
+/** Runs a program in the root with its output shown, and throws unless it succeeds. No shell reads the arguments. */
 export function run(program, args, options = {}) {
   return new Promise((resolve, reject) => {
-    // On Windows npm is a batch file, which only a shell can start.
-    const shell = process.platform === "win32" && program === "npm";
-    const child = spawn(program, args, { cwd: ROOT, stdio: "inherit", shell, ...options });
+    const child = spawn(program, args, { cwd: ROOT, stdio: "inherit", ...options });
     child.on("error", (error) => reject(new Stop(`${program} could not be started: ${error.message}`)));
     child.on("exit", (code) => (code === 0 ? resolve() : reject(new Stop(`failed: ${program} ${args.join(" ")}`))));
   });
 }
 
+/** Whether a step of installing worked. Its own output has said why not. */
+export const worked = (step) =>
+  step.then(
+    () => true,
+    () => false,
+  );
+
+/** On Windows `npm` is a batch file, which only a shell can start, so Node runs the script behind it. */
+export function runNpm(args, options) {
+  if (process.platform !== "win32") return run("npm", args, options);
+  return run(process.execPath, [join(dirname(process.execPath), "node_modules/npm/bin/npm-cli.js"), ...args], options);
+}
+
 /** Runs a command that an npm package provides, such as `vite`. */
 export function runPackage(command, args, options) {
-  return run("npm", ["exec", "--no", "--", command, ...args], options);
+  const { packages } = JSON.parse(readFileSync(join(ROOT, "package-lock.json"), "utf8"));
+  const [folder, { bin }] = Object.entries(packages).find(([, { bin }]) => bin?.[command]);
+  return run(process.execPath, [join(ROOT, folder, bin[command]), ...args], options);
 }
 
 /** What a program prints, or `undefined` if it is missing or fails. */

@@ -1,117 +1,96 @@
-// Compiles the crate into the wasm builds under web/wasm/, skipping whatever is up to date.
+// Compiles the crates into the wasm builds under web/wasm/, skipping whatever is up to date.
 
 import { createHash } from "node:crypto";
-import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { coldFunctionFlags, MODEST_GROWTH } from "./code-size.mjs";
 import { ask, ROOT, run, runPackage, Stop, say } from "./shell.mjs";
+import { bindgen } from "./tools.mjs";
 
 export const WASM_TARGET = "wasm32-unknown-unknown";
-
-/** The simulation is optimised for speed. A renderer waits on the GPU, so it is optimised for size. */
-export const BUILDS = {
-  core: { features: "bindings", optimise: "-O3" },
-  sim: { features: "bindings,scenario", optimise: "-O3" },
-  dynamics: { features: "bindings,scenario,dynamics", optimise: "-O3" },
-  webgpu: { features: "bindings,webgpu", optimise: "-Os" },
-  webgl: { features: "bindings,webgl", optimise: "-Os" },
-};
-
-export const isRenderer = (name) => name.startsWith("web");
+export const TARGET_DIR = resolve(ROOT, process.env.CARGO_TARGET_DIR ?? "target");
 
 /** Every feature that means something natively. One set for all native work keeps it to one build. */
 export const NATIVE_FEATURES = ["--features", "deterministic,parallel,dynamics,schema"];
 
-export const TARGET_DIR = resolve(ROOT, process.env.CARGO_TARGET_DIR ?? "target");
-const WORK_DIR = join(TARGET_DIR, "wasm-opt");
-/** Everything that the compiler reads. */
-export const SOURCES = ["crate/src", "crate/Cargo.toml", "Cargo.toml", "Cargo.lock", ".cargo/config.toml"];
+const WORKSPACE = ["Cargo.toml", "Cargo.lock", ".cargo/config.toml"];
 
-function digest(parts) {
-  const hash = createHash("sha256");
-  for (const part of parts) hash.update(part);
-  return hash.digest("hex");
-}
+/** The simulation is optimised for speed. A renderer waits on the GPU, so it is optimised for size. */
+const SIMULATION = { crate: "surefoot", optimise: "-O3", sources: [...WORKSPACE, "crate/Cargo.toml", "crate/src"] };
+const RENDERER = {
+  crate: "surefoot-render",
+  optimise: "-Os",
+  sources: [...WORKSPACE, "crate/render", "crate/src/draw"],
+};
 
-function filesUnder(path) {
-  const full = join(ROOT, path);
-  if (/\.(toml|lock)$/.test(path)) return [full];
-  const entries = readdirSync(full, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
-  return entries.map((entry) => join(entry.parentPath, entry.name)).sort();
-}
+export const BUILDS = {
+  core: { ...SIMULATION, features: "bindings" },
+  dynamics: { ...SIMULATION, features: "bindings,dynamics" },
+  sim: { ...SIMULATION, features: "bindings,scenario" },
+  "sim-dynamics": { ...SIMULATION, features: "bindings,scenario,dynamics" },
+  webgpu: { ...RENDERER, features: "webgpu" },
+  webgl: { ...RENDERER, features: "webgl" },
+};
 
-const read = (path) => (existsSync(path) ? readFileSync(path, "utf8") : undefined);
-
-/** wasm-opt takes up to a minute, so its last result for each build is kept beside a digest of its input. */
-async function optimise(name, file) {
-  const [kept, stamp] = [join(WORK_DIR, `${name}.wasm`), join(WORK_DIR, `${name}.stamp`)];
-  const input = digest([BUILDS[name].optimise, readFileSync(file)]);
-  if (read(stamp) !== input) {
-    say(`optimising the ${name} wasm`);
-    mkdirSync(WORK_DIR, { recursive: true });
-    rmSync(stamp, { force: true });
-    // Functions of like name are alike, and compress better side by side.
-    await runPackage("wasm-opt", [
-      BUILDS[name].optimise,
-      "--reorder-functions-by-name",
-      "--strip-debug",
-      "--strip-producers",
-      file,
-      "-o",
-      kept,
-    ]);
-    writeFileSync(stamp, input);
-  }
-  copyFileSync(kept, file);
-}
-
-/** How far a build is taken: cargo's dev profile, its release profile, or that made small. Each serves for those before it. */
-export const DEV = 1;
+/** How far a build is taken: cargo's quick profile, its release profile, or that and wasm-opt. Each serves for those before it. */
+export const QUICK = 1;
 export const RELEASE = 2;
 export const SHIPPED = 3;
 
+/** With SUREFOOT_QUICK set, every command makes do with quick builds. */
+const HIGHEST = process.env.SUREFOOT_QUICK ? QUICK : SHIPPED;
+
+export const folderOf = (name) => join(ROOT, "web/wasm", name);
+
+function filesUnder(path) {
+  if (statSync(path).isFile()) return [path];
+  const names = readdirSync(path).sort();
+  return names.flatMap((name) => filesUnder(join(path, name)));
+}
+
+/** Every feature set writes the same file, so cargo cannot tell that a build is fresh. A digest of its sources can. */
+function digestOf(build) {
+  const hash = createHash("sha256").update(JSON.stringify([build, ask("rustc", ["--version"])]));
+  for (const file of build.sources.flatMap((path) => filesUnder(join(ROOT, path)))) hash.update(readFileSync(file));
+  return hash.digest("hex");
+}
+
 /** Returns the path of cargo's output. */
-async function compile(name, level) {
-  say(`compiling the ${name} wasm`);
-  const profile = level === DEV ? "debug" : "release";
+async function compile({ crate, features }, profile) {
   // Asking for the cdylib alone is what lets cargo apply link-time optimisation.
-  const cargo = ["rustc", "--package", "surefoot", "--lib", "--crate-type", "cdylib", "--target", WASM_TARGET];
-  cargo.push("--features", BUILDS[name].features, ...(level === DEV ? [] : ["--release"]));
-  const flags = level === DEV ? [] : [...MODEST_GROWTH];
-  if (level === SHIPPED && !isRenderer(name)) {
-    mkdirSync(WORK_DIR, { recursive: true });
-    flags.push(...(await coldFunctionFlags(cargo, join(WORK_DIR, name))));
-  }
-  await run("cargo", [...cargo, "--", ...flags]);
-  return join(TARGET_DIR, WASM_TARGET, profile, "surefoot.wasm");
+  const library = ["--package", crate, "--lib", "--crate-type", "cdylib", "--features", features];
+  await run("cargo", ["rustc", ...library, "--target", WASM_TARGET, "--profile", profile]);
+  return join(TARGET_DIR, WASM_TARGET, profile, `${crate.replace("-", "_")}.wasm`);
 }
 
-/**
- * Brings one of `BUILDS` up to date, and returns whether that took any work.
- * Every feature set writes the same file, so cargo cannot tell that a build is fresh: a digest of the sources does.
- */
-export async function buildWasm(name, level) {
+async function optimise(name) {
+  say(`optimising the ${name} wasm`);
+  const file = join(folderOf(name), "surefoot_bg.wasm");
+  // Functions of like name are alike, and compress better side by side.
+  const passes = [BUILDS[name].optimise, "--reorder-functions-by-name", "--strip-debug", "--strip-producers"];
+  await runPackage("wasm-opt", [...passes, file, "-o", file]);
+}
+
+/** Compiles a build unless it is up to date. Returns a function that does the rest, which does not need cargo. */
+async function begin(name, level) {
   if (!Object.hasOwn(BUILDS, name)) throw new Stop(`no wasm build is called "${name}": try ${Object.keys(BUILDS)}`);
-  const out = join(ROOT, "web/wasm", name);
-  const stamp = join(out, ".stamp");
-  const recipe = JSON.stringify([
-    BUILDS[name],
-    read(join(ROOT, "scripts/lib/code-size.mjs")),
-    ask("rustc", ["--version"]),
-  ]);
-  const sources = digest([recipe, ...SOURCES.flatMap(filesUnder).map((file) => readFileSync(file))]);
-  const [builtFrom, builtLevel] = read(stamp)?.split(" ") ?? [];
-  const reached = builtFrom === sources ? Number(builtLevel ?? 0) : 0;
-  if (reached >= level) return false;
+  const stamp = join(folderOf(name), ".stamp");
+  const digest = digestOf(BUILDS[name]);
+  const [builtFrom, builtLevel] = existsSync(stamp) ? readFileSync(stamp, "utf8").split(" ") : [];
+  if (builtFrom === digest && Number(builtLevel) >= level) return async () => {};
 
-  const compiled = await compile(name, level);
+  say(`compiling the ${name} wasm`);
+  const compiled = await compile(BUILDS[name], level === QUICK ? "quick" : "release");
   rmSync(stamp, { force: true });
-  await run("wasm-bindgen", [compiled, "--target", "web", "--out-dir", out]);
-  if (level === SHIPPED) await optimise(name, join(out, "surefoot_bg.wasm"));
-  writeFileSync(stamp, `${sources} ${level}`);
-  return true;
+  await bindgen(compiled, folderOf(name));
+  return async () => {
+    if (level === SHIPPED) await optimise(name);
+    writeFileSync(stamp, `${digest} ${level}`);
+  };
 }
 
+/** Brings these builds up to date. Linking and wasm-opt each use one core, so one build's wasm-opt runs beside the next's cargo. */
 export async function buildAllWasm(level, names = Object.keys(BUILDS)) {
-  for (const name of names) await buildWasm(name, level);
+  let finish = async () => {};
+  for (const name of names) [finish] = await Promise.all([begin(name, Math.min(level, HIGHEST)), finish()]);
+  await finish();
 }

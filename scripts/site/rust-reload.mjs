@@ -1,66 +1,66 @@
-// A Vite plugin that rebuilds the wasm when Rust is edited, and reloads the page.
+// A Vite plugin that builds each wasm file when a page first asks for it, and again when its Rust is edited.
 
-import { join } from "node:path";
+import { dirname, join, resolve, sep } from "node:path";
 import { ROOT, say } from "../lib/shell.mjs";
-import { BUILDS, buildWasm, DEV, isRenderer, RELEASE, SOURCES } from "../lib/wasm.mjs";
+import { BUILDS, buildAllWasm, folderOf, QUICK } from "../lib/wasm.mjs";
 
 /** Editors write a file in several goes, and a checkout writes many files. */
 const SETTLE_MS = 150;
 
-/** The simulation runs at full speed. A renderer waits on the GPU, so it takes the profile that compiles quickly. */
-export const buildForPlay = (name) => buildWasm(name, isRenderer(name) ? DEV : RELEASE);
+const SOURCES = [...new Set(Object.values(BUILDS).flatMap(({ sources }) => sources))].map((path) => join(ROOT, path));
 
-/** An edit rebuilds the files that a page has loaded. The others wait until they are asked for. */
+/** The JavaScript that loads a build. Vite's module ids have forward slashes on every system. */
+const glueOf = (name) => join(folderOf(name), "surefoot.js").replaceAll(sep, "/");
+const buildOf = (path) => Object.keys(BUILDS).find((name) => resolve(glueOf(name)) === resolve(path));
+
 export function rustReload() {
-  const loaded = new Set();
-  const stale = new Set();
+  /** The builds that pages have asked for since the last reload. Only these are rebuilt on an edit. */
+  const inUse = new Set();
   let queue = Promise.resolve();
 
-  function refresh(server, names) {
-    const work = queue.then(async () => {
-      for (const name of names) {
-        if (!stale.delete(name)) continue;
-        await buildForPlay(name).catch((error) => {
-          stale.add(name);
-          throw error;
-        });
-        server.moduleGraph.invalidateAll();
-      }
-    });
+  function build(names) {
+    const work = queue.then(() => buildAllWasm(QUICK, names));
     queue = work.catch(() => {});
     return work;
   }
 
   async function rebuild(server) {
-    for (const name of Object.keys(BUILDS)) stale.add(name);
     try {
-      await refresh(server, loaded);
-      say("rebuilt: reloading the page");
-      server.ws.send({ type: "full-reload" });
+      await build([...inUse]);
     } catch {
       const message = "The Rust code does not compile. The errors are in the terminal.";
-      server.ws.send({ type: "error", err: { message, stack: "" } });
+      return server.ws.send({ type: "error", err: { message, stack: "" } });
+    } finally {
+      for (const name of Object.keys(BUILDS)) server.moduleGraph.onFileChange(glueOf(name));
     }
+    inUse.clear();
+    say("rebuilt: reloading the page");
+    server.ws.send({ type: "full-reload" });
   }
 
   return {
     name: "surefoot:rust-reload",
+    enforce: "pre",
     // Vite's own watcher would reload the page between the glue and its wasm file being written.
     config: () => ({ server: { watch: { ignored: ["**/web/wasm/**"] } } }),
+    // Vite would refuse a module that imports a build which is not there yet.
+    resolveId(source, importer, { scan }) {
+      const name = buildOf(source.startsWith("/") ? join(ROOT, "web", source) : resolve(dirname(importer), source));
+      if (name) return scan ? { id: source, external: true } : glueOf(name);
+    },
+    async load(id) {
+      const name = buildOf(id);
+      if (!name) return;
+      inUse.add(name);
+      await build([name]);
+    },
     configureServer(server) {
-      const sources = SOURCES.map((path) => join(ROOT, path));
       let timer;
-      server.watcher.add(sources);
+      server.watcher.add(SOURCES);
       server.watcher.on("all", (event, file) => {
-        if (event === "addDir" || event === "add" || !sources.some((source) => file.startsWith(source))) return;
+        if (event === "addDir" || event === "add" || !SOURCES.some((source) => file.startsWith(source))) return;
         clearTimeout(timer);
         timer = setTimeout(rebuild, SETTLE_MS, server);
-      });
-      server.middlewares.use((request, _response, next) => {
-        const name = request.url.match(/^\/wasm\/(\w+)\//)?.[1];
-        if (!Object.hasOwn(BUILDS, name)) return next();
-        loaded.add(name);
-        refresh(server, [name]).then(() => next(), next);
       });
     },
   };

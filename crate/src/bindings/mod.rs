@@ -1,23 +1,21 @@
-//! All of JavaScript. A build holds a renderer, the library, the page's simulation, or with `dynamics` the last two.
+//! All of JavaScript. A wasm file holds the library or, with the `scenario` feature, the playground's simulation.
 
 use wasm_bindgen::prelude::wasm_bindgen;
 
-#[cfg(not(any(feature = "render", all(feature = "scenario", not(feature = "dynamics")))))]
+#[cfg(not(feature = "scenario"))]
 mod core;
-#[cfg(not(any(feature = "render", all(feature = "scenario", not(feature = "dynamics")))))]
+#[cfg(not(feature = "scenario"))]
 mod footing;
-#[cfg(feature = "render")]
-mod renderer;
-#[cfg(all(feature = "scenario", not(feature = "render")))]
+#[cfg(feature = "scenario")]
 mod simulation;
 
-// The page's first download takes a rig as the library does, and leaves out the library's other calls.
-#[cfg(all(feature = "scenario", not(any(feature = "dynamics", feature = "render"))))]
+// The playground takes a rig as the library does, and leaves out the library's other calls.
+#[cfg(feature = "scenario")]
 mod core {
     #[allow(dead_code, reason = "only a rig's failures pass through it here")]
     pub(crate) mod exchange;
 }
-#[cfg(all(feature = "scenario", not(any(feature = "dynamics", feature = "render"))))]
+#[cfg(feature = "scenario")]
 mod footing {
     mod rig;
     pub(crate) use rig::JsRig;

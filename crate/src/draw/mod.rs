@@ -4,7 +4,7 @@
 //! once and kept under their ids; all else lasts one frame. Positions are relative to the camera, so f32 is enough
 //! however far the level lies from the origin. Both ends ship together, and a list is never stored.
 
-// A build holds only one end, the writer or the reader, and each leaves part of the format unused.
+// The renderer's crate compiles this module too. Each end, the writer or the reader, leaves part of it unused.
 #![allow(dead_code)]
 
 mod list;

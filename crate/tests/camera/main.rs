@@ -1,7 +1,7 @@
 //! The orbit camera, through the public API.
-#![cfg(not(target_arch = "wasm32"))]
 
 mod orbit;
+#[cfg(not(target_arch = "wasm32"))]
 mod walls;
 
 use surefoot::glam::{DVec3, Vec3};

@@ -1,9 +1,11 @@
 //! Turning and zooming, with nothing in the way.
 
-use crate::{DT, Shoot, block};
+use super::{DT, Shoot, block};
 use std::f32::consts::{PI, TAU};
 use surefoot::glam::{Quat, Vec3};
 use surefoot::{CameraSettings, Gravity, Movement, OrbitCamera, World, signed_angle};
+#[cfg(target_arch = "wasm32")]
+use wasm_bindgen_test::wasm_bindgen_test as test;
 
 /// The default pivot: nine tenths of 1.8 m.
 const HEAD: f32 = 1.62;

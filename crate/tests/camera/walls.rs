@@ -1,6 +1,6 @@
 //! The camera is never inside or behind a wall.
 
-use crate::{DT, Shoot, block};
+use super::{DT, Shoot, block};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use surefoot::glam::{DVec3, Quat, Vec3};

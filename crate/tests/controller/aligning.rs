@@ -1,7 +1,9 @@
 use surefoot::glam::{Quat, Vec3};
 use surefoot::{Collider, Gravity, Input, Locomotion, Settings};
+#[cfg(target_arch = "wasm32")]
+use wasm_bindgen_test::wasm_bindgen_test as test;
 
-use crate::stage::*;
+use super::stage::*;
 
 /// A floor that curves up at x = 0, round a circle of radius 2.
 fn pipe(degrees: f32, facets: u32, align: bool) -> Collider {

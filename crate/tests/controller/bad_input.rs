@@ -1,7 +1,9 @@
 use surefoot::glam::{Quat, Vec3};
 use surefoot::{Error, Field, FieldShape, Gravity, Input, Pose, Ray, Shape};
+#[cfg(target_arch = "wasm32")]
+use wasm_bindgen_test::wasm_bindgen_test as test;
 
-use crate::stage::*;
+use super::stage::*;
 
 #[test]
 fn bad_input_names_its_field_and_changes_nothing() {

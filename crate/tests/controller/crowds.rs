@@ -1,7 +1,9 @@
 use surefoot::glam::{Quat, Vec3};
 use surefoot::{CharacterId, Input, World};
+#[cfg(target_arch = "wasm32")]
+use wasm_bindgen_test::wasm_bindgen_test as test;
 
-use crate::stage::*;
+use super::stage::*;
 
 fn least_distance(world: &World) -> f64 {
     let feet: Vec<_> = world.characters().map(|character| character.position()).collect();
@@ -56,7 +58,7 @@ fn characters_put_on_one_spot_come_apart() {
     assert!(least_distance(&stage.world) > 0.595);
 }
 
-#[cfg(feature = "parallel")]
+#[cfg(all(feature = "parallel", not(target_arch = "wasm32")))]
 #[test]
 fn many_threads_give_the_result_of_one() {
     let run = |threads| {

@@ -2,8 +2,10 @@ use std::f32::consts::{PI, TAU};
 
 use surefoot::glam::{DVec3, Quat, Vec3};
 use surefoot::{Collider, Field, FieldShape, Gravity, Input, Settings, Shape, World, signed_angle, signed_twist};
+#[cfg(target_arch = "wasm32")]
+use wasm_bindgen_test::wasm_bindgen_test as test;
 
-use crate::stage::*;
+use super::stage::*;
 
 #[test]
 fn ten_thousand_deltas_and_their_inverses_come_back() {

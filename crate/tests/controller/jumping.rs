@@ -1,6 +1,8 @@
 use surefoot::{EventKind, Settings};
+#[cfg(target_arch = "wasm32")]
+use wasm_bindgen_test::wasm_bindgen_test as test;
 
-use crate::stage::*;
+use super::stage::*;
 
 const APEX: f64 = 25.0 / (2.0 * 9.81);
 

@@ -1,6 +1,8 @@
 use surefoot::{EventKind, Ledge};
+#[cfg(target_arch = "wasm32")]
+use wasm_bindgen_test::wasm_bindgen_test as test;
 
-use crate::stage::*;
+use super::stage::*;
 
 /// A table whose corner is at (1, 0, 1).
 fn on_table(ledge: Ledge, x: f64) -> Stage {

@@ -1,5 +1,4 @@
 //! The controller through its public API. Expected values come from geometry and physics.
-#![cfg(not(target_arch = "wasm32"))]
 
 mod aligning;
 mod bad_input;
@@ -9,6 +8,7 @@ mod jumping;
 mod ledges;
 mod memory;
 mod platforms;
+#[cfg(not(target_arch = "wasm32"))]
 mod properties;
 mod queries;
 mod rollback;

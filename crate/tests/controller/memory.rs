@@ -5,8 +5,10 @@ use std::cell::Cell;
 
 use surefoot::glam::Quat;
 use surefoot::{Input, Pose, World};
+#[cfg(target_arch = "wasm32")]
+use wasm_bindgen_test::wasm_bindgen_test as test;
 
-use crate::stage::*;
+use super::stage::*;
 
 thread_local! {
     static CALLS: Cell<usize> = const { Cell::new(0) };
@@ -34,7 +36,7 @@ static ALLOCATOR: Counting = Counting;
 
 #[test]
 fn a_warm_step_allocates_nothing() {
-    let (mut world, ids) = crate::crowds::throng(100);
+    let (mut world, ids) = super::crowds::throng(100);
     world.add_collider(terrain(60, 0.5, |x, z| x.sin() * z.cos() - 0.5)).unwrap();
     world.add_collider(with(block([-3.0, 0.0, -3.0], [3.0, 2.0, 3.0]), |c| c.sensor = true)).unwrap();
     let lift = world.add_collider(kinematic(block([0.0; 3], [2.0, 0.3, 2.0]))).unwrap();

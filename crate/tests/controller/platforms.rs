@@ -1,7 +1,9 @@
 use surefoot::glam::{DVec3, Quat, Vec3};
 use surefoot::{EventKind, Pose};
+#[cfg(target_arch = "wasm32")]
+use wasm_bindgen_test::wasm_bindgen_test as test;
 
-use crate::stage::*;
+use super::stage::*;
 
 fn slab() -> surefoot::Collider {
     block([-4.0, -0.5, -4.0], [4.0, 0.0, 4.0])

@@ -8,7 +8,7 @@ use proptest::test_runner::{Config, RngSeed};
 use surefoot::glam::{DVec3, Quat, Vec3};
 use surefoot::{Collider, Gravity, Input, Shape, World};
 
-use crate::stage::*;
+use super::stage::*;
 
 #[derive(Clone, Debug)]
 struct Trial {

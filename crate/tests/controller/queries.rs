@@ -1,7 +1,9 @@
 use surefoot::glam::{DVec3, Quat, Vec3};
 use surefoot::{Collider, EventKind, Ray, Shape, World};
+#[cfg(target_arch = "wasm32")]
+use wasm_bindgen_test::wasm_bindgen_test as test;
 
-use crate::stage::*;
+use super::stage::*;
 
 #[test]
 fn rays_and_shapes_stop_where_geometry_says() {
@@ -51,6 +53,7 @@ fn a_sensor_reports_entering_and_leaving_and_blocks_nothing() {
     assert!(matches!(stage.events()[..], [EventKind::LeftSensor { sensor: left, .. }] if left == sensor));
 }
 
+#[cfg(not(target_arch = "wasm32"))]
 #[test]
 fn a_world_can_be_shared_between_threads() {
     let world = World::default();

@@ -1,7 +1,9 @@
 use surefoot::glam::Quat;
 use surefoot::{ColliderId, Error, Input, Pose, World};
+#[cfg(target_arch = "wasm32")]
+use wasm_bindgen_test::wasm_bindgen_test as test;
 
-use crate::stage::*;
+use super::stage::*;
 
 fn level() -> World {
     let mut world = World::default();

@@ -1,7 +1,9 @@
 use surefoot::glam::{DVec3, Vec3};
 use surefoot::{Collider, EventKind, Settings, Shape};
+#[cfg(target_arch = "wasm32")]
+use wasm_bindgen_test::wasm_bindgen_test as test;
 
-use crate::stage::*;
+use super::stage::*;
 
 fn slope(degrees: f32) -> Collider {
     profile(&[[-20.0, 0.0], [0.0, 0.0], [20.0, 20.0 * degrees.to_radians().tan()]])

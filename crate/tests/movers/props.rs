@@ -1,7 +1,9 @@
 use surefoot::glam::{DVec3, Quat, Vec3};
 use surefoot::{Collider, ColliderId, Field, FieldShape, Mover, Pose, Shape, World};
+#[cfg(target_arch = "wasm32")]
+use wasm_bindgen_test::wasm_bindgen_test as test;
 
-use crate::rig::{DT, Rig, block, resting, slope, turns, within};
+use super::rig::{DT, Rig, block, resting, slope, turns, within};
 
 const MOVERS: [Mover; 3] = [Mover::Sweep, Mover::Separation, Mover::RigidBody];
 

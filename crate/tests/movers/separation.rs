@@ -1,7 +1,9 @@
 use surefoot::glam::{Quat, Vec3};
 use surefoot::{Collider, Input, Mover::Separation, Pose, Shape};
+#[cfg(target_arch = "wasm32")]
+use wasm_bindgen_test::wasm_bindgen_test as test;
 
-use crate::rig::{DT, Rig, block, resting, slope, turns, within};
+use super::rig::{DT, Rig, block, resting, slope, turns, within};
 
 #[test]
 fn stops_at_the_foot_of_a_steep_slope_without_jitter() {

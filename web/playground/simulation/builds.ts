@@ -7,7 +7,7 @@ export type Build = "sim" | "dynamics";
 
 const IMPORTS: Record<Build, () => Promise<Engine>> = {
   sim: () => import("../../wasm/sim/surefoot.js"),
-  dynamics: () => import("../../wasm/dynamics/surefoot.js"),
+  dynamics: () => import("../../wasm/sim-dynamics/surefoot.js"),
 };
 
 const loads = new Map<Build, Promise<Engine>>();

@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { loadBuiltIn } from "../../scenarios/index.ts";
 import { distance, feet, hold, loadSimulation, state } from "./files/simulation.ts";
 
-const Simulation = await loadSimulation("dynamics");
+const Simulation = await loadSimulation("sim-dynamics");
 
 async function open(name) {
   const simulation = new Simulation();

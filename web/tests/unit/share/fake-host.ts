@@ -4,7 +4,7 @@ import { needsDynamics } from "../../../scenarios/index.ts";
 import { loadSimulation } from "../files/simulation.ts";
 
 export const engine = { Simulation: await loadSimulation() };
-const dynamics = { Simulation: await loadSimulation("dynamics") };
+const dynamics = { Simulation: await loadSimulation("sim-dynamics") };
 
 /** Opens what a link or a file holds, as the page does. */
 export function open({ scene, recording, tick }) {

@@ -1,7 +1,8 @@
 //! The two passes of a frame.
 
-use super::{Renderer, resources::Attachments};
+use super::Renderer;
 use crate::draw::{Batch, CASCADES, Surface};
+use crate::resources::Attachments;
 use std::ops::Range;
 use wgpu::{CommandEncoder, LoadOp, Operations, RenderPass, RenderPipeline, StoreOp, TextureView};
 

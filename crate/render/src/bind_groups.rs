@@ -1,7 +1,7 @@
 //! The shaders' bind groups: 0 is a view (the frame and the joints), 1 the shadow map, 2 a skinned mesh's texture.
 
-use super::resources::{Buffer, DEPTH_FORMAT, Gpu, Texture};
 use crate::draw::{CASCADES, Frame, Rows};
+use crate::resources::{Buffer, DEPTH_FORMAT, Gpu, Texture};
 use wgpu::{BindGroup, BindGroupLayout, BindingResource, BindingType, FilterMode, TextureSampleType};
 
 /// WebGL2 has no storage buffers and small uniform blocks, so joints travel in a texture, three texels each.

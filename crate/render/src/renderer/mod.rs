@@ -1,17 +1,13 @@
 //! Draws a draw list on a canvas with wgpu: a shadow pass, then one multisampled pass for the picture.
 
-mod bindings;
-mod meshes;
 mod passes;
-mod pipelines;
-mod resources;
 
+use crate::bind_groups::Bindings;
 use crate::draw::{Batch, COARSEST_SHADOW, DrawList, Frame, Line, Section};
-use bindings::Bindings;
+use crate::meshes::Meshes;
+use crate::pipelines::Pipelines;
+use crate::resources::{Attachments, Gpu, Stream};
 use bytemuck::{pod_read_unaligned, try_pod_read_unaligned};
-use meshes::Meshes;
-use pipelines::Pipelines;
-use resources::{Attachments, Gpu, Stream};
 
 const MALFORMED: &str = "the draw list is malformed";
 

@@ -1,8 +1,8 @@
 //! Every pipeline, and the vertex layouts that match the draw list's records.
 
-use super::bindings::{Bindings, JOINTS_PER_ROW};
-use super::resources::{DEPTH_FORMAT, Gpu, SAMPLES};
+use crate::bind_groups::{Bindings, JOINTS_PER_ROW};
 use crate::draw::{Instance, Line, SkinVertex, Vertex};
+use crate::resources::{DEPTH_FORMAT, Gpu, SAMPLES};
 use wgpu::{
     CompareFunction, Face, PrimitiveTopology, RenderPipeline, VertexBufferLayout, VertexStepMode, vertex_attr_array,
 };

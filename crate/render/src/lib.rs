@@ -1,16 +1,32 @@
-//! The renderer, for `web/playground/graphics`. A build holds one back end.
+//! The playground's renderer, as `web/playground/graphics` calls it. It knows the simulation only by its draw lists.
+#![cfg(target_arch = "wasm32")]
+
+mod bind_groups;
+// Sharing the source, and not a crate, leaves `surefoot` with no unpublished dependency.
+#[path = "../../src/draw/mod.rs"]
+mod draw;
+mod meshes;
+mod pipelines;
+mod renderer;
+mod resources;
 
 use wasm_bindgen::prelude::*;
 
+/// A panic is a bug, and without this its report would be the one word "unreachable".
+#[wasm_bindgen(start)]
+fn report_panics() {
+    console_error_panic_hook::set_once();
+}
+
 /// Draws draw lists on one canvas.
 #[wasm_bindgen]
-pub struct Renderer(crate::render::Renderer);
+pub struct Renderer(renderer::Renderer);
 
 #[wasm_bindgen]
 impl Renderer {
     /// Takes the canvas's context, which cannot be given to another back end afterwards.
     pub async fn create(canvas: web_sys::HtmlCanvasElement) -> Result<Renderer, JsError> {
-        let renderer = crate::render::Renderer::new(wgpu::SurfaceTarget::Canvas(canvas)).await;
+        let renderer = renderer::Renderer::new(wgpu::SurfaceTarget::Canvas(canvas)).await;
         renderer.map(Renderer).map_err(|cause| JsError::new(&cause))
     }
 

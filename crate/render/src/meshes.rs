@@ -1,8 +1,8 @@
 //! The meshes that draw lists have sent, by id.
 
-use super::bindings::Bindings;
-use super::resources::{Buffer, Gpu, Texture};
+use crate::bind_groups::Bindings;
 use crate::draw::{MeshHeader, SkinVertex, Vertex};
+use crate::resources::{Buffer, Gpu, Texture};
 use wgpu::{BindGroup, BufferUsages};
 
 /// Ids are small and reused. One past this is a malformed list, not a reason to allocate.
