@@ -12,16 +12,20 @@ import { needWasmPack } from "./lib/tools.mjs";
 import { buildAllWasm, NATIVE_FEATURES, SHIPPED, TARGET_DIR, WASM_TARGET } from "./lib/wasm.mjs";
 
 const NATIVE = ["--workspace", ...NATIVE_FEATURES];
-const BINDGEN = "scripts/bindgen/Cargo.toml";
+/** The scripts' own Rust programs, each a workspace of its own. */
+const PROGRAMS = ["scripts/bindgen", "scripts/generate/rust-api"].map((folder) => [
+  "--manifest-path",
+  `${folder}/Cargo.toml`,
+]);
 const FOR_WASM = ["--target", WASM_TARGET];
 
-/** Between them these compile every line. The last shows dead code in what a game gets by default. */
+/** Between them these compile every line. The fourth shows dead code in what a game gets by default. */
 const CLIPPY = [
   [...NATIVE, "--all-targets"],
   [...FOR_WASM, "--workspace", "--features", "bindings,scenario,surefoot-render/webgpu,surefoot-render/webgl"],
   [...FOR_WASM, "--features", "bindings"],
   [...FOR_WASM, "--lib", "--tests"],
-  ["--manifest-path", BINDGEN, "--target-dir", TARGET_DIR],
+  ...PROGRAMS.map((program) => [...program, "--target-dir", TARGET_DIR]),
 ];
 
 async function wasmPackTest() {
@@ -52,7 +56,7 @@ const STAGES = {
   async format() {
     await needLinters();
     await run("cargo", ["fmt", "--all", "--check"]);
-    await run("cargo", ["fmt", "--manifest-path", BINDGEN, "--check"]);
+    for (const program of PROGRAMS) await run("cargo", ["fmt", ...program, "--check"]);
     await runPackage("biome", ["ci", "--error-on-warnings"]);
   },
   async clippy() {
