@@ -17,7 +17,7 @@ use crate::scenario::{
     controls::Record,
     format::{Scenario, Tuning},
     inspect,
-    shapes::{Mesh, Meshes},
+    piece_shapes::{Mesh, Meshes},
     spawn,
     view::View,
     viewpoint::Viewpoint,
