@@ -1,7 +1,7 @@
 // Compiles the crates into the wasm builds under web/wasm/, skipping whatever is up to date.
 
 import { createHash } from "node:crypto";
-import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, lstatSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { ask, ROOT, run, runPackage, Stop, say } from "./shell.mjs";
 import { bindgen } from "./tools.mjs";
@@ -41,8 +41,10 @@ const HIGHEST = process.env.SUREFOOT_QUICK ? QUICK : SHIPPED;
 
 export const folderOf = (name) => join(ROOT, "web/wasm", name);
 
+/** Leaves out symbolic links: an editor's lock on a file can be one that leads nowhere. */
 function filesUnder(path) {
-  if (statSync(path).isFile()) return [path];
+  const entry = lstatSync(path);
+  if (!entry.isDirectory()) return entry.isFile() ? [path] : [];
   const names = readdirSync(path).sort();
   return names.flatMap((name) => filesUnder(join(path, name)));
 }
