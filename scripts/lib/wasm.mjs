@@ -22,13 +22,14 @@ const RENDERER = {
   sources: [...WORKSPACE, "crate/render", "crate/src/draw"],
 };
 
+/** Those on which wasm-opt takes longest come first, so that it runs beside the others' compiling. */
 export const BUILDS = {
-  core: { ...SIMULATION, features: "bindings" },
+  webgl: { ...RENDERER, features: "webgl" },
+  "sim-dynamics": { ...SIMULATION, features: "bindings,scenario,dynamics" },
   dynamics: { ...SIMULATION, features: "bindings,dynamics" },
   sim: { ...SIMULATION, features: "bindings,scenario" },
-  "sim-dynamics": { ...SIMULATION, features: "bindings,scenario,dynamics" },
+  core: { ...SIMULATION, features: "bindings" },
   webgpu: { ...RENDERER, features: "webgpu" },
-  webgl: { ...RENDERER, features: "webgl" },
 };
 
 /** How far a build is taken: cargo's quick profile, its release profile, or that and wasm-opt. Each serves for those before it. */
@@ -90,9 +91,17 @@ async function begin(name, level) {
   };
 }
 
-/** Brings these builds up to date. Linking and wasm-opt each use one core, so one build's wasm-opt runs beside the next's cargo. */
+/** Brings these builds up to date. Linking and wasm-opt each use one core, so cargo goes on while wasm-opt runs. */
 export async function buildAllWasm(level, names = Object.keys(BUILDS)) {
-  let finish = async () => {};
-  for (const name of names) [finish] = await Promise.all([begin(name, Math.min(level, HIGHEST)), finish()]);
-  await finish();
+  const failures = [];
+  const finishing = [];
+  try {
+    for (const name of names) {
+      const finish = await begin(name, Math.min(level, HIGHEST));
+      finishing.push(finish().catch((error) => failures.push(error)));
+    }
+  } finally {
+    await Promise.all(finishing);
+  }
+  if (failures.length > 0) throw failures[0];
 }
