@@ -21,6 +21,12 @@ impl Writer {
     pub fn put<T: Codec>(&mut self, value: &T) {
         value.write(self);
     }
+
+    /// One variant of an enum: its tag, and then its data.
+    pub fn put_variant<T: Codec>(&mut self, tag: u8, value: &T) {
+        self.put(&tag);
+        self.put(value);
+    }
 }
 
 pub(crate) struct Reader<'a>(pub &'a [u8]);

@@ -1,269 +1,172 @@
-//! A character as its game sees it.
+//! The part of a character's state that every mode shares: where it is, how it is turned, and how fast it goes.
 
 use glam::{DVec3, Quat, Vec3};
 
-use super::events::Contact;
-use super::input::{Input, Movement};
-use super::settings::Settings;
-use super::state::{Derived, Stance, State};
-use crate::codec::{DAMAGED, Reader, Writer};
-use crate::collision::CollisionWorld;
-use crate::collision::candidates::CandidateCache;
-use crate::error::{self, MAX_SPEED, Result, require};
-use crate::gravity::frame::Gravity;
-use crate::math::{Pose, slerp};
-use crate::mover::sweep::SKIN;
-use crate::mover::trace::Trace;
-use crate::slots::{CharacterId, ColliderId};
+use super::ledges::StepOff;
+use super::local_gravity::LocalGravity;
+use crate::codec::fields;
+use crate::math::{Measure, Pose, arc, flatten};
+use crate::mover::capsule::Capsule;
+use crate::mover::free_space::FreeSpace;
+use crate::mover::tolerances::SKIN;
 
-/// The most contacts that are reported. Those with the same normal count as one.
-pub(super) const MAX_CONTACTS: usize = 6;
-
-/// A capsule that walks. Its world makes it, steps it and lends it out.
-#[derive(Clone, Debug)]
-pub struct Character {
-    pub(crate) id: CharacterId,
-    pub(crate) settings: Settings,
-    pub(crate) input: Input,
-    pub(crate) state: State,
-    /// The stance before the last step.
-    pub(crate) before: Stance,
-    pub(crate) contacts: Vec<Contact>,
-    /// The sensors that it is in, by slot.
-    pub(crate) sensors: Vec<ColliderId>,
-    pub(crate) derived: Derived,
-    pub(crate) list: CandidateCache,
-    pub(crate) trace: Trace,
+/// What it takes to draw a character.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Placement {
+    /// The feet.
+    pub position: DVec3,
+    /// The body's frame.
+    pub rotation: Quat,
+    /// What the model and the view have yet to turn after the capsule swapped its ends.
+    pub lag: Quat,
+    /// The way that the model faces: a unit vector across the body's up.
+    pub facing: Vec3,
+    /// How far above the capsule the model is drawn, while it smooths a step.
+    pub rise: f32,
 }
 
-impl Character {
-    pub(crate) fn new(id: CharacterId, position: DVec3, settings: Settings, gravity: Gravity) -> Self {
-        let state = State::new(position, settings.height, gravity);
-        Self {
-            id,
-            settings,
-            input: Input::default(),
-            state,
-            before: state.stance,
-            contacts: Vec::with_capacity(MAX_CONTACTS),
-            sensors: Vec::with_capacity(4),
-            derived: Derived::default(),
-            list: CandidateCache::default(),
-            trace: Trace::default(),
-        }
+fields!(Placement { position, rotation, lag, facing, rise });
+
+impl Placement {
+    /// The model's feet, with the frame that a camera orbits in.
+    pub fn view(&self, height: f32) -> Pose {
+        let (up, rotation) = (self.rotation * Vec3::Y, self.lag * self.rotation);
+        let offset = (up - rotation * Vec3::Y) * (height / 2.0) + up * self.rise;
+        Pose::new(self.position + offset.as_dvec3(), rotation)
     }
 
-    /// Its id.
-    pub fn id(&self) -> CharacterId {
-        self.id
-    }
-
-    /// Its settings.
-    pub fn settings(&self) -> &Settings {
-        &self.settings
-    }
-
-    /// Replaces its settings. It grows to a greater height where there is headroom.
-    pub fn configure(&mut self, settings: Settings) -> Result<()> {
-        settings.validate()?;
-        if settings != self.settings {
-            self.state.misplaced |= settings.radius != self.settings.radius || settings.mask != self.settings.mask;
-            self.state.unsettled = true;
-            self.state.height = self.state.height.max(2.0 * settings.radius).min(settings.height);
-            (self.settings, self.derived) = (settings, Derived::default());
-        }
-        Ok(())
-    }
-
-    /// Its input. `jump` reads false, since a request is latched when it is set.
-    pub fn input(&self) -> Input {
-        self.input
-    }
-
-    /// Sets its input, which is kept until it is set again.
-    pub fn set_input(&mut self, input: Input) -> Result<()> {
-        input.validate()?;
-        if input.jump {
-            self.state.jump_request = Some(self.settings.jump_buffer);
-        }
-        self.input = Input { jump: false, ..input };
-        Ok(())
-    }
-
-    pub(crate) fn set_velocity_input(&mut self, velocity: Vec3) {
-        self.input.movement = Movement::Velocity(velocity);
-    }
-
-    /// The gravity that acts on it: its own, or else that of the world or of a field as of the last step.
-    pub fn gravity(&self) -> Gravity {
-        self.state.own_gravity.unwrap_or(self.state.gravity)
-    }
-
-    /// Gives it a gravity of its own. With `None` it follows the world and its fields again.
-    pub fn set_gravity(&mut self, gravity: Option<Gravity>) -> Result<()> {
-        self.state.own_gravity = gravity.map(Gravity::checked).transpose()?;
-        self.state.arrived = false;
-        Ok(())
-    }
-
-    /// Gives it a gravity of its own: the present one, turned by `delta`.
-    pub fn rotate_gravity(&mut self, delta: Quat) -> Result<()> {
-        self.set_gravity(Some(self.gravity().turned(error::rotation("delta", delta)?)))
-    }
-
-    /// Puts its feet somewhere, with a velocity. If that is inside something, the next step finds the way out.
-    pub fn teleport(&mut self, position: impl Into<DVec3>, velocity: impl Into<Vec3>) -> Result<()> {
-        let (position, velocity) =
-            (error::position("position", position.into())?, error::velocity("velocity", velocity.into())?);
-        let old = self.state;
-        self.state = State {
-            stance: Stance { position, lag: Quat::IDENTITY, rise: 0.0, ..old.stance },
-            carried: velocity,
-            axis: old.axis,
-            own_gravity: old.own_gravity,
-            source: old.source,
-            source_rotation: old.source_rotation,
-            pending: old.pending,
-            crouching: old.crouching,
-            ..State::new(position, old.height, old.gravity)
-        };
-        self.before = self.state.stance;
-        self.contacts.clear();
-        Ok(())
-    }
-
-    /// Turns the model at once to face where forward is under a view's yaw.
-    pub fn face(&mut self, yaw: f32) -> Result<()> {
-        require(yaw.is_finite(), "yaw", "a finite number")?;
-        self.state.stance.facing = self.state.heading(yaw);
-        self.before.facing = self.state.stance.facing;
-        Ok(())
-    }
-
-    /// An impulse, as a change of velocity. Air control does not erase it; the ground brakes it.
-    pub fn add_velocity(&mut self, velocity: impl Into<Vec3>) -> Result<()> {
-        let velocity = error::velocity("velocity", velocity.into())?;
-        self.state.carried = (self.state.carried + velocity).clamp_length_max(MAX_SPEED);
-        Ok(())
-    }
-
-    /// The feet: the capsule's lowest point along its up.
-    pub fn position(&self) -> DVec3 {
-        self.state.stance.position
-    }
-
-    /// Its velocity in the world: steered plus carried.
-    pub fn velocity(&self) -> Vec3 {
-        self.state.steered_along_ground() + self.state.carried + self.state.platform
-    }
-
-    /// The body's frame, which input and the view are turned by.
-    pub fn rotation(&self) -> Quat {
-        self.state.stance.rotation
-    }
-
-    /// The model's rotation. The model faces its -z, and turns about the body's up towards where it goes.
     pub fn model_rotation(&self) -> Quat {
-        self.state.stance.model_rotation()
-    }
-
-    /// The body's up.
-    #[allow(clippy::misnamed_getters, reason = "the capsule's axis is what a game calls up")]
-    pub fn up(&self) -> Vec3 {
-        self.state.axis
-    }
-
-    /// The capsule's height now, crouched or not.
-    pub fn height(&self) -> f32 {
-        self.state.height
-    }
-
-    /// Whether it is crouching, by choice or for want of headroom.
-    pub fn crouching(&self) -> bool {
-        self.state.crouching
-    }
-
-    /// The gap that is kept round the capsule, in metres.
-    pub fn skin(&self) -> f32 {
-        SKIN
-    }
-
-    /// Whether it has walkable support.
-    pub fn grounded(&self) -> bool {
-        self.state.ground.is_some()
-    }
-
-    /// The normal of the ground: on a nosing, that of the tread.
-    pub fn ground_normal(&self) -> Option<Vec3> {
-        self.state.ground.map(|ground| ground.normal)
-    }
-
-    /// The collider that it stands on.
-    pub fn ground_collider(&self) -> Option<ColliderId> {
-        self.state.ground_collider
-    }
-
-    /// What it touched at the end of the last step: up to six contacts with different normals.
-    pub fn contacts(&self) -> impl Iterator<Item = Contact> {
-        self.contacts.iter().copied()
-    }
-
-    /// The model's feet and rotation a share `alpha` through the last step, with stairs smoothed.
-    pub fn pose(&self, alpha: f32) -> Pose {
-        let rotation = slerp(self.before.model_rotation(), self.model_rotation(), clamp_alpha(alpha));
-        Pose { rotation, ..self.view_frame(alpha) }
-    }
-
-    /// The same feet, with the eased frame that a camera orbits in.
-    pub(crate) fn view_frame(&self, alpha: f32) -> Pose {
-        self.before.view(self.state.height).lerp(self.state.stance.view(self.state.height), clamp_alpha(alpha))
-    }
-
-    pub(crate) fn stepping_off(&self) -> bool {
-        self.state.ledge_time > 0.0
-    }
-
-    #[cfg(feature = "scenario")]
-    pub(crate) fn set_tracing(&mut self, on: bool) {
-        self.trace.on = on;
-    }
-
-    #[cfg(feature = "scenario")]
-    pub(crate) fn trace(&self) -> &Trace {
-        &self.trace
-    }
-
-    pub(crate) fn write(&self, writer: &mut Writer) {
-        writer.put(&self.settings);
-        writer.put(&self.input);
-        writer.put(&self.state);
-        writer.put(&self.before);
-        writer.put(&self.contacts);
-        writer.put(&self.sensors);
-    }
-
-    pub(crate) fn read(id: CharacterId, reader: &mut Reader) -> Result<Self> {
-        let mut character = Self::new(id, DVec3::ZERO, reader.get()?, Gravity::default());
-        (character.input, character.state, character.before) = (reader.get()?, reader.get()?, reader.get()?);
-        character.contacts.extend(reader.get::<Vec<Contact>>()?);
-        character.sensors.extend(reader.get::<Vec<ColliderId>>()?);
-        character.settings.validate()?;
-        if character.input.validate().is_ok() && character.state.is_sound() { Ok(character) } else { Err(DAMAGED) }
-    }
-
-    /// Another world may have given the same fixed colliders other ids.
-    pub(crate) fn adopt_ids(&mut self, collision: &CollisionWorld) {
-        let touched = self.contacts.iter_mut().flat_map(|contact| &mut contact.collider);
-        for id in touched.chain(&mut self.state.ground_collider).chain(&mut self.sensors) {
-            if let Some(placed) =
-                collision.at(id.0.index() as u32).filter(|placed| !placed.kinematic && !collision.disturbed)
-            {
-                *id = placed.id;
-            }
-        }
+        let yaw = arc(self.rotation * Vec3::NEG_Z, self.facing, self.rotation * Vec3::Y);
+        (self.lag * yaw * self.rotation).normalize()
     }
 }
 
-fn clamp_alpha(alpha: f32) -> f32 {
-    if alpha.is_nan() { 1.0 } else { alpha.clamp(0.0, 1.0) }
+/// A velocity in three parts, kept apart so that steering cannot erase a launch.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Velocity {
+    /// The horizontal velocity that input controls. On the ground its length is the speed along the surface.
+    pub steered: Vec3,
+    /// What input does not control: falling, impulses, what a platform gave on leaving it, a skater's momentum.
+    pub carried: Vec3,
+    /// The velocity of the ground underfoot.
+    pub platform: Vec3,
+}
+
+fields!(Velocity { steered, carried, platform });
+
+impl Velocity {
+    /// Its own velocity, apart from the ground's.
+    #[inline]
+    pub fn own(&self) -> Vec3 {
+        self.steered + self.carried
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Body {
+    pub placement: Placement,
+    /// The body's up: `placement.rotation` applied to +y.
+    pub axis: Vec3,
+    pub height: f32,
+    pub crouching: bool,
+    /// How much of the skin has given way in a tight gap.
+    pub squeeze: f32,
+    pub crushed: bool,
+    pub velocity: Velocity,
+
+    pub gravity: LocalGravity,
+    /// The part of gravity's turns that the body has yet to make.
+    pub pending_turn: Quat,
+    /// Whether the body is turned to an aligning surface, or on its way back from one.
+    pub leaning: bool,
+
+    /// How much longer a request to jump stands.
+    pub jump_request: Option<f32>,
+    pub step_off: Option<StepOff>,
+
+    /// It was put here, so it may be inside something.
+    pub needs_depenetration: bool,
+    /// It was put here since gravity was last set, so its frame jumps to the gravity here, about its feet.
+    pub needs_upright: bool,
+    /// Something changed near it, so it must check its room and its ground even if it is idle.
+    pub needs_ground_check: bool,
+    pub free_space: FreeSpace,
+}
+
+fields!(Body {
+    placement,
+    axis,
+    height,
+    crouching,
+    squeeze,
+    crushed,
+    velocity,
+    gravity,
+    pending_turn,
+    leaning,
+    jump_request,
+    step_off,
+    needs_depenetration,
+    needs_upright,
+    needs_ground_check,
+    free_space
+});
+
+impl Body {
+    pub fn new(position: DVec3, height: f32, gravity: LocalGravity) -> Self {
+        let rotation = gravity.current.rotation;
+        Self {
+            placement: Placement { position, rotation, lag: Quat::IDENTITY, facing: rotation * Vec3::NEG_Z, rise: 0.0 },
+            axis: gravity.up,
+            height,
+            crouching: false,
+            squeeze: 0.0,
+            crushed: false,
+            velocity: Velocity::default(),
+            gravity,
+            pending_turn: Quat::IDENTITY,
+            leaning: false,
+            jump_request: None,
+            step_off: None,
+            needs_depenetration: true,
+            needs_upright: true,
+            needs_ground_check: true,
+            free_space: FreeSpace::default(),
+        }
+    }
+
+    /// Its capsule with the skin, measured from where the foot sphere's centre is now.
+    #[inline(always)]
+    pub fn capsule(&self, radius: f32) -> Capsule {
+        Capsule {
+            origin: self.placement.position + (self.axis * radius).as_dvec3(),
+            axis: self.axis * (self.height - 2.0 * radius),
+            radius: radius + SKIN - self.squeeze,
+        }
+    }
+
+    #[inline(always)]
+    pub fn centre(&self) -> DVec3 {
+        self.placement.position + (self.axis * (self.height / 2.0)).as_dvec3()
+    }
+
+    /// Where forward is under a view's yaw.
+    pub fn heading(&self, yaw: f32) -> Vec3 {
+        self.placement.rotation * (crate::math::turn(Vec3::Y, yaw) * Vec3::NEG_Z)
+    }
+
+    /// Turns everything that turns with the body, about its feet.
+    pub fn rotate(&mut self, delta: Quat) {
+        let placement = &mut self.placement;
+        placement.rotation = (delta * placement.rotation).normalize();
+        self.axis = placement.rotation * Vec3::Y;
+        placement.facing = flatten(delta * placement.facing, self.axis).unit().unwrap_or(placement.facing);
+    }
+
+    /// The same about the centre of its foot sphere.
+    pub fn rotate_about_foot_sphere(&mut self, delta: Quat, radius: f32) {
+        let axis = self.axis;
+        self.rotate(delta);
+        self.placement.position += ((axis - self.axis) * radius).as_dvec3();
+    }
 }

@@ -5,19 +5,20 @@
 
 use glam::{DVec3, I64Vec3, Vec3};
 
-use super::body::Character;
+use super::controller::Character;
 use super::input::{MAX_STICK, Movement};
+use super::modes::gait;
 use crate::collision::contacts::{CHARACTER, ContactPlane};
 use crate::geometry::round;
 use crate::math::{Measure, flatten, max, min};
-use crate::mover::sweep::{GIVE, SKIN};
+use crate::mover::tolerances::{SKIN, SLOP};
 use crate::slots::{CharacterId, Slots};
 
 /// The longest move in a step, in metres, that still sees other characters. It keeps one fast character from
 /// swelling every cell of the grid.
 const MAX_REACH: f32 = 2.0;
 /// How fast, in m/s, two characters that were put inside each other come apart.
-const PARTING_SPEED: f32 = 2.0;
+const SEPARATION_SPEED: f32 = 2.0;
 
 #[derive(Clone, Copy)]
 struct Member {
@@ -39,15 +40,18 @@ impl Member {
         let asked = match character.input.movement {
             Movement::Velocity(velocity) => velocity.norm(),
             Movement::Stick { right, forward } => {
-                min(right.abs() + forward.abs(), MAX_STICK) * settings.stick_speed(state.crouching)
+                min(right.abs() + forward.abs(), MAX_STICK) * gait(settings).stick_speed(settings, state.body.crouching)
             }
         };
-        let jump = if state.jump_request.is_some() { settings.jump_speed } else { 0.0 };
-        let speed = max(asked, state.steered.norm()) + state.carried.norm() + jump + PARTING_SPEED;
+        let jump = if state.body.jump_request.is_some() { settings.jump_speed } else { 0.0 };
+        let speed = max(asked, state.body.velocity.steered.norm())
+            + state.body.velocity.carried.norm()
+            + jump
+            + SEPARATION_SPEED;
         Self {
             id: character.id,
-            centre: state.stance.position + (state.axis * (state.height / 2.0)).as_dvec3(),
-            half_axis: state.axis * (state.height / 2.0 - settings.radius),
+            centre: state.body.centre(),
+            half_axis: state.body.axis * (state.body.height / 2.0 - settings.radius),
             radius: settings.radius + SKIN / 2.0,
             reach: min(speed * dt, MAX_REACH),
             layers: settings.layers,
@@ -104,38 +108,39 @@ impl Crowd {
         self.members[member as usize].id
     }
 
-    /// Adds the planes between a character and its neighbours. Gives a velocity that takes it out of any overlap.
+    /// Lists the planes between a character and its neighbours. Gives a velocity that takes it out of any overlap.
     #[inline]
-    pub fn fence(&self, character: &Character, dt: f32, fences: &mut Vec<ContactPlane>) -> Vec3 {
+    pub fn character_planes(&self, character: &Character, dt: f32, planes: &mut Vec<ContactPlane>) -> Vec3 {
+        planes.clear();
         if self.members.is_empty() || !character.settings.collide_with_characters {
             return Vec3::ZERO;
         }
         let me = Member::new(character, dt);
         let span = (me.half_extents() + self.largest).as_dvec3();
         let (low, high) = (self.cell(me.centre - span), self.cell(me.centre + span));
-        let mut parting = Vec3::ZERO;
+        let mut separation = Vec3::ZERO;
         for corner in 0..8 {
             let cell = low.saturating_add(I64Vec3::new(corner & 1, corner >> 1 & 1, corner >> 2));
             let mut index = if cell.cmple(high).all() { self.buckets[self.bucket(cell)] } else { u32::MAX };
             while let Some(other) = self.members.get(index as usize) {
                 if other.cell == cell && other.id != me.id && other.layers & character.settings.mask != 0 {
-                    parting += part(&me, other, index, character.state.up, fences);
+                    separation += add_plane(&me, other, index, character.state.body.gravity.up, planes);
                 }
                 index = other.next;
             }
         }
-        if parting == Vec3::ZERO {
-            return parting;
+        if separation == Vec3::ZERO {
+            return separation;
         }
         // One who is hemmed in leans on its neighbours, who then make room in their turn.
-        let parting = parting.clamp_length_max(PARTING_SPEED * dt);
-        fences.iter_mut().for_each(|fence| fence.offset += parting.norm() / 2.0);
-        parting / dt
+        let separation = separation.clamp_length_max(SEPARATION_SPEED * dt);
+        planes.iter_mut().for_each(|plane| plane.offset += separation.norm() / 2.0);
+        separation / dt
     }
 }
 
 /// Adds the plane between two members if they can meet. Gives this one's half of the way out of an overlap.
-fn part(me: &Member, other: &Member, index: u32, up: Vec3, fences: &mut Vec<ContactPlane>) -> Vec3 {
+fn add_plane(me: &Member, other: &Member, index: u32, up: Vec3, planes: &mut Vec<ContactPlane>) -> Vec3 {
     let offset = (other.centre - me.centre).as_vec3();
     if offset.abs().cmpgt(me.half_extents() + other.half_extents()).any() {
         return Vec3::ZERO;
@@ -155,8 +160,8 @@ fn part(me: &Member, other: &Member, index: u32, up: Vec3, fences: &mut Vec<Cont
     let normal = if mine.distance_squared(its) > 1e-10 { (mine - its).normalize() } else { aside() };
     let point = its + normal * other.radius;
     // A wall gives a little. This plane is made anew each step, so its give would add up.
-    let offset = max(gap, 0.0) / 2.0 - GIVE;
-    fences.push(ContactPlane {
+    let offset = max(gap, 0.0) / 2.0 - SLOP;
+    planes.push(ContactPlane {
         normal,
         offset,
         point,

@@ -2,72 +2,103 @@
 
 use glam::Vec3;
 
+use super::body::Body;
 use super::events::EventKind;
 use super::settings::Ledge;
-use super::step::Step;
+use super::step::{Context, Motion};
+use crate::codec::fields;
 use crate::math::{Measure, flatten, max, min};
-use crate::mover::ground::Ground;
-use crate::mover::level::Walls;
-use crate::mover::walk::Stride;
+use crate::mover::capsule::CapsuleMover;
+use crate::mover::ground::{Ground, floor_below};
+use crate::mover::horizontal::Walls;
+use crate::mover::walk::{Substep, Walk, walk};
 
 /// The least speed, in m/s, at which an edge sheds a character, or a character steps off.
 const LEAVING_SPEED: f32 = 1.5;
 /// How far past the edge, in metres, a character's middle must be before it is shed or steps off.
 const TIPPING: f32 = 0.02;
+/// Within this distance, in metres, the middle is on the edge.
+const ON_EDGE: f32 = 5e-4;
+/// How long, in seconds, a step off goes on after the capsule has cleared the edge.
+const FOLLOW_THROUGH: f32 = 0.1;
+/// How many edges one substep is turned by before it gives up.
+const MAX_EDGES: usize = 3;
 
-impl Step<'_> {
-    /// How far the capsule's middle is past a ledge, as a level vector.
-    fn overhang(&mut self, place: Vec3, ground: &Ground, least: f32) -> Option<Vec3> {
-        let past = flatten(flatten(ground.contact, ground.normal) * self.sweep.radius, self.sweep.up);
-        (ground.brink && past.norm() > least && self.sweep.floor_under(place, ground).is_none()).then_some(past)
+/// A committed step off a ledge, which overrules the input.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct StepOff {
+    pub velocity: Vec3,
+    /// How much longer it lasts.
+    pub time: f32,
+}
+
+fields!(StepOff { velocity, time });
+
+/// How far the capsule's middle is past a ledge, as a horizontal vector, if that is over `least`.
+fn overhang(mover: &mut CapsuleMover, position: Vec3, ground: &Ground, least: f32) -> Option<Vec3> {
+    let past = flatten(flatten(ground.contact_normal, ground.normal) * mover.radius(), mover.up);
+    (ground.on_ledge && past.norm() > least && floor_below(mover, position, ground).is_none()).then_some(past)
+}
+
+/// The velocity that `Ledge::Slide` adds, so that the character leaves the edge whatever its input.
+pub(super) fn shed(ground: &Ground, velocity: Vec3, body: &mut Body, motion: &mut Motion) -> Vec3 {
+    let Some(past) = overhang(&mut motion.mover, motion.position, ground, TIPPING) else { return Vec3::ZERO };
+    let out = past.normalize();
+    let added = out * max(LEAVING_SPEED - velocity.dot(out), 0.0);
+    body.velocity.carried = out * min(added.norm(), LEAVING_SPEED);
+    added
+}
+
+/// Applies `Ledge::Block` and `Ledge::StepOff` to the substep that came of `attempt`.
+pub(super) fn apply_policy(
+    attempt: Walk,
+    substep: Substep,
+    body: &mut Body,
+    mover: &mut CapsuleMover,
+    cx: &mut Context,
+) -> Substep {
+    match cx.settings.ledge {
+        Ledge::Block if attempt.wish != Vec3::ZERO => return block(mover, attempt, substep),
+        Ledge::StepOff if body.step_off.is_none() => step_off(attempt, &substep, body, mover, cx),
+        _ => {}
     }
+    substep
+}
 
-    /// The velocity that `Ledge::Slide` adds, so that the character leaves the edge whatever its input.
-    pub fn shed(&mut self, ground: &Ground, velocity: Vec3) -> Vec3 {
-        let Some(out) = self.overhang(self.place, ground, TIPPING).map(Vec3::normalize) else { return Vec3::ZERO };
-        let added = out * max(LEAVING_SPEED - velocity.dot(out), 0.0);
-        self.state.carried = out * min(added.norm(), LEAVING_SPEED);
-        added
-    }
-
-    /// Applies `Ledge::Block` and `Ledge::StepOff` to a stride that began on `ground`.
-    pub fn mind_ledge(&mut self, ground: &Ground, stride: &mut Stride, wish: Vec3) {
-        match self.settings.ledge {
-            Ledge::Block if wish != Vec3::ZERO => self.block(ground, stride, wish),
-            Ledge::StepOff if self.state.ledge_time <= 0.0 => self.step_off(ground, stride, wish),
-            _ => {}
-        }
-    }
-
-    fn block(&mut self, ground: &Ground, stride: &mut Stride, mut wish: Vec3) {
-        /// Within this distance, in metres, the middle is on the edge.
-        const ON_EDGE: f32 = 5e-4;
-        // One who has landed past the edge may stay as far out as that.
-        let allowed = self.overhang(self.place, ground, ON_EDGE).map_or(0.0, Vec3::norm);
-        let mut walls = Walls::default();
-        for _ in 0..3 {
-            let Some(found) = stride.ground else { break };
-            let Some(past) = self.overhang(stride.place, &found, allowed + ON_EDGE) else {
-                return stride.walls.join(&walls);
-            };
-            let out = past.normalize();
-            wish = flatten(stride.place - self.place, self.sweep.up) - (past - out * allowed);
-            walls.add(-out);
-            *stride = self.sweep.walk(self.place, ground, wish, true, None);
-        }
-        walls.add(-wish.unit_or_zero());
-        *stride = Stride { place: self.place, ground: Some(*ground), walls };
-    }
-
-    fn step_off(&mut self, ground: &Ground, stride: &Stride, wish: Vec3) {
-        let past = match stride.ground {
-            Some(found) => self.overhang(stride.place, &found, TIPPING),
-            None => Some(if ground.brink { flatten(ground.contact - ground.normal, self.sweep.up) } else { wish }),
+fn block(mover: &mut CapsuleMover, attempt: Walk, mut substep: Substep) -> Substep {
+    let Walk { from, ground, mut wish, .. } = attempt;
+    // One who has landed past the edge may stay as far out as that.
+    let allowed = overhang(mover, from, ground, ON_EDGE).map_or(0.0, Vec3::norm);
+    let mut walls = Walls::default();
+    for _ in 0..MAX_EDGES {
+        let Some(found) = substep.ground else { break };
+        let Some(past) = overhang(mover, substep.position, &found, allowed + ON_EDGE) else {
+            substep.walls.join(&walls);
+            return substep;
         };
-        let Some(out) = past.and_then(Vec3::unit).filter(|out| out.dot(wish) > 0.0) else { return };
-        let state = &mut *self.state;
-        state.steered += out * max(LEAVING_SPEED - state.steered.dot(out), 0.0);
-        (state.ledge_velocity, state.ledge_time) = (state.steered, self.sweep.radius / state.steered.dot(out) + 0.1);
-        self.emit(EventKind::SteppedOff);
+        let out = past.normalize();
+        wish = flatten(substep.position - from, mover.up) - (past - out * allowed);
+        walls.add(-out);
+        substep = walk(mover, Walk { wish, near_obstacle: true, pace: None, ..attempt });
     }
+    walls.add(-wish.unit_or_zero());
+    Substep { position: from, ground: Some(*ground), walls }
+}
+
+fn step_off(
+    Walk { ground, wish, .. }: Walk,
+    substep: &Substep,
+    body: &mut Body,
+    mover: &mut CapsuleMover,
+    cx: &mut Context,
+) {
+    let past = match substep.ground {
+        Some(found) => overhang(mover, substep.position, &found, TIPPING),
+        None => Some(if ground.on_ledge { flatten(ground.contact_normal - ground.normal, mover.up) } else { wish }),
+    };
+    let Some(out) = past.and_then(Vec3::unit).filter(|out| out.dot(wish) > 0.0) else { return };
+    let steered = &mut body.velocity.steered;
+    *steered += out * max(LEAVING_SPEED - steered.dot(out), 0.0);
+    body.step_off = Some(StepOff { velocity: *steered, time: mover.radius() / steered.dot(out) + FOLLOW_THROUGH });
+    cx.emit(EventKind::SteppedOff);
 }

@@ -1,30 +1,36 @@
 //! What a character wants, and the stages of its step. Movers do the moving.
+//!
+//! `step.rs` has the order of a step. Each stage is a function in a file of its own, and `modes/` says how the
+//! character moves on the ground and in the air.
 
 mod body;
+mod contact_report;
+mod controller;
+mod crouch;
 mod crowd;
-#[cfg(feature = "dynamics")]
-mod driving;
+mod drive;
 mod events;
-mod falling;
-mod frame;
+mod fast_step;
 mod input;
 mod intent;
+mod jump;
 mod ledges;
+mod local_gravity;
 mod model;
+mod modes;
+mod orientation;
+mod platforms;
 #[cfg(feature = "dynamics")]
 mod pushing;
-mod room;
-mod sensing;
-mod separating;
+mod recovery;
+mod sensors;
 mod settings;
-mod skating;
 mod state;
 mod step;
-mod strolling;
+mod support;
 mod table;
-mod walking;
 
-pub use body::Character;
+pub use controller::Character;
 pub(crate) use crowd::Crowd;
 pub use events::{Contact, Event, EventKind};
 pub use input::{Input, Movement};

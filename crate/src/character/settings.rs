@@ -134,15 +134,6 @@ impl Settings {
         if lacking { Err(crate::error::NEEDS_DYNAMICS) } else { Ok(()) }
     }
 
-    /// The speed that a stick of length 1 asks for.
-    pub(crate) fn stick_speed(&self, crouching: bool) -> f32 {
-        match self.locomotion {
-            Locomotion::Skate => self.skate_speed,
-            Locomotion::Walk if crouching => self.crouch_speed,
-            Locomotion::Walk => self.speed,
-        }
-    }
-
     #[inline]
     pub(crate) fn wanted_height(&self, crouch: bool) -> f32 {
         if crouch { max(min(self.crouch_height, self.height), 2.0 * self.radius) } else { self.height }

@@ -1,18 +1,21 @@
-//! The order of one character's step.
+//! The order of one character's step, whichever mover makes it.
 
 use glam::{DVec3, Vec3};
 
-use super::body::Character;
+use super::controller::Character;
 use super::crowd::Crowd;
+use super::drive::Drive;
 use super::events::{Contact, Event, EventKind};
 use super::input::Input;
-use super::settings::{Locomotion, Mover, Settings};
+use super::modes::gait;
+use super::settings::{Mover, Settings};
 use super::state::{Derived, State};
+use super::{crouch, fast_step, intent, jump, model, orientation, platforms, recovery, sensors};
 use crate::collision::candidates::{Buffers, Candidates, Filter};
 use crate::collision::{CollisionWorld, Group};
 use crate::gravity::field::Field;
 use crate::gravity::frame::Gravity;
-use crate::mover::sweep::{SKIN, Scratch, Sweep};
+use crate::mover::capsule::{CapsuleMover, Scratch};
 use crate::slots::{CharacterId, Slots};
 
 /// What every character reads during a step.
@@ -35,35 +38,65 @@ pub(crate) struct Workspace {
     pub events: Vec<Event>,
 }
 
-/// A character in the middle of a step. Each stage is a method in a file of its own.
-pub(super) struct Step<'a> {
-    pub id: CharacterId,
+/// What a stage reads, and where it reports.
+pub(super) struct Context<'a> {
+    id: CharacterId,
     pub settings: &'a Settings,
     pub derived: &'a Derived,
     pub input: &'a Input,
-    pub state: &'a mut State,
-    pub contacts: &'a mut Vec<Contact>,
-    pub sweep: Sweep<'a>,
-    pub events: &'a mut Vec<Event>,
     pub world: &'a Environment<'a>,
-    /// Where the foot sphere's centre is, measured from where it began.
-    pub place: Vec3,
     pub dt: f32,
+    pub contacts: &'a mut Vec<Contact>,
+    events: &'a mut Vec<Event>,
+}
+
+impl Context<'_> {
+    pub fn emit(&mut self, kind: EventKind) {
+        self.events.push(Event { character: self.id, kind });
+    }
+}
+
+/// The capsule during a step.
+pub(super) struct Motion<'a> {
+    pub mover: CapsuleMover<'a>,
+    /// Where the foot sphere's centre is, measured from where it began.
+    pub position: Vec3,
+}
+
+impl Motion<'_> {
+    pub fn foot_sphere(&self) -> DVec3 {
+        self.mover.to_world(self.position)
+    }
+}
+
+/// A step that may query the world. `separation_velocity` takes overlapping characters apart.
+#[inline(never)]
+pub(super) fn full_step(state: &mut State, motion: &mut Motion, cx: &mut Context, separation_velocity: Vec3) {
+    state.body.free_space.invalidate();
+    let field_turn = orientation::follow_gravity(state, motion, cx);
+    recovery::find_room(state, motion, cx);
+    orientation::turn_body(state, motion, cx, field_turn);
+    crouch::resize(&mut state.body, motion, cx);
+
+    let drive = Drive::begin(state, motion, cx);
+    let wanted = intent::wanted_velocity(state, cx.input, cx.settings, motion.mover.up);
+    intent::age_step_off(&mut state.body, cx.dt);
+    gait(cx.settings).steer(&mut state.body.velocity, state.mode.support(), wanted, motion.mover.up, cx);
+    if drive.can_take_off() {
+        jump::take_off(state, motion, cx);
+    }
+    jump::age_request(&mut state.body, cx.dt);
+    state.mode = drive.travel(state.mode, &mut state.body, motion, cx, separation_velocity);
+
+    let heading = gait(cx.settings).heading(&state.body, state.support().is_some(), wanted);
+    model::follow_body(&mut state.body, heading, cx.derived);
 }
 
 impl Character {
-    /// Stands a new character up in the gravity where it is.
-    pub(crate) fn settle_in(&mut self, world: &Environment) {
-        if let Some((delta, _)) = self.state.read_gravity(world, 0.0) {
-            self.state.stand_upright(delta);
-            self.before = self.state.stance;
-        }
-    }
-
     #[inline]
     pub(crate) fn begin_step(&mut self) {
         if !self.is_rigid() {
-            self.remember_stance();
+            self.remember_placement();
         }
     }
 
@@ -74,20 +107,17 @@ impl Character {
     }
 
     #[inline]
-    pub(crate) fn remember_stance(&mut self) {
-        self.before = self.state.stance;
+    pub(crate) fn remember_placement(&mut self) {
+        self.before = self.state.body.placement;
         self.trace.clear();
     }
 
     /// The first half of a step, which every character makes before any makes the second: platforms move it.
     pub(crate) fn meet_platforms(&mut self, world: &Environment, workspace: &mut Workspace) {
-        if self.is_rigid() {
-            return;
+        if !self.is_rigid() {
+            workspace.scratch.character_planes.clear();
+            self.run(world, workspace, platforms::ride);
         }
-        workspace.scratch.fences.clear();
-        let mut step = self.begin(world, workspace);
-        step.ride_platforms();
-        step.end();
     }
 
     /// The second half: it moves by itself.
@@ -96,36 +126,17 @@ impl Character {
         if self.is_rigid() {
             return;
         }
-        workspace.scratch.fences.clear();
-        if !world.collision.has(Group::Moving) || self.state.ground.is_none() {
-            self.state.platform = Vec3::ZERO;
+        if !world.collision.has(Group::Moving) || self.state.support().is_none() {
+            self.state.body.velocity.platform = Vec3::ZERO;
         }
-        let parting = world.crowd.fence(self, world.dt, &mut workspace.scratch.fences);
-        if !(self.state.clearing.is_known() && parting == Vec3::ZERO && self.stroll(world, workspace)) {
-            self.explore(world, workspace, parting);
+        let separation = world.crowd.character_planes(self, world.dt, &mut workspace.scratch.character_planes);
+        let known = self.state.body.free_space.is_known() && separation == Vec3::ZERO;
+        if !(known && fast_step::try_step(self, world, workspace)) {
+            self.run(world, workspace, |state, motion, cx| full_step(state, motion, cx, separation));
         }
         if world.collision.has(Group::Sensors) || !self.sensors.is_empty() {
-            self.sense(world.collision, workspace);
+            sensors::update(self, world.collision, workspace);
         }
-    }
-
-    /// A step that may look at the world.
-    #[inline(never)]
-    fn explore(&mut self, world: &Environment, workspace: &mut Workspace, parting: Vec3) {
-        self.state.clearing.forget();
-        let mut step = self.begin(world, workspace);
-        if step.settings.mover == Mover::Separation {
-            step.separate(parting);
-        } else {
-            let field_turn = step.follow_gravity();
-            step.find_room();
-            step.turn_body(field_turn);
-            step.crouch();
-            let wanted = step.wanted_velocity();
-            step.travel(wanted, parting);
-            step.turn_model(wanted);
-        }
-        step.end();
     }
 
     #[inline(always)]
@@ -135,103 +146,35 @@ impl Character {
         }
     }
 
+    /// Lends a stage the state and a mover for the capsule, and then moves the character as the capsule has moved.
     #[inline(always)]
-    pub(super) fn begin<'a>(&'a mut self, world: &'a Environment<'a>, workspace: &'a mut Workspace) -> Step<'a> {
+    pub(super) fn run(
+        &mut self,
+        world: &Environment,
+        workspace: &mut Workspace,
+        stage: impl FnOnce(&mut State, &mut Motion, &mut Context),
+    ) {
         self.derive(world.dt);
-        let Self { id, settings, derived, input, state, contacts, list, trace, .. } = self;
-        let near = Candidates {
+        let Self { id, settings, derived, input, state, contacts, candidates, trace, .. } = self;
+        let Workspace { scratch, buffers, events } = workspace;
+        let candidates = Candidates {
             collision: world.collision,
-            cache: list,
-            buffers: &mut workspace.buffers,
+            cache: candidates,
+            buffers,
             mask: settings.mask,
             filter: Filter::All,
-            heading: state.steered + state.carried,
+            heading: state.body.velocity.own(),
         };
-        let sweep = Sweep {
-            near,
-            scratch: &mut workspace.scratch,
-            trace,
-            origin: state.stance.position + (state.axis * settings.radius).as_dvec3(),
-            axis: state.axis * (state.height - 2.0 * settings.radius),
-            radius: settings.radius + SKIN - state.squeeze,
-            up: state.footing_up(),
-            limits: derived.limits,
-            seen: (Vec3::ZERO, -1.0),
-        };
-        let events = &mut workspace.events;
-        Step {
-            id: *id,
-            settings,
-            derived,
-            input,
+        let capsule = state.body.capsule(settings.radius);
+        let mover = CapsuleMover::new(capsule, state.walking_up(), derived.limits, candidates, scratch, trace);
+        let mut motion = Motion { mover, position: Vec3::ZERO };
+        stage(
             state,
-            contacts,
-            sweep,
-            events,
-            world,
-            place: Vec3::ZERO,
-            dt: world.dt,
-        }
-    }
-
-    /// Begins a stage in which other characters do not count.
-    #[cfg(feature = "dynamics")]
-    #[inline(never)]
-    pub(super) fn begin_alone<'a>(&'a mut self, world: &'a Environment<'a>, workspace: &'a mut Workspace) -> Step<'a> {
-        workspace.scratch.fences.clear();
-        self.begin(world, workspace)
-    }
-}
-
-impl Step<'_> {
-    /// Moves on the ground or through the air. `parting` takes overlapping characters apart.
-    #[inline]
-    fn travel(&mut self, wanted: Vec3, parting: Vec3) {
-        let skating = self.settings.locomotion == Locomotion::Skate;
-        if skating {
-            self.push_and_steer(wanted);
-        } else {
-            self.accelerate(wanted);
-        }
-        if self.state.crushed {
-            self.place = self.sweep.drift(self.place, self.state.steered * self.dt).0;
-            return self.age_jump_request();
-        }
-        let inherited = self.state.platform;
-        self.state.platform += self.belt().unwrap_or_default();
-        self.take_off();
-        self.sweep.trace.wanted += (self.state.steered + self.state.carried) * self.dt;
-        match self.state.ground {
-            None => self.fall(parting, inherited),
-            Some(ground) if skating => self.skate(&ground, parting),
-            Some(ground) => return self.walk(&ground, parting),
-        }
-        self.record_contacts();
-    }
-
-    /// The velocity of the conveyor underfoot.
-    #[inline]
-    pub fn belt(&self) -> Option<Vec3> {
-        let placed = self.world.collision.at(self.state.ground?.owner)?;
-        (placed.options.conveyor != Vec3::ZERO).then(|| placed.direction_to_world(placed.options.conveyor))
-    }
-
-    pub fn turn_model(&mut self, wanted: Vec3) {
-        self.state.turn_model(wanted, self.settings, self.derived);
-    }
-
-    pub fn emit(&mut self, kind: EventKind) {
-        self.events.push(Event { character: self.id, kind });
-    }
-
-    pub fn centre(&self) -> DVec3 {
-        self.sweep.origin + self.place.as_dvec3()
-    }
-
-    /// Turning has already moved the feet about the foot sphere, so only the sphere's own move is left to add.
-    #[inline]
-    pub fn end(&mut self) {
-        self.state.stance.position += self.place.as_dvec3();
-        self.sweep.trace.resolved += self.place;
+            &mut motion,
+            &mut Context { id: *id, settings, derived, input, world, dt: world.dt, contacts, events },
+        );
+        // Turning has already moved the feet about the foot sphere, so only the sphere's own move is left to add.
+        state.body.placement.position += motion.position.as_dvec3();
+        motion.mover.trace.resolved += motion.position;
     }
 }

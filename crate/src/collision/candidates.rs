@@ -11,10 +11,10 @@ use crate::math::Measure;
 
 /// How much farther than it must, in metres, a list reaches, so that it lasts for several steps.
 const SPARE: f32 = 0.45;
-/// The longest list that a character keeps. Denser geometry is searched anew at each look.
+/// The longest list that a character keeps. Denser geometry is searched anew at each query.
 const CAPACITY: usize = 96;
 
-/// The fixed geometry within a box. It affects speed only: a look gives the same touches with any list.
+/// The fixed geometry within a box. It affects speed only: a query gives the same planes whatever it holds.
 #[derive(Clone, Debug)]
 pub(crate) struct CandidateCache {
     centre: DVec3,
@@ -83,7 +83,7 @@ impl Candidates<'_> {
             }
     }
 
-    /// Adds a touch for everything within a look's reach, and tells whether any of that may be one-way.
+    /// Adds a contact plane for everything within a query's reach, and tells whether any of that may be one-way.
     #[inline]
     pub fn collect_contacts(&mut self, query: &CapsuleQuery, planes: &mut Vec<ContactPlane>) -> bool {
         let mut one_way = false;
@@ -116,7 +116,7 @@ impl Candidates<'_> {
         first
     }
 
-    /// Visits each collider near a look, in a fixed order, with its packets that are.
+    /// Visits each collider near a query, in a fixed order, with its packets that are.
     #[inline(always)]
     fn each(&mut self, query: &CapsuleQuery, mut visit: impl FnMut(&PlacedCollider, &Segment, &mut [u32])) {
         let collision = self.collision;

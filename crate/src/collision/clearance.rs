@@ -18,8 +18,8 @@ use crate::math::min;
 pub(crate) type CullPlane = (Vec3, f32);
 
 impl Candidates<'_> {
-    /// At most the gap to the nearest fixed collider, and at most the look's reach. What lies wholly behind one of
-    /// the screens does not count.
+    /// At most the gap to the nearest fixed collider, and at most the query's reach. What lies wholly behind one of
+    /// the cull planes does not count.
     pub fn clearance(&mut self, query: &CapsuleQuery, culls: &[CullPlane]) -> f32 {
         let (collision, mut query) = (self.collision, *query);
         let (centre, half_extents) = query.bounds();

@@ -36,7 +36,7 @@ pub(crate) struct ContactPlane {
 }
 
 impl ContactPlane {
-    /// The room left with the capsule at `place`.
+    /// The room left with the capsule at `position`.
     #[inline(always)]
     pub fn gap(&self, position: Vec3) -> f32 {
         self.normal.dot(position) + self.offset
@@ -48,7 +48,7 @@ impl ContactPlane {
     }
 }
 
-/// A capsule, and how far round it to look. Touches are measured from `origin`.
+/// A capsule, and how far round it to look. Contact planes are measured from `origin`.
 #[derive(Clone, Copy)]
 pub(crate) struct CapsuleQuery {
     pub origin: DVec3,
@@ -77,7 +77,7 @@ impl CapsuleQuery {
         placed.segment(self.start(), self.axis, self.radius + self.reach)
     }
 
-    /// The touch of a round collider, if it is within reach.
+    /// The contact plane of a round collider, if it is within reach.
     pub fn round_contact(&self, placed: &PlacedCollider) -> Option<ContactPlane> {
         let (start, run, radius) = placed.round(self.start())?;
         let (mine, its) = round::nearest(self.axis, start, run);
@@ -94,7 +94,7 @@ impl CapsuleQuery {
         })
     }
 
-    /// Adds a touch for each triangle within reach among `packets`, whose entries it uses as scratch.
+    /// Adds a contact plane for each triangle within reach among `packets`, whose entries it uses as scratch.
     ///
     /// Faces come first, and hide the triangles that lie behind their planes. That spares most edge tests, and
     /// leaves no inner edge to bump on.

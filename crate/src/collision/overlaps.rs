@@ -24,7 +24,7 @@ impl CollisionWorld {
         }
     }
 
-    /// Whether a solid collider that can move may be within a look's reach.
+    /// Whether a solid collider that can move may be within a query's reach.
     pub fn meets_moving(&self, query: &CapsuleQuery, mask: u32) -> bool {
         let ((centre, half_extents), mut meets) = (query.bounds(), false);
         let bounds = bounds(centre, half_extents);

@@ -2,7 +2,7 @@
 
 use super::Role;
 use super::blend::Layer;
-use super::character_motion::{Body, Travel};
+use super::character_motion::{CharacterMotion, Travel};
 use super::ground::Flight;
 use super::rig::{Analysis, Motion};
 use super::transform::{fade, mix, smoothstep, wrap};
@@ -26,7 +26,7 @@ const LANDING_TIME: f32 = 0.45;
 
 /// What the animator goes by.
 pub(crate) struct Situation<'a> {
-    pub body: &'a Body,
+    pub body: &'a CharacterMotion,
     pub travel: &'a Travel,
     /// The ground's rise along the way, and to the right.
     pub rise: f32,

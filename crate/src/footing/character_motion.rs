@@ -26,7 +26,7 @@ const TUMBLING: f32 = 0.999;
 
 /// A character, as footing sees it. Vectors are in world space.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Body {
+pub(crate) struct CharacterMotion {
     /// The model's feet and rotation.
     pub root: Pose,
     pub velocity: Vec3,
@@ -71,7 +71,7 @@ pub(crate) struct Travel {
 
 impl Travel {
     /// `leg` is the height of the rig's hips.
-    pub fn update(&mut self, body: &Body, ground: &Ground, leg: f32, dt: f32) {
+    pub fn update(&mut self, body: &CharacterMotion, ground: &Ground, leg: f32, dt: f32) {
         let own = body.root.rotation.conjugate() * body.velocity;
         let before = self.last.as_mut().map(|last| last.follow(ground, dt));
         let unexplained = before.map_or(0.0, |before| self.unexplained(body, before, dt));
@@ -96,7 +96,7 @@ impl Travel {
     }
 
     /// The metres of the move from `before` that neither the body's speed nor a turn of its up accounts for.
-    fn unexplained(&self, body: &Body, before: Spot, dt: f32) -> f32 {
+    fn unexplained(&self, body: &CharacterMotion, before: Spot, dt: f32) -> f32 {
         // A stair lifts a body that has no speed along up.
         let moved = if body.ground_normal.is_some() { level(before.position) } else { before.position };
         let swung = (before.rotation * Vec3::Y).apart(Vec3::Y) * body.height;
@@ -104,7 +104,7 @@ impl Travel {
     }
 
     /// A move that only `shifted` the body is no part of its velocity.
-    fn go_on(&mut self, body: &Body, Spot { position, rotation }: Spot, own: Vec3, shifted: bool, dt: f32) {
+    fn go_on(&mut self, body: &CharacterMotion, Spot { position, rotation }: Spot, own: Vec3, shifted: bool, dt: f32) {
         (self.fresh, self.moved) = (false, -position);
         let share = if shifted { 0.0 } else { fade(dt, VELOCITY_HALF_LIFE) };
         self.velocity = level(rotation * self.velocity).lerp(level(self.moved) / dt, share);
@@ -119,7 +119,7 @@ impl Travel {
     }
 
     /// Starts afresh. A runner runs on, but no faster than it did: the rest of its velocity may be a platform's.
-    fn arrive(&mut self, body: &Body, ground: &Ground, own: Vec3) {
+    fn arrive(&mut self, body: &CharacterMotion, ground: &Ground, own: Vec3) {
         let velocity = level(own).unit_or_zero() * level(own).norm().min(self.speed);
         // A character is not grounded before its first step.
         let stands =

@@ -2,7 +2,7 @@
 
 use super::animator::{Animator, Situation};
 use super::blend::{Blend, Layer, Pace};
-use super::character_motion::Body;
+use super::character_motion::CharacterMotion;
 use super::ground::{Ground, Slice, carried};
 use super::marks::Mark;
 use super::rig::FITTED_HEIGHT;
@@ -58,7 +58,7 @@ pub struct Leg {
 }
 
 impl Footing {
-    pub(crate) fn new(rig: Rig, collision: &CollisionWorld, body: &Body) -> Self {
+    pub(crate) fn new(rig: Rig, collision: &CollisionWorld, body: &CharacterMotion) -> Self {
         let mut footing = Self {
             solver: Solver::new(&rig.0),
             animator: Animator::default(),
@@ -156,7 +156,7 @@ impl Footing {
     }
 
     /// Animates the rig for one step, unless another engine does.
-    pub(crate) fn step(&mut self, collision: &CollisionWorld, body: &Body, dt: f32) {
+    pub(crate) fn step(&mut self, collision: &CollisionWorld, body: &CharacterMotion, dt: f32) {
         if !self.foreign {
             core::mem::swap(&mut self.previous, &mut self.current);
             self.current.copy_from_slice(&self.rig.0.rest);
@@ -171,7 +171,7 @@ impl Footing {
     pub(crate) fn correct(
         &mut self,
         collision: &CollisionWorld,
-        body: &Body,
+        body: &CharacterMotion,
         pose: &mut [Transform],
         playing: &[Playing],
         elapsed: f32,
@@ -256,7 +256,7 @@ impl Footing {
     }
 
     /// `frame` is the model's frame against the scene as it is now.
-    fn update(&mut self, collision: &CollisionWorld, body: &Body, frame: Pose, dt: f32) {
+    fn update(&mut self, collision: &CollisionWorld, body: &CharacterMotion, frame: Pose, dt: f32) {
         let (rig, dt) = (&*self.rig.0, dt.clamp(STEP_RANGE.0, STEP_RANGE.1));
         (self.root, self.size) = (body.root, if rig.fitted { body.full_height / FITTED_HEIGHT } else { 1.0 });
         self.marks.iter_mut().for_each(Vec::clear);

@@ -35,7 +35,7 @@ mod solver;
 mod stages;
 mod transform;
 
-pub(crate) use character_motion::Body;
+pub(crate) use character_motion::CharacterMotion;
 pub use data::{Clip, Joint, LegJoints, Plant, Playing, Property, RigData, Role, Track};
 pub use ik::{Bent, TwoBone};
 pub use instance::{Footing, Leg};

@@ -1,7 +1,7 @@
 //! One step of footing, from an animated pose to a corrected one.
 
 use super::blend::{Blend, Pace};
-use super::character_motion::{Body, Travel};
+use super::character_motion::{CharacterMotion, Travel};
 use super::foot::{Cue, Foot, Moment, Reach};
 use super::ground::{Flight, Ground, MOST_TILT, gradient};
 use super::pelvis::Pelvis;
@@ -57,7 +57,7 @@ impl Solver {
     }
 
     /// Finds how the body has moved, and the slope that it is on. The clips are chosen by that.
-    pub fn sense(&mut self, body: &Body, ground: &mut Ground, leg: f32, dt: f32) {
+    pub fn sense(&mut self, body: &CharacterMotion, ground: &mut Ground, leg: f32, dt: f32) {
         self.travel.update(body, ground, leg, dt);
         if self.travel.fresh {
             self.feet.fill(Foot::default());
@@ -81,7 +81,7 @@ impl Solver {
         self.across = mix(self.across, across.clamp(-MOST_TILT, MOST_TILT), 0.5 * share);
     }
 
-    pub fn solve(&mut self, body: &Body, ground: &mut Ground, animated: Animated, dt: f32) {
+    pub fn solve(&mut self, body: &CharacterMotion, ground: &mut Ground, animated: Animated, dt: f32) {
         let Animated { blend, pace, local, foreign } = animated;
         let (rig, size) = (blend.rig, blend.size);
         let placement = rig.placement_at(size);

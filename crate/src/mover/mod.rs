@@ -1,19 +1,30 @@
-//! How a capsule meets the world. Nothing here knows what a character wants.
+//! How a capsule meets the world. Nothing here knows of a character, or of what one wants.
 //!
-//! The `sweep` mover works in strides of at most half the capsule's radius, so its axis can never jump a surface.
-//! At the end of a stride each near primitive gives a plane that is safe for the whole move, and the planes are
-//! solved together, exactly. Most strides look at the world once.
+//! A [`capsule::CapsuleMover`] holds one capsule and asks the world what is near it. Each other file is an algorithm:
+//! a function that takes the mover and a start position, and returns where the capsule ends and what it met.
+//!
+//! Moves are cut into substeps of at most half the radius, so the capsule's axis can never jump a surface. At the
+//! end of a substep each near primitive gives a plane that is safe for the whole move, and the planes are solved
+//! together, exactly. Most substeps take one query.
 
-pub(crate) mod clearing;
-mod floor;
+pub(crate) mod capsule;
+pub(crate) mod cast;
+pub(crate) mod coast;
+pub(crate) mod contact_set;
+pub(crate) mod depenetration;
+pub(crate) mod floor_ray;
+pub(crate) mod free_space;
 pub(crate) mod ground;
-pub(crate) mod level;
-mod planes;
+pub(crate) mod horizontal;
+mod plane_solver;
 pub(crate) mod platforms;
-mod recover;
-pub(crate) mod ride;
+pub(crate) mod rotation;
 pub(crate) mod separation;
-mod slide;
-pub(crate) mod sweep;
+pub(crate) mod slide;
+mod snap;
+mod step_up;
+pub(crate) mod tolerances;
 pub(crate) mod trace;
+mod tread;
 pub(crate) mod walk;
+pub(crate) mod walk_rules;

@@ -2,7 +2,8 @@
 
 use glam::Vec3;
 
-use super::sweep::Sweep;
+use super::capsule::{Capsule, CapsuleMover};
+use super::slide::move_and_slide;
 use crate::collision::Group;
 use crate::collision::candidates::Filter;
 use crate::collision::collider::PlacedCollider;
@@ -10,66 +11,69 @@ use crate::math::Measure;
 
 /// A shorter move relative to a platform, in metres, is the rounding of a ride on it.
 const RIDING: f32 = 1e-5;
+/// A shorter push, in metres, is the solver's rounding.
+const MIN_PUSH: f32 = 10.0 * RIDING;
+/// A push that falls short by this many radii has left the capsule's axis about to enter the pusher.
+const PINNED: f32 = 0.9;
 
 #[derive(Default)]
-pub(crate) struct Shoved {
-    pub place: Vec3,
+pub(crate) struct Pushed {
+    pub position: Vec3,
     /// Whether anything moved near by.
-    pub stirred: bool,
+    pub disturbed: bool,
     /// Whether a push met something that left it no room.
     pub pinned: bool,
     /// The greatest rise of a platform that pushed from below.
     pub lifted: Option<f32>,
 }
 
-impl Sweep<'_> {
-    /// Carries the capsule by `carried`, and then sweeps each moving collider against it, in that collider's frame.
-    pub fn meet_platforms(&mut self, carried: Vec3, pushable: bool) -> Shoved {
-        let mut shoved = Shoved { stirred: carried != Vec3::ZERO, ..Shoved::default() };
-        if shoved.stirred {
-            self.consider(Filter::SettledBefore(0));
-            shoved.place = self.glide(Vec3::ZERO, carried);
-        }
-
-        let collision = self.near.collision;
-        let centre = self.origin + ((self.axis + shoved.place) / 2.0).as_dvec3();
-        let half_extents = (self.axis.abs() + shoved.place.abs()) / 2.0 + 2.0 * self.radius;
-        let mut movers = std::mem::take(&mut self.scratch.movers);
-        collision.slots_in(Group::Moving, centre, half_extents, &mut movers);
-        for placed in movers.iter().filter_map(|&slot| collision.at(slot)) {
-            if placed.moved() && placed.blocks(self.near.mask) && placed.swept_meets(centre, half_extents) {
-                shoved.stirred = true;
-                if pushable {
-                    self.take_push(placed, &mut shoved);
-                }
-            }
-        }
-        self.scratch.movers = movers;
-        self.consider(Filter::All);
-        shoved
+/// Carries the capsule by `carried`, and then sweeps each moving collider against it.
+pub(crate) fn carry_and_push(mover: &mut CapsuleMover, carried: Vec3, pushable: bool) -> Pushed {
+    let mut pushed = Pushed { disturbed: carried != Vec3::ZERO, ..Pushed::default() };
+    if pushed.disturbed {
+        mover.set_filter(Filter::SettledBefore(0));
+        pushed.position = move_and_slide(mover, Vec3::ZERO, carried);
     }
 
-    fn take_push(&mut self, placed: &PlacedCollider, shoved: &mut Shoved) {
-        // Had the collider held the capsule, the two would be as clear of each other as they were.
-        let held = placed.displacement_at(self.origin);
-        if held.apart(shoved.place) < RIDING {
-            return;
+    let world = mover.world();
+    let centre = mover.to_world((mover.axis() + pushed.position) / 2.0);
+    let half_extents = (mover.axis().abs() + pushed.position.abs()) / 2.0 + 2.0 * mover.radius();
+    let mut slots = std::mem::take(&mut mover.scratch.slots);
+    world.slots_in(Group::Moving, centre, half_extents, &mut slots);
+    for placed in slots.iter().filter_map(|&slot| world.at(slot)) {
+        if placed.moved() && placed.blocks(mover.candidates.mask) && placed.swept_meets(centre, half_extents) {
+            pushed.disturbed = true;
+            if pushable {
+                take_push(mover, placed, &mut pushed);
+            }
         }
-        self.consider(Filter::Only(placed.slot()));
-        let origin = self.origin;
-        self.origin += held.as_dvec3();
-        let push = held + self.glide(Vec3::ZERO, shoved.place - held) - shoved.place;
-        self.origin = origin;
-        let length = push.norm();
-        if length < 10.0 * RIDING {
-            return;
-        }
-        self.consider(Filter::SettledBefore(placed.slot()));
-        let place = self.glide(shoved.place, push);
-        shoved.pinned |= (shoved.place + push - place).dot(push / length) > 0.9 * self.radius;
-        shoved.place = place;
-        if self.walkable(push / length) {
-            shoved.lifted = Some(held.dot(self.up));
-        }
+    }
+    mover.scratch.slots = slots;
+    mover.set_filter(Filter::All);
+    pushed
+}
+
+/// Sweeps the capsule against one collider in that collider's own frame, so no speed or thinness lets it through.
+fn take_push(mover: &mut CapsuleMover, placed: &PlacedCollider, pushed: &mut Pushed) {
+    // Had the collider held the capsule, the two would be as clear of each other as they were.
+    let capsule = *mover.capsule();
+    let held = placed.displacement_at(capsule.origin);
+    if held.apart(pushed.position) < RIDING {
+        return;
+    }
+    mover.set_filter(Filter::Only(placed.slot()));
+    mover.set_capsule(Capsule { origin: mover.to_world(held), ..capsule });
+    let push = held + move_and_slide(mover, Vec3::ZERO, pushed.position - held) - pushed.position;
+    mover.set_capsule(capsule);
+    let length = push.norm();
+    if length < MIN_PUSH {
+        return;
+    }
+    mover.set_filter(Filter::SettledBefore(placed.slot()));
+    let position = move_and_slide(mover, pushed.position, push);
+    pushed.pinned |= (pushed.position + push - position).dot(push / length) > PINNED * mover.radius();
+    pushed.position = position;
+    if mover.is_walkable(push / length) {
+        pushed.lifted = Some(held.dot(mover.up));
     }
 }

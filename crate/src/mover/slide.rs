@@ -1,96 +1,97 @@
-//! Moves that know nothing of walking: straight until contact, or sliding along whatever is in the way.
+//! Move and slide: moves that know nothing of walking, and slide without friction along whatever is in the way.
 
 use glam::Vec3;
 
-use super::planes::{self, Plane};
-use super::sweep::{GIVE, GLANCE, Sweep, TOUCHING};
-use crate::collision::contacts::ContactPlane;
-use crate::math::{Measure, max, min};
+use super::capsule::CapsuleMover;
+use super::plane_solver::{self, HalfSpace};
+use super::tolerances::{CONTACT_GAP, FREE_SLOP, MAX_ITERATIONS, QUERY_MARGIN, SLOP};
+use crate::math::Measure;
 
-/// Each look from a better place roughly squares the error, so these few are plenty.
-pub(super) const LOOKS: usize = 6;
+/// The slops that a solve tries in turn. Facing walls that are exactly a capsule apart leave no room without one.
+const SLOPS: [f32; 3] = [0.0, SLOP, 3.0 * SLOP];
+/// A deflected substep whose squared length is under this, in m², has come to rest, and so would those after it.
+const AT_REST: f32 = 1e-12;
 
-impl Sweep<'_> {
-    /// Goes straight along a unit direction until it has gone `distance` or meets something.
-    pub fn cast(&mut self, from: Vec3, direction: Vec3, distance: f32) -> (Vec3, Option<ContactPlane>) {
-        let (mut place, mut left) = (from, distance);
-        for _ in 0..self.strides(distance) + 2 * LOOKS as u32 {
-            if self.sight(place) < TOUCHING {
-                self.look(place, min(left, self.radius * 2.0) + 2.0 * TOUCHING);
-            }
-            let (mut free, mut stopper) = (min(left, self.sight(place) - TOUCHING), None);
-            let whole = free == left;
-            for touch in &self.scratch.touches {
-                let (gap, approach) = (touch.gap(place), -touch.normal.dot(direction));
-                // A surface that runs along the way only counts if the whole move would sink into it.
-                let slack = if approach >= self.limits.level { -GIVE } else { 2.0 * GIVE };
-                if approach > 0.0 && gap - free * approach < -slack && (stopper.is_none() || gap < free * approach) {
-                    (free, stopper) = (min(max(gap / approach, 0.0), free), Some(touch));
-                }
-            }
-            (place, left) = (place + direction * free, left - free);
-            match stopper {
-                Some(touch) if self.exact(touch, place) => return (place, Some(*touch)),
-                None if whole => break,
-                _ => self.forget(),
-            }
-        }
-        (place, None)
+/// Where a solve may look for room.
+#[derive(Clone, Copy)]
+pub(super) struct Search {
+    pub target: Vec3,
+    /// The farthest that the result may be from the target.
+    pub limit: f32,
+    /// A position that is known to be free. Planes taken deep inside a tight spot can contradict each other, and
+    /// those taken here cannot.
+    pub known_free: Option<Vec3>,
+    /// How far round the result the planes should reach.
+    pub reach: f32,
+}
+
+impl Search {
+    pub fn around(target: Vec3, limit: f32) -> Self {
+        Self { target, limit, known_free: None, reach: QUERY_MARGIN }
     }
 
-    /// The free place nearest to `target`, and no farther from it than `limit`.
-    ///
-    /// Planes taken deep inside a tight spot can contradict each other. Those taken at `refuge`, a place that is
-    /// known to be free, cannot.
-    pub fn resolve(&mut self, target: Vec3, refuge: Option<Vec3>, limit: f32, reach: f32) -> Option<Vec3> {
-        self.look(target, reach);
-        if self.scratch.touches.iter().all(|touch| touch.gap(target) >= -2.0 * GIVE) {
-            return Some(target);
-        }
-        let mut best = None;
-        for _ in 0..LOOKS {
-            let place = [0.0, GIVE, 3.0 * GIVE].into_iter().find_map(|give| {
-                let (touches, planes) = (&self.scratch.touches, &mut self.scratch.planes);
-                planes.clear();
-                planes.extend(touches.iter().map(|touch| Plane { normal: touch.normal, offset: touch.offset + give }));
-                planes::nearest(target, planes).filter(|place| place.apart(target) <= limit + TOUCHING)
-            });
-            match place {
-                Some(place) if self.knows(place) => return Some(place),
-                Some(place) if self.sight(place) >= 0.0 => best = Some(place),
-                _ => {}
-            }
-            let Some(next) = place.or(refuge.filter(|&refuge| refuge != self.seen.0)) else { break };
-            self.look(next, next.apart(target) + reach);
-        }
-        best
+    /// For a substep that began at `from`.
+    pub fn substep(mover: &CapsuleMover, from: Vec3, target: Vec3) -> Self {
+        Self { known_free: Some(from), ..Self::around(target, mover.max_substep()) }
     }
+}
 
-    /// Moves by `run`, sliding without friction along whatever it meets.
-    pub fn glide(&mut self, from: Vec3, run: Vec3) -> Vec3 {
-        let length = run.norm();
-        let strides = self.strides(length);
-        let stride = run.clamp_length_max(strides as f32 * self.radius / 2.0) / strides as f32;
-        let (mut place, mut straight) = (from, true);
-        for _ in 0..strides {
-            let next = self.resolve(place + stride, Some(place), self.radius / 2.0, GLANCE).unwrap_or(place);
-            straight &= next == place + stride;
-            if !straight && next.distance_squared(place) < 1e-12 {
-                break;
-            }
-            place = next;
+/// The free position nearest to a target.
+///
+/// It solves the planes at the target, and then again from the solution until they are exact there. Every solution
+/// that the planes reach is free, so running out of iterations only leaves the capsule a little far from a surface.
+pub(super) fn nearest_free(mover: &mut CapsuleMover, search: Search) -> Option<Vec3> {
+    let Search { target, limit, known_free, reach } = search;
+    if mover.collect_contacts(target, reach).allow(target, FREE_SLOP) {
+        return Some(target);
+    }
+    let mut best = None;
+    for _ in 0..MAX_ITERATIONS {
+        let solution = SLOPS.into_iter().find_map(|slop| {
+            let (planes, solver) = mover.planes_and_solver();
+            solver
+                .extend(planes.all.iter().map(|plane| HalfSpace { normal: plane.normal, offset: plane.offset + slop }));
+            plane_solver::nearest(target, solver).filter(|position| position.apart(target) <= limit + CONTACT_GAP)
+        });
+        let planes = mover.planes();
+        match solution {
+            Some(position) if planes.are_exact_at(position) => return Some(position),
+            Some(position) if planes.reach_beyond(position) >= 0.0 => best = Some(position),
+            _ => {}
         }
-        place
+        let Some(next) = solution.or(known_free.filter(|&free| free != planes.queried_at)) else { break };
+        mover.collect_contacts(next, next.apart(target) + reach);
     }
+    best
+}
 
-    /// What is left of a velocity that may not point into anything that the capsule touches.
-    pub fn deflect(&mut self, place: Vec3, velocity: Vec3) -> Vec3 {
-        let mut planes = std::mem::take(&mut self.scratch.planes);
-        planes.clear();
-        let felt = self.touching(place).filter(|touch| !self.covered(touch));
-        planes.extend(felt.map(|touch| Plane { normal: touch.normal, offset: 0.0 }));
-        let left = planes::nearest(velocity, &planes).unwrap_or(Vec3::ZERO);
-        self.scratch.planes = planes;
-        left
+/// Moves by `displacement`, a substep at a time, each to the free position nearest to where it would have ended.
+pub(crate) fn move_and_slide(mover: &mut CapsuleMover, from: Vec3, displacement: Vec3) -> Vec3 {
+    let substeps = mover.substeps(displacement.norm());
+    let substep = displacement.clamp_length_max(substeps as f32 * mover.radius() / 2.0) / substeps as f32;
+    let (mut position, mut straight) = (from, true);
+    for _ in 0..substeps {
+        let next = nearest_free(mover, Search::substep(mover, position, position + substep)).unwrap_or(position);
+        straight &= next == position + substep;
+        if !straight && next.distance_squared(position) < AT_REST {
+            break;
+        }
+        position = next;
     }
+    position
+}
+
+/// Whether a move of one substep meets nothing, and ends in contact with nothing.
+#[inline]
+pub(crate) fn is_unobstructed(mover: &mut CapsuleMover, from: Vec3, displacement: Vec3) -> bool {
+    mover.substeps(displacement.norm()) == 1
+        && mover.collect_contacts(from + displacement, 2.0 * CONTACT_GAP).all.is_empty()
+}
+
+/// The nearest velocity that points into nothing that the capsule touches at `position`, by the planes at hand.
+pub(crate) fn clip_velocity(mover: &mut CapsuleMover, position: Vec3, velocity: Vec3) -> Vec3 {
+    let (planes, solver) = mover.planes_and_solver();
+    let features = planes.touching(position).filter(|plane| !planes.is_internal_edge(plane));
+    solver.extend(features.map(|plane| HalfSpace { normal: plane.normal, offset: 0.0 }));
+    plane_solver::nearest(velocity, solver).unwrap_or(Vec3::ZERO)
 }

@@ -7,7 +7,7 @@ use glam::{DVec3, Vec3};
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Decision {
     Rested,
-    Remembered,
+    InFreeSpace,
     Blocked,
     Stepped,
     NoTread,
@@ -27,7 +27,7 @@ impl fmt::Display for Decision {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str(match self {
             Self::Rested => "Stayed put: on the ground with no wish to move",
-            Self::Remembered => "No look: what an earlier one showed still holds",
+            Self::InFreeSpace => "No query: what an earlier one showed still holds",
             Self::Blocked => "Slid: a wall took the part of the move that pointed into it",
             Self::Stepped => "Stepped up: a tread is within the step height",
             Self::NoTread => "No step: no walkable tread within the step height",
@@ -51,9 +51,9 @@ pub(crate) struct Trace {
     pub on: bool,
     pub wanted: Vec3,
     pub resolved: Vec3,
-    /// Looks at the world and rays.
+    /// Contact queries and raycasts.
     pub queries: u32,
-    /// The point and normal of each plane of the last look.
+    /// The point and normal of each plane of the last query.
     pub planes: Vec<(DVec3, Vec3)>,
     /// The start and end of each ray, and whether it hit.
     pub probes: Vec<(DVec3, DVec3, bool)>,

@@ -37,7 +37,7 @@ impl World {
     fn change_gravity(&mut self, gravity: Gravity, directed: bool) {
         if gravity.rotation != self.gravity.rotation {
             self.directed = directed;
-            self.characters.values_mut().for_each(|character| character.state.arrived = false);
+            self.characters.values_mut().for_each(|character| character.state.body.needs_upright = false);
         }
         self.gravity = gravity;
     }

@@ -3,7 +3,7 @@
 use super::World;
 use crate::collision::CollisionWorld;
 use crate::error::{Error, Result};
-use crate::footing::{Body, Footing, Playing, Rig, Transform};
+use crate::footing::{CharacterMotion, Footing, Playing, Rig, Transform};
 use crate::slots::Slots;
 use crate::{Character, CharacterId, Locomotion};
 
@@ -24,9 +24,9 @@ impl Footings {
     }
 }
 
-fn body(character: &Character, alpha: f32) -> Body {
+fn body(character: &Character, alpha: f32) -> CharacterMotion {
     let settings = character.settings();
-    Body {
+    CharacterMotion {
         root: character.pose(alpha),
         velocity: character.velocity(),
         ground_normal: character.ground_normal(),

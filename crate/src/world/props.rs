@@ -87,7 +87,7 @@ impl World {
         self.with_characters(dt, |world, characters, workspaces| {
             for character in characters.values_mut() {
                 if character.is_rigid() && starts_step {
-                    character.remember_stance();
+                    character.remember_placement();
                 }
                 join(character, &props.list, &mut bodies, world, &mut workspaces[0]);
             }
@@ -142,9 +142,9 @@ impl World {
         let aimed = self.with_characters(dt, |world, characters, workspaces| {
             let character = characters.get_mut(id).filter(|character| character.is_rigid())?;
             if starts_step {
-                character.remember_stance();
+                character.remember_placement();
             }
-            Some([character.aim(world, &mut workspaces[0])])
+            Some([character.begin_rigid_step(world, &mut workspaces[0])])
         });
         let Some(mut body) = aimed else { return false };
         solve(&mut body, &self.collision, &mut self.props.shapes, &|_| false, dt);
@@ -158,9 +158,9 @@ impl World {
             return;
         }
         let props = std::mem::take(&mut self.props.list);
-        self.with_characters(dt, |world, characters, workspaces| {
+        self.with_characters(dt, |world, characters, _| {
             for character in characters.values_mut().filter(|character| !character.is_rigid()) {
-                for push in character.pushes(world, &mut workspaces[0], &|id| find(&props, id).is_some()) {
+                for push in character.pushes(world.dt, &|id| find(&props, id).is_some()) {
                     // A free prop is pushed through its centre of mass, which a rolling ball's surface does not follow.
                     let free =
                         find(&props, push.collider).map(|index| props[index]).filter(|prop| prop.hinge.is_none());
@@ -204,7 +204,7 @@ impl World {
                 if let Role::Driven(id) = body.role
                     && let Some(character) = characters.get_mut(id)
                 {
-                    character.arrive(body, world, &mut workspaces[0]);
+                    character.end_rigid_step(body, world, &mut workspaces[0]);
                 }
             }
         });
@@ -220,21 +220,21 @@ fn join(
     workspace: &mut Workspace,
 ) {
     if character.settings.mover == Mover::RigidBody {
-        return bodies.push(character.aim(world, workspace));
+        return bodies.push(character.begin_rigid_step(world, workspace));
     }
     if let Some((id, point, gravity)) = character.footprint()
         && let Some(index) = find(props, id)
     {
         bodies[index].bear(point, character.settings.mass, gravity);
     }
-    let pushes = character.pushes(world, workspace, &|id| find(props, id).is_some());
+    let pushes = character.pushes(world.dt, &|id| find(props, id).is_some());
     let most = character.settings.push_force / pushes.len().max(1) as f32;
     for push in &pushes {
         if let Some(index) = find(props, push.collider) {
             bodies[index].push(push.point, push.way, push.speed, most, world.dt);
         }
     }
-    bodies.push(character.body(Role::StandIn(character.id)));
+    bodies.push(character.rigid_body(Role::StandIn(character.id)));
 }
 
 /// A digest of what acts on an island from outside. A driven character shows in the solve, so it is only counted.

@@ -57,7 +57,7 @@ impl World {
                 if slice == 0 {
                     character.begin_step();
                 }
-                character.state.platform = glam::Vec3::ZERO;
+                character.state.body.velocity.platform = glam::Vec3::ZERO;
                 character.step(world, &mut workspaces[0]);
                 Ok(())
             })?;

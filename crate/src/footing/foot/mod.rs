@@ -8,7 +8,7 @@ pub(crate) use leg::Reach;
 
 use super::Stages;
 use super::blend::Beat;
-use super::character_motion::{Body, Travel};
+use super::character_motion::{CharacterMotion, Travel};
 use super::ground::{Anchor, Foothold, Ground, Search, Spot, Wish, gradient, sole_frame};
 use super::marks::MarkKind;
 use super::rig::{FootPose, Limb};
@@ -35,7 +35,7 @@ const CAST_BELOW: f32 = 0.45;
 
 /// What all feet share in one step.
 pub(crate) struct Moment<'a> {
-    pub body: &'a Body,
+    pub body: &'a CharacterMotion,
     pub travel: &'a Travel,
     pub stages: Stages,
     pub dt: f32,

@@ -1,11 +1,11 @@
-//! The short step beside its slow twin, the whole step.
+//! The fast step beside its slow twin, the full step.
 
 use std::mem::discriminant;
 
 use glam::{Quat, Vec3};
 use proptest::prelude::*;
 
-use crate::mover::clearing::Clearing;
+use crate::mover::free_space::FreeSpace;
 use crate::mover::trace::Decision;
 use crate::testing::{seeded, vector};
 use crate::{Character, Collider, Field, FieldShape, Gravity, Input, Ledge, Pose, Settings, Shape, World};
@@ -16,8 +16,8 @@ fn block(half_extents: Vec3, position: Vec3, rotation: Quat) -> Collider {
     Collider { rotation, ..Collider::new(Shape::cuboid(half_extents).unwrap()).at(position.as_dvec3()) }
 }
 
-/// A floor with its top at 0, and one character on it who has walked towards +x for long enough to stroll.
-fn strolling(others: &[Collider]) -> World {
+/// A floor with its top at 0, and one character on it who has walked towards +x for long enough to take fast steps.
+fn walking_fast(others: &[Collider]) -> World {
     let mut world = World::default();
     world.add_collider(block(Vec3::new(90.0, 1.0, 90.0), Vec3::new(0.0, -1.0, 30.0), Quat::IDENTITY)).unwrap();
     others.iter().for_each(|other| _ = world.add_collider(other.clone()).unwrap());
@@ -25,7 +25,7 @@ fn strolling(others: &[Collider]) -> World {
     hero(&mut world).trace.on = true;
     hero(&mut world).set_input(Input::velocity([3.0, 0.0, 0.0])).unwrap();
     (0..10).for_each(|_| world.step(DT).unwrap());
-    assert!(strolled(hero(&mut world)));
+    assert!(took_fast_step(hero(&mut world)));
     world
 }
 
@@ -34,29 +34,30 @@ fn hero(world: &mut World) -> &mut Character {
     world.character_mut(id).unwrap()
 }
 
-fn strolled(character: &Character) -> bool {
-    character.trace.decisions.contains(&Decision::Remembered)
+fn took_fast_step(character: &Character) -> bool {
+    character.trace.decisions.contains(&Decision::InFreeSpace)
 }
 
 /// Steps a world, and a copy whose characters know nothing of the way ahead. Says how the two differ.
 fn step_beside_twin(world: &mut World, dt: f32) -> Result<(), String> {
     let mut twin = world.clone();
     for character in world.characters() {
-        twin.character_mut(character.id()).unwrap().state.clearing = Clearing::default();
+        twin.character_mut(character.id()).unwrap().state.body.free_space = FreeSpace::default();
     }
     world.step(dt).unwrap();
     twin.step(dt).unwrap();
-    for (short, whole) in world.characters().zip(twin.characters()) {
-        let felt = |contact: &crate::Contact| whole.contacts().any(|other| other.normal.dot(contact.normal) > 0.995);
-        // A seam in a wall can turn the whole step by a degree or two, and a contact may be a millimetre off.
-        let same = short.position().distance(whole.position()) < if whole.state.wary { 4e-3 } else { 1.1e-3 }
-            && short.velocity().distance(whole.velocity()) < 0.25
-            && short.model_rotation().abs_diff_eq(whole.model_rotation(), 1e-2)
-            && (short.ground_collider(), short.height(), short.gravity())
-                == (whole.ground_collider(), whole.height(), whole.gravity())
-            && short.contacts.iter().all(felt);
+    for (fast, full) in world.characters().zip(twin.characters()) {
+        let felt = |contact: &crate::Contact| full.contacts().any(|other| other.normal.dot(contact.normal) > 0.995);
+        // A seam in a wall can turn the full step by a degree or two, and a contact may be a millimetre off.
+        let same = fast.position().distance(full.position())
+            < if full.state.support().is_some_and(|support| support.near_obstacle) { 4e-3 } else { 1.1e-3 }
+            && fast.velocity().distance(full.velocity()) < 0.25
+            && fast.model_rotation().abs_diff_eq(full.model_rotation(), 1e-2)
+            && (fast.ground_collider(), fast.height(), fast.gravity())
+                == (full.ground_collider(), full.height(), full.gravity())
+            && fast.contacts.iter().all(felt);
         if !same {
-            return Err(format!("{:?}, but the whole step gives {:?}", short.state, whole.state));
+            return Err(format!("{:?}, but the full step gives {:?}", fast.state, full.state));
         }
     }
     let kinds = |world: &mut World| world.drain_events().map(|event| discriminant(&event.kind)).collect::<Vec<_>>();
@@ -64,22 +65,22 @@ fn step_beside_twin(world: &mut World, dt: f32) -> Result<(), String> {
 }
 
 #[test]
-fn open_ground_a_wall_and_a_corner_take_few_looks() {
+fn open_ground_a_wall_and_a_corner_take_few_queries() {
     let walls = [
         (Vec3::new(30.0, 2.0, 1.0), Vec3::new(0.0, 1.0, -6.0)),
         (Vec3::new(1.0, 2.0, 30.0), Vec3::new(21.0, 1.0, 0.0)),
     ];
-    let mut world = strolling(&walls.map(|(half_extents, position)| block(half_extents, position, Quat::IDENTITY)));
+    let mut world = walking_fast(&walls.map(|(half_extents, position)| block(half_extents, position, Quat::IDENTITY)));
     hero(&mut world).set_input(Input::velocity([3.0, 0.0, -2.0])).unwrap();
     // It meets the first wall after 2.35 s, and the second after 6.4 s.
     for (seconds, contacts) in [(2, 1), (4, 2), (3, 3)] {
-        let mut looks = 0;
+        let mut queries = 0;
         for _ in 0..60 * seconds {
             step_beside_twin(&mut world, DT).unwrap();
-            looks += hero(&mut world).trace.queries;
+            queries += hero(&mut world).trace.queries;
         }
         assert_eq!(hero(&mut world).contacts().count(), contacts);
-        assert!(looks < 20 * seconds, "{looks} looks in {seconds} s");
+        assert!(queries < 20 * seconds, "{queries} queries in {seconds} s");
     }
     assert!(hero(&mut world).position().distance([19.695, 0.005, -4.695].into()) < 1e-3);
 }
@@ -117,7 +118,7 @@ fn whatever_the_game_does_acts_at_once() {
         },
     ];
     for (index, action) in actions.into_iter().enumerate() {
-        let mut world = strolling(&[]);
+        let mut world = walking_fast(&[]);
         action(&mut world);
         (0..30)
             .try_for_each(|_| step_beside_twin(&mut world, DT))
@@ -126,20 +127,20 @@ fn whatever_the_game_does_acts_at_once() {
 }
 
 #[test]
-fn a_restored_world_strolls_on_bit_for_bit() {
-    let mut world = strolling(&[]);
+fn a_restored_world_takes_the_same_fast_steps_bit_for_bit() {
+    let mut world = walking_fast(&[]);
     let mut restored = world.clone();
     restored.restore(&world.snapshot()).unwrap();
     for dt in [DT, DT, 2.0 * DT] {
         [&mut world, &mut restored].into_iter().for_each(|world| world.step(dt).unwrap());
-        assert!(strolled(hero(&mut restored)));
+        assert!(took_fast_step(hero(&mut restored)));
         assert_eq!(restored.hash(), world.hash());
     }
 }
 
 #[test]
 fn a_door_that_closes_ahead_blocks_and_one_that_opens_lets_through() {
-    let mut world = strolling(&[]);
+    let mut world = walking_fast(&[]);
     let door =
         Collider { kinematic: true, ..block(Vec3::new(0.1, 2.0, 2.0), Vec3::new(4.0, 9.0, 0.0), Quat::IDENTITY) };
     let door = world.add_collider(door).unwrap();
@@ -155,7 +156,7 @@ proptest! {
 
     /// A sloping yard, turned any way, with blocks and balls of every height: upright, leaning and overhanging.
     #[test]
-    fn a_short_step_ends_where_the_whole_step_does(
+    fn a_fast_step_ends_where_the_full_step_does(
         pieces in prop::collection::vec((vector(1.0), vector(1.0), vector(1.0), 0..8), 14),
         (turn, slope, rate) in (vector(3.0), vector(0.2), prop::sample::select(vec![20.0, 60.0, 60.0, 240.0])),
         inputs in prop::collection::vec(prop::array::uniform4(vector(6.0)), 8),
@@ -179,14 +180,14 @@ proptest! {
             let id = world.add_character((ground * Vec3::new(index as f32 * 3.0 - 4.0, 2.0, 0.0)).as_dvec3(), settings).unwrap();
             world.character_mut(id).unwrap().trace.on = true;
         }
-        let mut short_steps = 0;
+        let mut fast_steps = 0;
         for velocities in inputs {
             world.set_velocities(velocities.map(|velocity| (turn * velocity).to_array()).as_flattened()).unwrap();
             for _ in 0..rate as u32 {
                 step_beside_twin(&mut world, 1.0 / rate).map_err(TestCaseError::fail)?;
-                short_steps += world.characters().filter(|character| strolled(character)).count();
+                fast_steps += world.characters().filter(|character| took_fast_step(character)).count();
             }
         }
-        prop_assert!(short_steps > 0);
+        prop_assert!(fast_steps > 0);
     }
 }

@@ -1,4 +1,6 @@
-//! The nearest point to a target that lies before every one of a set of planes.
+//! The plane solver: the nearest point to a target that lies in every one of a set of half-spaces.
+//!
+//! Sliding a move and clipping a velocity are both this problem.
 
 use glam::Vec3;
 
@@ -11,14 +13,14 @@ const PARALLEL: f32 = 1e-9;
 
 /// The half-space where `normal · point + offset` is not negative.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Plane {
+pub(crate) struct HalfSpace {
     pub normal: Vec3,
     pub offset: f32,
 }
 
-impl Plane {
+impl HalfSpace {
     #[inline(always)]
-    pub fn room(&self, point: Vec3) -> f32 {
+    pub fn distance(&self, point: Vec3) -> f32 {
         self.normal.dot(point) + self.offset
     }
 }
@@ -27,27 +29,27 @@ impl Plane {
 ///
 /// When a plane rejects the best point so far, the new best point lies on that plane. That takes the problem down
 /// a dimension, to a plane and then to a line, among the planes that came before.
-pub(crate) fn nearest(target: Vec3, planes: &[Plane]) -> Option<Vec3> {
+pub(crate) fn nearest(target: Vec3, planes: &[HalfSpace]) -> Option<Vec3> {
     let mut best = target;
     for (count, plane) in planes.iter().enumerate() {
-        if plane.room(best) < -ROUNDING {
+        if plane.distance(best) < -ROUNDING {
             best = on_plane(target, plane, &planes[..count])?;
         }
     }
     Some(best)
 }
 
-fn on_plane(target: Vec3, plane: &Plane, others: &[Plane]) -> Option<Vec3> {
-    let start = target - plane.normal * plane.room(target);
+fn on_plane(target: Vec3, plane: &HalfSpace, others: &[HalfSpace]) -> Option<Vec3> {
+    let start = target - plane.normal * plane.distance(target);
     let mut best = start;
     for (count, other) in others.iter().enumerate() {
-        if other.room(best) >= -ROUNDING {
+        if other.distance(best) >= -ROUNDING {
             continue;
         }
         let line = plane.normal.cross(other.normal);
         let sine_squared = line.length_squared();
         if sine_squared >= PARALLEL {
-            let point = start - line.cross(plane.normal) * (other.room(start) / sine_squared);
+            let point = start - line.cross(plane.normal) * (other.distance(start) / sine_squared);
             best = on_line(point, line / sine_squared.sqrt(), &others[..count])?;
         } else if plane.normal.dot(other.normal) < 0.0 {
             return None;
@@ -56,18 +58,18 @@ fn on_plane(target: Vec3, plane: &Plane, others: &[Plane]) -> Option<Vec3> {
     Some(best)
 }
 
-fn on_line(point: Vec3, direction: Vec3, planes: &[Plane]) -> Option<Vec3> {
+fn on_line(point: Vec3, direction: Vec3, planes: &[HalfSpace]) -> Option<Vec3> {
     let (mut low, mut high) = (f32::NEG_INFINITY, f32::INFINITY);
     for plane in planes {
-        let (room, rate) = (plane.room(point) + ROUNDING, plane.normal.dot(direction));
+        let (distance, rate) = (plane.distance(point) + ROUNDING, plane.normal.dot(direction));
         if rate * rate < PARALLEL {
-            if room < -ROUNDING {
+            if distance < -ROUNDING {
                 return None;
             }
         } else if rate > 0.0 {
-            low = max(low, -room / rate);
+            low = max(low, -distance / rate);
         } else {
-            high = min(high, -room / rate);
+            high = min(high, -distance / rate);
         }
     }
     (low <= high).then(|| point + direction * min(max(0.0, low), high))
@@ -82,7 +84,7 @@ mod tests {
     use crate::testing::{seeded, vector};
 
     /// Tries the nearest point on every set of up to three planes, in f64.
-    fn brute_force(target: DVec3, planes: &[Plane], slack: f64) -> Option<DVec3> {
+    fn brute_force(target: DVec3, planes: &[HalfSpace], slack: f64) -> Option<DVec3> {
         let exact: Vec<_> = planes.iter().map(|plane| (plane.normal.as_dvec3(), f64::from(plane.offset))).collect();
         let meet = |[a, b, c]: [(DVec3, f64); 3]| {
             DMat3::from_cols(a.0, b.0, c.0).transpose().inverse() * -DVec3::new(a.1, b.1, c.1)
@@ -104,7 +106,7 @@ mod tests {
 
         #[test]
         fn agrees_with_brute_force(target in vector(1.0), planes in prop::collection::vec((vector(1.0), -0.1f32..0.4), 0..9)) {
-            let planes: Vec<_> = planes.into_iter().map(|(normal, offset)| Plane { normal: normal.normalize(), offset }).collect();
+            let planes: Vec<_> = planes.into_iter().map(|(normal, offset)| HalfSpace { normal: normal.normalize(), offset }).collect();
             match (nearest(target, &planes), brute_force(target.as_dvec3(), &planes, 1e-6)) {
                 (Some(fast), Some(slow)) => prop_assert!(fast.as_dvec3().distance(slow) < 1e-3 * (1.0 + slow.length_squared())),
                 (fast, slow) => prop_assert_eq!(fast.is_some(), slow.is_some()),

@@ -1,0 +1,286 @@
+//! A character as its game sees it.
+
+use glam::{DVec3, Quat, Vec3};
+
+use super::body::{Body, Placement, Velocity};
+use super::contact_report::MAX_CONTACTS;
+use super::events::Contact;
+use super::input::{Input, Movement};
+use super::local_gravity::LocalGravity;
+use super::modes::{Air, Mode, gait};
+use super::orientation;
+use super::settings::Settings;
+use super::state::{Derived, State};
+use super::step::Environment;
+use crate::codec::{DAMAGED, Reader, Writer};
+use crate::collision::CollisionWorld;
+use crate::collision::candidates::CandidateCache;
+use crate::error::{self, MAX_SPEED, Result, require};
+use crate::gravity::frame::Gravity;
+use crate::math::{Pose, slerp};
+use crate::mover::tolerances::SKIN;
+use crate::mover::trace::Trace;
+use crate::slots::{CharacterId, ColliderId};
+
+/// A capsule that walks. Its world makes it, steps it and lends it out.
+#[derive(Clone, Debug)]
+pub struct Character {
+    pub(crate) id: CharacterId,
+    pub(crate) settings: Settings,
+    pub(crate) input: Input,
+    pub(crate) state: State,
+    /// The placement before the last step.
+    pub(crate) before: Placement,
+    pub(crate) contacts: Vec<Contact>,
+    /// The sensors that it is in, by slot.
+    pub(crate) sensors: Vec<ColliderId>,
+    pub(crate) derived: Derived,
+    pub(crate) candidates: CandidateCache,
+    pub(crate) trace: Trace,
+}
+
+impl Character {
+    pub(crate) fn new(id: CharacterId, position: DVec3, settings: Settings, gravity: Gravity) -> Self {
+        let state = State {
+            body: Body::new(position, settings.height, LocalGravity::new(gravity)),
+            mode: Mode::Air(Air::default()),
+        };
+        Self {
+            id,
+            settings,
+            input: Input::default(),
+            state,
+            before: state.body.placement,
+            contacts: Vec::with_capacity(MAX_CONTACTS),
+            sensors: Vec::with_capacity(4),
+            derived: Derived::default(),
+            candidates: CandidateCache::default(),
+            trace: Trace::default(),
+        }
+    }
+
+    /// Stands a new character up in the gravity where it is.
+    pub(crate) fn settle_in(&mut self, world: &Environment) {
+        orientation::settle_in(&mut self.state.body, world);
+        self.before = self.state.body.placement;
+    }
+
+    /// Its id.
+    pub fn id(&self) -> CharacterId {
+        self.id
+    }
+
+    /// Its settings.
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    /// Replaces its settings. It grows to a greater height where there is headroom.
+    pub fn configure(&mut self, settings: Settings) -> Result<()> {
+        settings.validate()?;
+        if settings != self.settings {
+            self.state.body.needs_depenetration |=
+                settings.radius != self.settings.radius || settings.mask != self.settings.mask;
+            self.state.body.needs_ground_check = true;
+            self.state.body.height = self.state.body.height.max(2.0 * settings.radius).min(settings.height);
+            self.state.mode = self.state.support().map_or(self.state.mode, |&support| gait(&settings).mode(support));
+            (self.settings, self.derived) = (settings, Derived::default());
+        }
+        Ok(())
+    }
+
+    /// Its input. `jump` reads false, since a request is latched when it is set.
+    pub fn input(&self) -> Input {
+        self.input
+    }
+
+    /// Sets its input, which is kept until it is set again.
+    pub fn set_input(&mut self, input: Input) -> Result<()> {
+        input.validate()?;
+        if input.jump {
+            self.state.body.jump_request = Some(self.settings.jump_buffer);
+        }
+        self.input = Input { jump: false, ..input };
+        Ok(())
+    }
+
+    pub(crate) fn set_velocity_input(&mut self, velocity: Vec3) {
+        self.input.movement = Movement::Velocity(velocity);
+    }
+
+    /// The gravity that acts on it: its own, or else that of the world or of a field as of the last step.
+    pub fn gravity(&self) -> Gravity {
+        self.state.body.gravity.own.unwrap_or(self.state.body.gravity.current)
+    }
+
+    /// Gives it a gravity of its own. With `None` it follows the world and its fields again.
+    pub fn set_gravity(&mut self, gravity: Option<Gravity>) -> Result<()> {
+        self.state.body.gravity.own = gravity.map(Gravity::checked).transpose()?;
+        self.state.body.needs_upright = false;
+        Ok(())
+    }
+
+    /// Gives it a gravity of its own: the present one, turned by `delta`.
+    pub fn rotate_gravity(&mut self, delta: Quat) -> Result<()> {
+        self.set_gravity(Some(self.gravity().turned(error::rotation("delta", delta)?)))
+    }
+
+    /// Puts its feet somewhere, with a velocity. If that is inside something, the next step finds the way out.
+    pub fn teleport(&mut self, position: impl Into<DVec3>, velocity: impl Into<Vec3>) -> Result<()> {
+        let (position, velocity) =
+            (error::position("position", position.into())?, error::velocity("velocity", velocity.into())?);
+        let old = self.state.body;
+        let body = Body {
+            placement: Placement { position, lag: Quat::IDENTITY, rise: 0.0, ..old.placement },
+            velocity: Velocity { carried: velocity, ..Velocity::default() },
+            axis: old.axis,
+            pending_turn: old.pending_turn,
+            crouching: old.crouching,
+            ..Body::new(position, old.height, old.gravity)
+        };
+        self.state = State { body, mode: Mode::Air(Air::default()) };
+        self.before = body.placement;
+        self.contacts.clear();
+        Ok(())
+    }
+
+    /// Turns the model at once to face where forward is under a view's yaw.
+    pub fn face(&mut self, yaw: f32) -> Result<()> {
+        require(yaw.is_finite(), "yaw", "a finite number")?;
+        self.state.body.placement.facing = self.state.body.heading(yaw);
+        self.before.facing = self.state.body.placement.facing;
+        Ok(())
+    }
+
+    /// An impulse, as a change of velocity. Air control does not erase it; the ground brakes it.
+    pub fn add_velocity(&mut self, velocity: impl Into<Vec3>) -> Result<()> {
+        let velocity = error::velocity("velocity", velocity.into())?;
+        self.state.body.velocity.carried = (self.state.body.velocity.carried + velocity).clamp_length_max(MAX_SPEED);
+        Ok(())
+    }
+
+    /// The feet: the capsule's lowest point along its up.
+    pub fn position(&self) -> DVec3 {
+        self.state.body.placement.position
+    }
+
+    /// Its velocity in the world: steered plus carried.
+    pub fn velocity(&self) -> Vec3 {
+        self.state.world_velocity()
+    }
+
+    /// The body's frame, which input and the view are turned by.
+    pub fn rotation(&self) -> Quat {
+        self.state.body.placement.rotation
+    }
+
+    /// The model's rotation. The model faces its -z, and turns about the body's up towards where it goes.
+    pub fn model_rotation(&self) -> Quat {
+        self.state.body.placement.model_rotation()
+    }
+
+    /// The body's up.
+    #[allow(clippy::misnamed_getters, reason = "the capsule's axis is what a game calls up")]
+    pub fn up(&self) -> Vec3 {
+        self.state.body.axis
+    }
+
+    /// The capsule's height now, crouched or not.
+    pub fn height(&self) -> f32 {
+        self.state.body.height
+    }
+
+    /// Whether it is crouching, by choice or for want of headroom.
+    pub fn crouching(&self) -> bool {
+        self.state.body.crouching
+    }
+
+    /// The gap that is kept round the capsule, in metres.
+    pub fn skin(&self) -> f32 {
+        SKIN
+    }
+
+    /// Whether it has walkable support.
+    pub fn grounded(&self) -> bool {
+        self.state.support().is_some()
+    }
+
+    /// The normal of the ground: on a nosing, that of the tread.
+    pub fn ground_normal(&self) -> Option<Vec3> {
+        self.state.ground().map(|ground| ground.normal)
+    }
+
+    /// The collider that it stands on.
+    pub fn ground_collider(&self) -> Option<ColliderId> {
+        self.state.support()?.collider
+    }
+
+    /// What it touched at the end of the last step: up to six contacts with different normals.
+    pub fn contacts(&self) -> impl Iterator<Item = Contact> {
+        self.contacts.iter().copied()
+    }
+
+    /// The model's feet and rotation a share `alpha` through the last step, with stairs smoothed.
+    pub fn pose(&self, alpha: f32) -> Pose {
+        let rotation = slerp(self.before.model_rotation(), self.model_rotation(), clamp_alpha(alpha));
+        Pose { rotation, ..self.view_frame(alpha) }
+    }
+
+    /// The same feet, with the eased frame that a camera orbits in.
+    pub(crate) fn view_frame(&self, alpha: f32) -> Pose {
+        self.before
+            .view(self.state.body.height)
+            .lerp(self.state.body.placement.view(self.state.body.height), clamp_alpha(alpha))
+    }
+
+    pub(crate) fn stepping_off(&self) -> bool {
+        self.state.body.step_off.is_some()
+    }
+
+    #[cfg(feature = "scenario")]
+    pub(crate) fn set_tracing(&mut self, on: bool) {
+        self.trace.on = on;
+    }
+
+    #[cfg(feature = "scenario")]
+    pub(crate) fn trace(&self) -> &Trace {
+        &self.trace
+    }
+
+    pub(crate) fn write(&self, writer: &mut Writer) {
+        writer.put(&self.settings);
+        writer.put(&self.input);
+        writer.put(&self.state);
+        writer.put(&self.before);
+        writer.put(&self.contacts);
+        writer.put(&self.sensors);
+    }
+
+    pub(crate) fn read(id: CharacterId, reader: &mut Reader) -> Result<Self> {
+        let mut character = Self::new(id, DVec3::ZERO, reader.get()?, Gravity::default());
+        (character.input, character.state, character.before) = (reader.get()?, reader.get()?, reader.get()?);
+        character.contacts.extend(reader.get::<Vec<Contact>>()?);
+        character.sensors.extend(reader.get::<Vec<ColliderId>>()?);
+        character.settings.validate()?;
+        if character.input.validate().is_ok() && character.state.is_sound() { Ok(character) } else { Err(DAMAGED) }
+    }
+
+    /// Another world may have given the same fixed colliders other ids.
+    pub(crate) fn adopt_ids(&mut self, collision: &CollisionWorld) {
+        let touched = self.contacts.iter_mut().flat_map(|contact| &mut contact.collider);
+        for id in touched
+            .chain(self.state.mode.support_mut().and_then(|support| support.collider.as_mut()))
+            .chain(&mut self.sensors)
+        {
+            if let Some(placed) =
+                collision.at(id.0.index() as u32).filter(|placed| !placed.kinematic && !collision.disturbed)
+            {
+                *id = placed.id;
+            }
+        }
+    }
+}
+
+fn clamp_alpha(alpha: f32) -> f32 {
+    if alpha.is_nan() { 1.0 } else { alpha.clamp(0.0, 1.0) }
+}

@@ -1,0 +1,118 @@
+//! The gravity that acts on one character: its own, a field's or the world's, and how it turns from one to the next.
+
+use glam::{DVec3, Quat, Vec3};
+
+use super::step::Environment;
+use crate::codec::fields;
+use crate::gravity::field::{Pull, pull_at};
+use crate::gravity::frame::Gravity;
+use crate::math::{Measure, arc};
+
+/// Two unit vectors this near are the same direction: a little over rounding.
+pub(super) const SAME_DIRECTION: f32 = 2e-6;
+
+/// Stand in `LocalGravity::source` for gravity that comes from no field.
+const FROM_WORLD: u32 = u32::MAX;
+const FROM_ITSELF: u32 = u32::MAX - 1;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct LocalGravity {
+    /// As it acts now, and its up.
+    pub current: Gravity,
+    pub up: Vec3,
+    /// What the game gave this character, which overrules the world and its fields.
+    pub own: Option<Gravity>,
+    /// The field that it comes from, or one of the `FROM` constants.
+    source: u32,
+    /// The source's rotation when it was last read.
+    source_rotation: Quat,
+}
+
+fields!(LocalGravity { current, up, own, source, source_rotation });
+
+/// A turn of gravity.
+pub(super) struct Change {
+    pub delta: Quat,
+    /// Whether it is just the curve of one field, as on a planet.
+    pub gradual: bool,
+}
+
+/// The gravity at a point.
+struct Reading {
+    /// That of the field that the point is in, if that counts.
+    pull: Option<Pull>,
+    /// The character's own, or else the world's.
+    given: Gravity,
+    source: u32,
+    strength: f32,
+}
+
+impl LocalGravity {
+    pub fn new(gravity: Gravity) -> Self {
+        Self { current: gravity, up: gravity.up(), own: None, source: FROM_WORLD, source_rotation: gravity.rotation }
+    }
+
+    pub fn is_sound(&self) -> bool {
+        self.up.is_normalized()
+            && [self.current.rotation, self.source_rotation].into_iter().all(Quat::is_normalized)
+            && self.own.iter().chain([&self.current]).all(|gravity| gravity.checked().is_ok())
+    }
+
+    /// The acceleration, where `up` is the way against it.
+    #[inline]
+    pub fn acceleration(&self, up: Vec3) -> Vec3 {
+        -up * self.current.strength
+    }
+
+    #[inline(always)]
+    fn read(&self, world: &Environment, centre: DVec3) -> Reading {
+        let pull = if self.own.is_none() && world.fields.span() > 0 { pull_at(world.fields, centre) } else { None };
+        let given = self.own.unwrap_or(world.gravity);
+        let source = pull.as_ref().map_or(if self.own.is_some() { FROM_ITSELF } else { FROM_WORLD }, |pull| pull.field);
+        let strength = pull.as_ref().and_then(|pull| pull.strength).unwrap_or(given.strength);
+        Reading { pull, given, source, strength }
+    }
+
+    /// Whether `update` would change nothing.
+    #[inline(always)]
+    pub(super) fn holds(&self, world: &Environment, centre: DVec3) -> bool {
+        let Reading { pull, given, source, strength } = self.read(world, centre);
+        (source, strength, given.rotation) == (self.source, self.current.strength, self.source_rotation)
+            && pull.and_then(|pull| pull.down).is_none_or(|down| down.apart(-self.up) <= SAME_DIRECTION)
+    }
+
+    /// Takes the gravity that now acts at `centre`. A half turn has no shortest arc, and rolls about `heading`.
+    #[inline]
+    pub(super) fn update(
+        &mut self,
+        world: &Environment,
+        centre: DVec3,
+        heading: impl FnOnce() -> Vec3,
+    ) -> Option<Change> {
+        let Reading { pull, given, source, strength } = self.read(world, centre);
+        self.current.strength = strength;
+        if pull.is_none() && source == self.source && given.rotation == self.source_rotation {
+            return None;
+        }
+
+        let (last_source, last_rotation) = (self.source, self.source_rotation);
+        (self.source, self.source_rotation) = (source, given.rotation);
+        let (old, heading) = (self.current, heading());
+        let turned = match pull {
+            Some(pull) => {
+                let down = pull.down.filter(|down| down.apart(-self.up) > SAME_DIRECTION)?;
+                old.turned(arc(-self.up, down, heading))
+            }
+            None if source == FROM_ITSELF || last_source == FROM_ITSELF => Gravity { rotation: given.rotation, ..old },
+            None if source != last_source || world.directed => old.turned(arc(-self.up, given.down(), heading)),
+            None if old.rotation == last_rotation => Gravity { rotation: given.rotation, ..old },
+            None => {
+                let composed = old.turned(given.rotation * last_rotation.conjugate());
+                composed.turned(arc(composed.down(), given.down(), heading))
+            }
+        };
+        (self.current, self.up) = (turned, turned.up());
+        let delta = (turned.rotation * old.rotation.conjugate()).normalize();
+        Some(Change { delta, gradual: source == last_source && source < FROM_ITSELF })
+    }
+}

@@ -1,0 +1,127 @@
+//! Walking: going at the wanted velocity, and holding still without input.
+
+use glam::Vec3;
+
+use super::{Departure, External, Gait, Mode};
+use crate::character::body::{Body, Velocity};
+use crate::character::intent::approach;
+use crate::character::model::MIN_HEADING_SPEED;
+use crate::character::platforms::conveyor_velocity;
+use crate::character::settings::{Ledge, Settings};
+use crate::character::step::{Context, Motion};
+use crate::character::support::Support;
+use crate::character::{contact_report, fast_step, ledges};
+use crate::codec::fields;
+use crate::math::{Measure, flatten, max};
+use crate::mover::trace::Decision;
+
+/// Asking for less than this share of the present squared speed is braking. Rounding in a steady turn is not.
+const SLOWING: f32 = 0.99;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Walk {
+    pub support: Support,
+}
+
+fields!(Walk { support });
+
+impl Walk {
+    /// An idle character on settled ground makes no query, and so cannot creep.
+    #[inline]
+    pub(super) fn step(mut self, body: &mut Body, motion: &mut Motion, cx: &mut Context, external: External) -> Mode {
+        let (before, up) = (self.support, motion.mover.up);
+        let (belt, separation) = (conveyor_velocity(&before.ground, cx), external.separation);
+        let mut velocity = body.velocity.steered;
+        if body.velocity.carried != Vec3::ZERO || belt.is_some() || separation != Vec3::ZERO {
+            body.velocity.carried = flatten(body.velocity.carried, up);
+            let along = |belt| flatten(belt, up).unit_or_zero() * flatten(belt, before.ground.normal).norm();
+            velocity += body.velocity.carried + belt.map_or(Vec3::ZERO, along) + flatten(separation, up);
+        }
+        if before.ground.on_ledge && cx.settings.ledge == Ledge::Slide {
+            velocity += ledges::shed(&before.ground, velocity, body, motion);
+        }
+        let settled = !std::mem::take(&mut body.needs_ground_check);
+        if velocity == Vec3::ZERO && settled && before.collider.is_some() {
+            motion.mover.trace.note(Decision::Rested);
+            return Mode::Walk(self);
+        }
+
+        let grounded = self.support.traverse(velocity, body, motion, cx);
+        contact_report::report(grounded.then_some(&self.support), motion, cx);
+        if !grounded {
+            return Mode::Air(Mode::Walk(self).into_air(Departure::WalkedOff, body, motion, cx));
+        }
+        if settled && belt.is_none() && separation == Vec3::ZERO {
+            fast_step::prepare(&before, &self.support, velocity * cx.dt, body, motion);
+        }
+        if body.velocity.carried != Vec3::ZERO {
+            body.velocity.carried = brake(body.velocity.carried, cx);
+        }
+        Mode::Walk(self)
+    }
+
+    pub(super) fn integrate(self, body: &mut Body, up: Vec3, cx: &Context) -> Mode {
+        body.velocity.carried = brake(flatten(body.velocity.carried, up), cx);
+        Mode::Walk(self)
+    }
+}
+
+/// The ground brakes what input does not control.
+fn brake(carried: Vec3, cx: &Context) -> Vec3 {
+    approach(carried, Vec3::ZERO, cx.settings.braking() * cx.dt)
+}
+
+pub(in crate::character) struct Walking;
+
+impl Walking {
+    /// The steered velocity after `dt` on the ground.
+    #[inline(always)]
+    pub fn accelerate(steered: Vec3, wanted: Vec3, settings: &Settings, dt: f32) -> Vec3 {
+        let slowing = wanted.length_squared() < SLOWING * steered.length_squared();
+        approach(steered, wanted, if slowing { settings.braking() } else { settings.acceleration } * dt)
+    }
+}
+
+impl Gait for Walking {
+    fn mode(&self, support: Support) -> Mode {
+        Mode::Walk(Walk { support })
+    }
+
+    fn stick_speed(&self, settings: &Settings, crouching: bool) -> f32 {
+        if crouching { settings.crouch_speed } else { settings.speed }
+    }
+
+    fn steer(&self, velocity: &mut Velocity, support: Option<&Support>, wanted: Vec3, _up: Vec3, cx: &Context) {
+        velocity.steered = match support {
+            Some(_) => Self::accelerate(velocity.steered, wanted, cx.settings, cx.dt),
+            None => approach(velocity.steered, wanted, cx.settings.air_acceleration * cx.dt),
+        };
+    }
+
+    /// One who is stopped by a wall faces the way that it wants to go.
+    #[inline(always)]
+    fn heading(&self, body: &Body, _grounded: bool, wanted: Vec3) -> Vec3 {
+        let steered = body.velocity.steered;
+        if steered.length_squared() >= MIN_HEADING_SPEED * MIN_HEADING_SPEED { steered } else { wanted }
+    }
+
+    /// A runner on a steep hill must leave it faster than it rises.
+    fn jump_speed(&self, settings: &Settings, climb: f32) -> f32 {
+        max(settings.jump_speed, climb + settings.jump_speed / 2.0)
+    }
+
+    fn follows_curve(&self, _support: &Support) -> bool {
+        false
+    }
+
+    /// A walker goes on horizontally, so a ramp does not launch it.
+    fn leave_ground(&self, _velocity: &mut Velocity, _along_ground: Vec3) {}
+
+    fn land(&self, velocity: &mut Velocity, _normal: Vec3, up: Vec3, cx: &Context) {
+        velocity.carried = brake(flatten(velocity.carried, up), cx);
+    }
+
+    fn land_aligned(&self, steered: Vec3, _relative: Vec3, normal: Vec3) -> (Vec3, Vec3) {
+        (flatten(steered, normal), Vec3::ZERO)
+    }
+}

@@ -1,0 +1,185 @@
+//! Which way is up: following gravity, and turning the body to it or to an aligning surface.
+
+use glam::{Quat, Vec3};
+
+use super::body::Body;
+use super::local_gravity::{Change, SAME_DIRECTION};
+use super::modes::{Departure, Mode};
+use super::settings::Mover;
+use super::state::State;
+use super::step::{Context, Environment, Motion};
+use crate::collision::query::Ray;
+use crate::math::{Measure, angle_of, arc, ease, flatten, part_of};
+use crate::mover::capsule::Capsule;
+use crate::mover::depenetration::buried_in;
+use crate::mover::rotation::{rotate, rotate_unchecked};
+use crate::mover::trace::Decision;
+
+/// An ease ends when this little is left, in radians.
+const SETTLED: f32 = 1e-3;
+/// A falling character looks this far ahead, in seconds, for an aligning surface, and this much farther, in metres.
+const FORESIGHT: f32 = 0.15;
+const FORESIGHT_MARGIN: f32 = 0.1;
+/// A body whose `axis · up` is under this is nearer to upright with its ends swapped.
+const UPSIDE_DOWN: f32 = -0.1;
+
+/// The next part of an eased turn, or all of it when little is left.
+fn eased(rest: Quat, dt: f32, time: f32) -> Quat {
+    if angle_of(rest) < SETTLED { rest } else { part_of(rest, ease(dt, time)) }
+}
+
+#[inline]
+fn update_gravity(body: &mut Body, world: &Environment, yaw: f32) -> Option<Change> {
+    let mut gravity = body.gravity;
+    let change = gravity.update(world, body.centre(), || body.heading(yaw));
+    body.gravity = gravity;
+    change
+}
+
+/// Stands a new body up in the gravity where it is.
+pub(super) fn settle_in(body: &mut Body, world: &Environment) {
+    if let Some(change) = update_gravity(body, world, 0.0) {
+        stand_upright(body, change.delta);
+    }
+}
+
+/// Stands the body up at once, about its feet.
+fn stand_upright(body: &mut Body, delta: Quat) {
+    let pending = delta * std::mem::replace(&mut body.pending_turn, Quat::IDENTITY);
+    if pending != Quat::IDENTITY {
+        body.rotate(pending);
+    }
+    if body.axis.apart(body.gravity.up) > SAME_DIRECTION {
+        body.rotate(arc(body.axis, body.gravity.up, body.placement.facing));
+    }
+}
+
+/// The new pull acts at once. Gives the part of the turn that the body should make at once too.
+#[inline]
+pub(super) fn follow_gravity(state: &mut State, motion: &mut Motion, cx: &mut Context) -> Quat {
+    let (aligned, State { body, mode }, mover) = (state.is_aligned(), state, &mut motion.mover);
+    let change = update_gravity(body, cx.world, cx.input.yaw);
+    if body.needs_upright
+        || (body.needs_depenetration && change.is_some() && buried_in(mover, motion.position).is_some())
+    {
+        body.needs_upright = false;
+        stand_upright(body, change.map_or(Quat::IDENTITY, |change| change.delta));
+        mover.set_capsule(Capsule { radius: mover.radius(), ..body.capsule(cx.settings.radius) });
+        mover.up = body.gravity.up;
+        return Quat::IDENTITY;
+    }
+    let Some(Change { delta, gradual }) = change.filter(|_| !aligned) else { return Quat::IDENTITY };
+    let up = body.gravity.up;
+    mover.up = up;
+    body.pending_turn = (delta * body.pending_turn).normalize();
+    body.needs_ground_check = true;
+    if let Some(support) = mode.support().filter(|support| mover.is_walkable(support.ground.normal)) {
+        // A walker keeps its speed, and its floor still bears it.
+        let velocity = &mut body.velocity;
+        velocity.steered = flatten(if gradual { delta * velocity.steered } else { velocity.steered }, up);
+        velocity.carried = flatten(flatten(velocity.carried, support.ground.normal), up);
+    } else {
+        *mode = Mode::Air(mode.into_air(Departure::Launched, body, motion, cx));
+    }
+    if gradual { delta } else { Quat::IDENTITY }
+}
+
+/// Makes `at_once`, and eases through the rest of the way to gravity's up or to an aligning surface's.
+#[inline]
+pub(super) fn turn_body(state: &mut State, motion: &mut Motion, cx: &Context, at_once: Quat) {
+    let lag = state.body.placement.lag;
+    if lag != Quat::IDENTITY {
+        let part = eased(lag, cx.dt, cx.settings.gravity_turn_time);
+        state.body.placement.lag = if part == lag { Quat::IDENTITY } else { (part.conjugate() * lag).normalize() };
+    }
+    if state.is_aligned() {
+        state.body.pending_turn = Quat::IDENTITY;
+    } else if state.body.pending_turn != Quat::IDENTITY {
+        turn_to_gravity(state, motion, cx, at_once);
+    }
+    if state.body.leaning || state.is_aligned() || cx.world.collision.has_aligning() {
+        turn_to_surface(state, motion, cx);
+    }
+}
+
+fn turn_to_gravity(state: &mut State, motion: &mut Motion, cx: &Context, at_once: Quat) {
+    let (airborne, body) = (state.support().is_none(), &mut state.body);
+    let (pending, up) = (body.pending_turn, body.gravity.up);
+    let rest = at_once.conjugate() * pending;
+    let part = eased(rest, cx.dt, cx.settings.gravity_turn_time);
+    let (wanted, all) = ((at_once * part).normalize(), part == rest);
+    let pivot = match () {
+        () if airborne && !body.leaning => 0.5,
+        () if motion.mover.axis().dot(up) < 0.0 => 1.0,
+        () => 0.0,
+    };
+    let made = turn_capsule(body, motion, cx, wanted, pivot);
+    body.pending_turn = if all && made == wanted { Quat::IDENTITY } else { (pending * made.conjugate()).normalize() };
+    if made != wanted && body.axis.dot(up) < UPSIDE_DOWN {
+        swap_ends(state, motion, cx.settings.radius);
+    } else if body.pending_turn == Quat::IDENTITY && body.axis.apart(up) > SAME_DIRECTION {
+        body.leaning = true;
+    }
+}
+
+/// A half turn needs no room: the capsule is the same either way up. The model and the view ease round.
+fn swap_ends(State { body, mode }: &mut State, motion: &mut Motion, radius: f32) {
+    let (pending, axis) = (body.pending_turn, motion.mover.axis());
+    let half = arc(body.axis, -body.axis, if pending.w < 0.0 { -pending.xyz() } else { pending.xyz() });
+    motion.position += axis;
+    motion.mover.set_axis(-axis);
+    body.placement.position += (body.axis * (2.0 * radius)).as_dvec3();
+    if let Some(support) = mode.support_mut() {
+        support.ground.point -= axis;
+    }
+    body.rotate(half);
+    body.pending_turn = (pending * half.conjugate()).normalize();
+    body.placement.lag = (body.placement.lag * half.conjugate()).normalize();
+}
+
+fn turn_to_surface(State { body, mode }: &mut State, motion: &mut Motion, cx: &Context) {
+    let surface = match mode.support() {
+        Some(support) => support.aligning.then_some(support.ground.normal),
+        None => surface_ahead(body, motion, cx),
+    };
+    if surface.is_none() && !body.leaning {
+        return;
+    }
+    let target = surface.unwrap_or(body.pending_turn.conjugate() * body.gravity.up);
+    body.leaning = true;
+    if body.axis.apart(target) <= SAME_DIRECTION {
+        body.leaning = surface.is_some();
+        return;
+    }
+    let rest = arc(body.axis, target, body.heading(cx.input.yaw).cross(body.axis));
+    turn_capsule(body, motion, cx, eased(rest, cx.dt, cx.settings.align_time), 0.0);
+}
+
+/// The normal of an aligning surface that a falling character is about to land on.
+fn surface_ahead(body: &Body, motion: &mut Motion, cx: &Context) -> Option<Vec3> {
+    let world = Some(cx.world.collision).filter(|world| world.has_aligning() && cx.settings.mover == Mover::Sweep)?;
+    let fall = body.gravity.up * (body.gravity.current.strength * FORESIGHT / 2.0);
+    let run = (body.velocity.own() - fall) * FORESIGHT;
+    let ray =
+        Ray { mask: cx.settings.mask, ..Ray::new(motion.foot_sphere(), run.unit()?, run.norm() + FORESIGHT_MARGIN) };
+    motion.mover.trace.queries += 1;
+    let hit = world.cast_capsule(&ray, Vec3::ZERO, cx.settings.radius)?;
+    world.get(hit.collider).is_ok_and(|placed| placed.options.align).then_some(hit.normal)
+}
+
+/// Gives the part of the turn that there was room for.
+fn turn_capsule(body: &mut Body, motion: &mut Motion, cx: &Context, delta: Quat, pivot: f32) -> Quat {
+    let before = motion.position;
+    let made;
+    (motion.position, made) = match cx.settings.mover {
+        // Its overlap query pushes it out of what the turn meets.
+        Mover::Separation => (rotate_unchecked(&mut motion.mover, before, delta, pivot), delta),
+        _ => rotate(&mut motion.mover, before, delta, pivot),
+    };
+    if made != delta {
+        motion.mover.trace.note(Decision::NoRoomToTurn);
+    }
+    body.rotate_about_foot_sphere(made, cx.settings.radius);
+    body.needs_ground_check |= motion.position != before;
+    made
+}

@@ -1,0 +1,258 @@
+//! One capsule, and the queries through which it sees the world.
+
+use glam::{DVec3, Vec3};
+
+use super::contact_set::{Contacts, Planes};
+use super::plane_solver::HalfSpace;
+use super::tolerances::QUERY_MARGIN;
+use super::trace::Trace;
+use super::walk_rules::WalkLimits;
+use crate::collision::CollisionWorld;
+use crate::collision::candidates::{Candidates, Filter, scratch_list};
+use crate::collision::collider::{ONE_WAY_DEPTH, PlacedCollider};
+use crate::collision::contacts::{CapsuleQuery, ContactPlane};
+use crate::math::min;
+
+/// Bounds the work of one move. The limits on speed and size keep a character's own moves under it.
+const MAX_SUBSTEPS: f32 = 8192.0;
+/// The least cosine between a one-way collider's +y and a contact that it bears: 60°.
+pub(super) const ONE_WAY_CONTACT: f32 = 0.5;
+/// The same for the contact's face. It keeps a side face's top edge from bearing a capsule that passes through.
+const ONE_WAY_FACE: f32 = 0.1;
+
+/// A capsule's size and direction. Its positions are those of its foot sphere's centre, measured from `origin`.
+#[derive(Clone, Copy)]
+pub(crate) struct Capsule {
+    pub origin: DVec3,
+    /// From the foot sphere's centre to the head's.
+    pub axis: Vec3,
+    /// With the skin.
+    pub radius: f32,
+}
+
+/// Lists that every capsule on a thread shares, so that a warm step allocates nothing.
+#[derive(Clone)]
+pub(crate) struct Scratch {
+    planes: Vec<ContactPlane>,
+    pub(super) half_spaces: Vec<HalfSpace>,
+    pub(super) slots: Vec<u32>,
+    /// The planes between the capsule and other characters, which hold for the whole step.
+    pub character_planes: Vec<ContactPlane>,
+}
+
+impl Default for Scratch {
+    fn default() -> Self {
+        let (planes, character_planes) = (scratch_list(), scratch_list());
+        Self { planes, half_spaces: scratch_list(), slots: scratch_list(), character_planes }
+    }
+}
+
+/// A capsule in a world, with the contact planes of its last query.
+///
+/// The capsule and the filter change only through methods that drop those planes, so planes at hand are never stale.
+pub(crate) struct CapsuleMover<'a> {
+    pub(super) candidates: Candidates<'a>,
+    pub(super) scratch: &'a mut Scratch,
+    capsule: Capsule,
+    /// Where the planes were collected, and how far they reach. A negative reach has seen nothing.
+    queried: (Vec3, f32),
+    /// What slopes are judged against. It need not be along the capsule's axis.
+    pub up: Vec3,
+    pub limits: WalkLimits,
+    pub trace: &'a mut Trace,
+}
+
+impl<'a> CapsuleMover<'a> {
+    #[inline(always)]
+    pub fn new(
+        capsule: Capsule,
+        up: Vec3,
+        limits: WalkLimits,
+        candidates: Candidates<'a>,
+        scratch: &'a mut Scratch,
+        trace: &'a mut Trace,
+    ) -> Self {
+        scratch.planes.clear();
+        Self { candidates, scratch, capsule, queried: (Vec3::ZERO, -1.0), up, limits, trace }
+    }
+
+    #[inline(always)]
+    pub fn capsule(&self) -> &Capsule {
+        &self.capsule
+    }
+
+    #[inline(always)]
+    pub fn radius(&self) -> f32 {
+        self.capsule.radius
+    }
+
+    #[inline(always)]
+    pub fn axis(&self) -> Vec3 {
+        self.capsule.axis
+    }
+
+    #[inline(always)]
+    pub fn to_world(&self, position: Vec3) -> DVec3 {
+        self.capsule.origin + position.as_dvec3()
+    }
+
+    #[inline(always)]
+    pub fn world(&self) -> &'a CollisionWorld {
+        self.candidates.collision
+    }
+
+    pub fn set_capsule(&mut self, capsule: Capsule) {
+        self.capsule = capsule;
+        self.invalidate();
+    }
+
+    pub fn set_axis(&mut self, axis: Vec3) {
+        self.set_capsule(Capsule { axis, ..self.capsule });
+    }
+
+    /// Chooses which colliders count.
+    pub fn set_filter(&mut self, filter: Filter) {
+        self.candidates.filter = filter;
+        self.invalidate();
+    }
+
+    /// Does some work in which other characters do not count.
+    pub fn without_characters<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let planes = std::mem::take(&mut self.scratch.character_planes);
+        self.invalidate();
+        let result = work(self);
+        self.scratch.character_planes = planes;
+        self.invalidate();
+        result
+    }
+
+    pub(super) fn invalidate(&mut self) {
+        self.queried.1 = -1.0;
+        self.scratch.planes.clear();
+    }
+
+    /// The planes of the last query, wherever that was made.
+    #[inline(always)]
+    pub fn planes(&self) -> Planes<'_> {
+        Planes::new(&self.scratch.planes, self.queried, self.capsule.radius)
+    }
+
+    /// The same, beside an empty list for the solver.
+    #[inline(always)]
+    pub(super) fn planes_and_solver(&mut self) -> (Planes<'_>, &mut Vec<HalfSpace>) {
+        let Scratch { planes, half_spaces, .. } = &mut *self.scratch;
+        half_spaces.clear();
+        (Planes::new(planes, self.queried, self.capsule.radius), half_spaces)
+    }
+
+    #[inline(always)]
+    pub(super) fn query_at(&self, position: Vec3, reach: f32) -> CapsuleQuery {
+        let Capsule { origin, axis, radius } = self.capsule;
+        CapsuleQuery { origin, position, axis, radius, reach }
+    }
+
+    /// Asks the world for a plane for each primitive within `reach` of the capsule at `position`.
+    pub fn collect_contacts(&mut self, position: Vec3, reach: f32) -> Planes<'_> {
+        self.scratch.planes.clear();
+        self.append_contacts(&self.query_at(position, reach));
+        self.queried = (position, reach);
+        let Scratch { planes, character_planes, .. } = &mut *self.scratch;
+        for plane in character_planes.iter().filter(|plane| plane.gap(position) <= reach) {
+            planes.push(*plane);
+        }
+        self.planes()
+    }
+
+    /// What the capsule touches at `position`. It queries only if the planes at hand cannot tell.
+    pub fn ensure_contacts(&mut self, position: Vec3) -> Contacts<'_, 'a> {
+        if !self.planes().are_exact_at(position) {
+            self.collect_contacts(position, QUERY_MARGIN);
+        }
+        Contacts::new(self, position)
+    }
+
+    /// Whether `test` holds for every plane of a query with another shape. The planes at hand stay.
+    pub(super) fn all_planes_of(&mut self, query: &CapsuleQuery, test: impl Fn(&ContactPlane) -> bool) -> bool {
+        let first = self.scratch.planes.len();
+        self.append_contacts(query);
+        let holds = self.scratch.planes[first..].iter().all(test);
+        self.scratch.planes.truncate(first);
+        holds
+    }
+
+    /// Takes planes that were found by other means, with the capsule at `position`. They prove no room.
+    pub(super) fn replace_planes(&mut self, position: Vec3, fill: impl FnOnce(&mut Vec<ContactPlane>)) {
+        self.invalidate();
+        self.queried.0 = position;
+        fill(&mut self.scratch.planes);
+        self.scratch.planes.extend_from_slice(&self.scratch.character_planes);
+    }
+
+    fn append_contacts(&mut self, query: &CapsuleQuery) {
+        let (world, planes) = (self.world(), &mut self.scratch.planes);
+        self.trace.queries += 1;
+        if self.candidates.collect_contacts(query, planes) {
+            planes.retain(|plane| {
+                world.at(plane.owner).filter(|placed| placed.options.one_way).is_none_or(|placed| {
+                    let open = placed.direction_to_world(Vec3::Y);
+                    plane.normal.dot(open) > ONE_WAY_CONTACT
+                        && plane.face.dot(open) > ONE_WAY_FACE
+                        && plane.gap(Vec3::ZERO) > -ONE_WAY_DEPTH
+                })
+            });
+        }
+    }
+
+    /// Shows the planes at hand in the solver view.
+    pub fn trace_planes(&mut self) {
+        let origin = self.capsule.origin;
+        self.trace.planes.clear();
+        self.trace
+            .planes
+            .extend(self.scratch.planes.iter().map(|plane| (origin + plane.point.as_dvec3(), plane.normal)));
+    }
+
+    /// The first point on the way from `start` to `start + run`, and its normal.
+    pub(super) fn raycast(&mut self, start: Vec3, run: Vec3) -> Option<(Vec3, Vec3)> {
+        let hit = self.candidates.raycast(self.to_world(start), run);
+        let hit = hit.map(|(share, normal, _)| (start + run * share, normal));
+        self.trace.queries += 1;
+        if self.trace.on {
+            let end = hit.map_or(start + run, |hit| hit.0);
+            self.trace.probes.push((self.to_world(start), self.to_world(end), hit.is_some()));
+        }
+        hit
+    }
+
+    #[inline]
+    pub fn is_walkable(&self, normal: Vec3) -> bool {
+        self.limits.is_walkable(normal, self.up)
+    }
+
+    pub fn collider(&self, plane: &ContactPlane) -> Option<&'a PlacedCollider> {
+        self.world().at(plane.owner)
+    }
+
+    /// Whether a plane is of an aligning surface.
+    pub fn aligns(&self, plane: &ContactPlane) -> bool {
+        self.world().has_aligning() && self.collider(plane).is_some_and(|placed| placed.options.align)
+    }
+
+    /// The centre of whichever sphere is lower.
+    #[inline]
+    pub(super) fn lower_sphere(&self, position: Vec3) -> Vec3 {
+        if self.axis().dot(self.up) < 0.0 { position + self.axis() } else { position }
+    }
+
+    /// The length of the longest substep.
+    #[inline]
+    pub(super) fn max_substep(&self) -> f32 {
+        self.radius() / 2.0
+    }
+
+    /// How many substeps a distance takes.
+    #[inline]
+    pub fn substeps(&self, distance: f32) -> u32 {
+        min(distance / self.max_substep(), MAX_SUBSTEPS) as u32 + 1
+    }
+}

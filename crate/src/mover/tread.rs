@@ -1,0 +1,82 @@
+//! Telling a stair from a wall: whether a steep contact leads up to a walkable tread.
+
+use glam::Vec3;
+
+use super::capsule::CapsuleMover;
+use super::contact_set::Contacts;
+use super::tolerances::{CONTACT_GAP, SLOP};
+use crate::collision::contacts::{CapsuleQuery, ContactPlane};
+use crate::math::{Measure, flatten, max, min};
+
+/// The least depth of a tread, in metres: the radius of the ball that must fit on top of an edge.
+const MIN_TREAD: f32 = 0.03;
+/// How far past a riser, in metres, its tread may begin. It allows for bevels and sloping risers.
+pub(super) const LOOK_AHEAD: f32 = 0.4;
+/// A steep face at an edge must be steeper than the contact, by this much in `normal · up`, to lie under the edge.
+/// One that is not may go on above it.
+const UNDER_EDGE: f32 = 0.01;
+
+/// The height of the tread that a steep contact leads up to, if that is no higher than `highest`.
+///
+/// Where the contact is the tread's own edge, that is its height. Otherwise it takes two rays: forward over the riser
+/// at the greatest height allowed, and then down at what the first passed over.
+pub(super) fn find_tread(contacts: &mut Contacts, riser: &ContactPlane, highest: f32) -> Option<f32> {
+    let (up, position) = (contacts.mover.up, contacts.position);
+    let height = riser.point.dot(up);
+    let headroom = highest + CONTACT_GAP - height;
+    if headroom < 0.0 || contacts.mover.collider(riser).is_none() {
+        return None;
+    }
+    if riser.on_edge() && (is_nosing(contacts, riser) || ball_fits_on(contacts.mover, riser.point)) {
+        return Some(height);
+    }
+
+    let mover = &mut *contacts.mover;
+    let out = flatten(riser.normal, up);
+    let inward = -out.unit()?;
+    if mover.planes().margin_at(riser, position) * out.norm() > headroom {
+        // The riser's own face goes on past that height.
+        return None;
+    }
+    let slant = max(riser.normal.dot(up), 0.0) / out.norm();
+    let wanted = min(headroom * slant, LOOK_AHEAD) + 2.0 * MIN_TREAD;
+    let above = riser.point + up * headroom;
+    let behind = (riser.point - mover.lower_sphere(position)).dot(inward);
+    let blocked = mover.raycast(above - inward * behind, inward * (behind + wanted));
+    let depth = blocked.map_or(wanted, |(point, _)| (point - above).dot(inward)) - MIN_TREAD;
+    if depth < MIN_TREAD / 2.0 {
+        return None;
+    }
+    [depth, depth / 2.0].into_iter().find_map(|depth| {
+        let (point, normal) = mover.raycast(above + inward * depth, -up * (headroom + CONTACT_GAP))?;
+        mover.is_walkable(normal).then(|| point.dot(up))
+    })
+}
+
+/// The normals of the faces that the capsule touches at an edge.
+pub(super) fn faces_at_edge(contacts: &Contacts, edge: &ContactPlane) -> impl Iterator<Item = Vec3> {
+    contacts
+        .iter()
+        .filter(|plane| plane.point.distance_squared(edge.point) < MIN_TREAD * MIN_TREAD)
+        .map(|plane| plane.face)
+}
+
+/// Whether the faces that meet at an edge show it to be the front of a tread, which spares a query.
+fn is_nosing(contacts: &Contacts, edge: &ContactPlane) -> bool {
+    let mover = contacts.mover();
+    let (lean, mut tread) = (edge.normal.dot(mover.up), false);
+    for face in faces_at_edge(contacts, edge) {
+        tread |= mover.is_walkable(face);
+        if !mover.is_walkable(face) && face.dot(mover.up) > lean - UNDER_EDGE {
+            return false;
+        }
+    }
+    tread
+}
+
+/// Whether a small ball can sit on a point, with nothing steep in its way.
+fn ball_fits_on(mover: &mut CapsuleMover, point: Vec3) -> bool {
+    let (up, limits, position) = (mover.up, mover.limits, point + mover.up * MIN_TREAD);
+    let ball = CapsuleQuery { axis: Vec3::ZERO, radius: MIN_TREAD, ..mover.query_at(position, 0.0) };
+    mover.all_planes_of(&ball, |plane| plane.gap(position) > -SLOP || limits.is_walkable(plane.normal, up))
+}
