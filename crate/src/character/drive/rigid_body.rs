@@ -4,6 +4,7 @@ use glam::Vec3;
 
 use crate::character::body::Body;
 use crate::character::controller::Character;
+use crate::character::events::EventKind;
 use crate::character::modes::{CEILING, Departure, Mode, gait, land};
 use crate::character::platforms::ground_velocity;
 use crate::character::state::State;
@@ -116,7 +117,8 @@ fn follow_solve(
     }
     body.velocity.carried = velocity - *steered;
     if before.dot(up) > 0.0 && -impact.dot(up) > max(CEILING * impact.length(), MIN_IMPACT) {
-        air.hit_ceiling(cx);
+        air.end_jump();
+        cx.emit(EventKind::HitCeiling);
     }
     Mode::Air(air)
 }

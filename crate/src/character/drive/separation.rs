@@ -4,6 +4,7 @@ use glam::Vec3;
 
 use crate::character::body::Body;
 use crate::character::contact_report::report_planes_at_hand;
+use crate::character::events::EventKind;
 use crate::character::modes::{CEILING, Departure, External, Mode, gait, land};
 use crate::character::step::{Context, Motion};
 use crate::character::support::Support;
@@ -36,10 +37,11 @@ pub(super) fn travel(mode: Mode, body: &mut Body, motion: &mut Motion, cx: &mut 
             mode
         }
     };
-    if lose_blocked_velocity(&moved.pushers, mode.support().is_none(), body, &motion.mover)
-        && let Mode::Air(air) = &mut mode
-    {
-        air.hit_ceiling(cx);
+    if lose_blocked_velocity(&moved.pushers, mode.support().is_none(), body, &motion.mover) {
+        if let Mode::Air(air) = &mut mode {
+            air.end_jump();
+        }
+        cx.emit(EventKind::HitCeiling);
     }
     if moved.headroom && growth > 0.0 {
         (body.height, body.crouching) = (height, cx.input.crouch);

@@ -109,9 +109,8 @@ impl Air {
         }
     }
 
-    pub(in crate::character) fn hit_ceiling(&mut self, cx: &mut Context) {
+    pub(in crate::character) fn end_jump(&mut self) {
         self.jump_base = None;
-        cx.emit(EventKind::HitCeiling);
     }
 
     pub(super) fn integrate(mut self, cx: &Context) -> Mode {
@@ -174,7 +173,8 @@ impl Air {
             *position = move_and_slide(mover, *position, up * left);
         } else {
             body.velocity.carried -= up * max(body.velocity.carried.dot(up), 0.0);
-            self.hit_ceiling(cx);
+            self.end_jump();
+            cx.emit(EventKind::HitCeiling);
         }
     }
 
