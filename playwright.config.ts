@@ -16,7 +16,7 @@ export default defineConfig({
     viewport: { width: 800, height: 500 },
     launchOptions: launchOptions(),
   },
-  // The tests play the site as it ships. With PORT set, a server that is already there is used instead.
+  // The tests play the bundled site. With PORT set, a server that is already there is used instead.
   webServer: {
     command: `npx vite build --logLevel warn && npx vite preview --port ${port} --strictPort`,
     url: `http://127.0.0.1:${port}/`,

@@ -5,11 +5,11 @@ import { join } from "node:path";
 import { checkGenerated } from "./generate/files.mjs";
 import { WEBGL_FLAGS } from "./lib/browser.mjs";
 import { checkInstalls } from "./lib/install.mjs";
-import { PARTS } from "./lib/parts.mjs";
+import { packLibrary } from "./lib/parts.mjs";
 import { needBrowser, needLinters, setUp } from "./lib/setup.mjs";
 import { choose, main, run, runPackage, Stop, say, which } from "./lib/shell.mjs";
 import { needWasmPack } from "./lib/tools.mjs";
-import { buildAllWasm, NATIVE_FEATURES, SHIPPED, TARGET_DIR, WASM_TARGET } from "./lib/wasm.mjs";
+import { buildAllWasm, NATIVE_FEATURES, QUICK, SHIPPED, TARGET_DIR, WASM_TARGET } from "./lib/wasm.mjs";
 
 const NATIVE = ["--workspace", ...NATIVE_FEATURES];
 /** The scripts' own Rust programs, each a workspace of its own. */
@@ -52,6 +52,15 @@ async function wasmPackTest() {
   await run("wasm-pack", ["test", ...browser, "crate/checks"], { env: { ...env, WASM_BINDGEN_USE_BROWSER: "1" } });
 }
 
+/**
+ * The core is tested as it ships, since its size has a budget. Linking and shrinking the other five would add minutes,
+ * so they are tested as they ship only after `npm run build`.
+ */
+async function buildForTests() {
+  await buildAllWasm(SHIPPED, ["core"]);
+  await buildAllWasm(QUICK);
+}
+
 const STAGES = {
   async format() {
     await needLinters();
@@ -69,17 +78,19 @@ const STAGES = {
   },
   wasm: wasmPackTest,
   async types() {
-    await buildAllWasm(SHIPPED);
+    await buildForTests();
     await runPackage("tsc", []);
   },
   generated: checkGenerated,
   async unit() {
-    await PARTS.lib();
+    await buildForTests();
+    await packLibrary();
     await runPackage("vitest", ["run"]);
   },
   async e2e() {
     await needBrowser();
-    await PARTS.lib();
+    await buildForTests();
+    await packLibrary();
     await runPackage("playwright", ["test"]);
   },
   install: checkInstalls,

@@ -31,8 +31,9 @@ jobs:
             target
           key: rust-${{ runner.os }}-${{ hashFiles('**/Cargo.lock') }}
           restore-keys: rust-${{ runner.os }}-
-      - run: .ci/run
+      # Built first, so that the tests play the wasm files that are deployed.
       - run: npm run build site
+      - run: .ci/run
       - uses: actions/upload-pages-artifact@v3
         with:
           path: dist/site

@@ -47,7 +47,7 @@
 //!
 //! The other features build the playground and the npm package, and add nothing to the Rust API.
 
-#[cfg(all(feature = "bindings", target_arch = "wasm32", not(feature = "render")))]
+#[cfg(all(feature = "bindings", target_arch = "wasm32"))]
 mod bindings;
 mod camera;
 mod character;

@@ -23,6 +23,13 @@ function creditCrates(folder) {
   appendFileSync(join(ROOT, folder, "third-party.md"), `\n## Rust crates in the wasm files\n\n${lines.join("\n")}\n`);
 }
 
+/** Writes dist/lib/ from the wasm builds as they are. */
+export async function packLibrary() {
+  await bundleLibrary();
+  await declareLibrary();
+  creditCrates("dist/lib");
+}
+
 export const PARTS = {
   /** dist/lib/index.js alone, for a quick benchmark. */
   async core() {
@@ -31,9 +38,7 @@ export const PARTS = {
   },
   async lib() {
     await buildAllWasm(SHIPPED);
-    await bundleLibrary();
-    await declareLibrary();
-    creditCrates("dist/lib");
+    await packLibrary();
   },
   async site() {
     await buildAllWasm(SHIPPED);

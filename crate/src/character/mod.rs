@@ -36,5 +36,5 @@ pub use events::{Contact, Event, EventKind};
 pub use input::{Input, Movement};
 pub use settings::{Ledge, Locomotion, Mover, Settings};
 pub(crate) use step::{Environment, Workspace};
-#[cfg(any(feature = "scenario", all(feature = "bindings", target_arch = "wasm32", not(feature = "render"))))]
+#[cfg(any(feature = "scenario", all(feature = "bindings", target_arch = "wasm32")))]
 pub(crate) use table::SettingValue;

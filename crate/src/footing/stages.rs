@@ -23,7 +23,7 @@ macro_rules! stages {
             pub(crate) const NAMES: &[&str] = &[$(stringify!($name),)+];
 
             /// Every switch, in order.
-            #[cfg(any(feature = "scenario", all(feature = "bindings", target_arch = "wasm32", not(feature = "render"))))]
+            #[cfg(any(feature = "scenario", all(feature = "bindings", target_arch = "wasm32")))]
             pub(crate) fn switches(&mut self) -> impl Iterator<Item = &mut bool> {
                 [$(&mut self.$name,)+].into_iter()
             }

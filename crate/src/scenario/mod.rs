@@ -21,7 +21,7 @@
 //! # Ok::<(), surefoot::scenario::ScenarioError>(())
 //! ```
 #![cfg_attr(
-    not(all(feature = "bindings", target_arch = "wasm32", not(feature = "render"))),
+    not(all(feature = "bindings", target_arch = "wasm32")),
     allow(dead_code, unused_imports, reason = "much of this serves only the playground's bindings")
 )]
 

@@ -215,7 +215,7 @@ impl World {
         self.character(id).map(|character| camera.update(&self.collision, character, elapsed, alpha))
     }
 
-    #[cfg(any(feature = "scenario", all(feature = "bindings", target_arch = "wasm32", not(feature = "render"))))]
+    #[cfg(any(feature = "scenario", all(feature = "bindings", target_arch = "wasm32")))]
     pub(crate) fn collision(&self) -> &crate::collision::CollisionWorld {
         &self.collision
     }
