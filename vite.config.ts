@@ -30,6 +30,8 @@ export default defineConfig({
     outDir: "../dist/site",
     emptyOutDir: true,
     target: "es2022",
+    // For older browsers light-dark() would be rewritten to follow the system, and not an element's own color-scheme.
+    cssTarget: ["chrome123", "firefox120", "safari17.5"],
     // A strict Content-Security-Policy refuses data: addresses.
     assetsInlineLimit: 0,
     modulePreload: { polyfill: false },
@@ -41,6 +43,8 @@ export default defineConfig({
           .map(([name, path]) => [name, `${web}/${path}`])
           .filter(([, path]) => existsSync(path)),
       ),
+      // The manual is built in a hook, which Rolldown would report as a slow plugin.
+      checks: { bundlerTimings: false },
       preserveEntrySignatures: "exports-only",
       // Embed snippets name element.js, so it has no hash.
       output: { entryFileNames: ({ name }) => (name === "element" ? "element.js" : "assets/[name]-[hash].js") },

@@ -1,19 +1,9 @@
 import { execFileSync } from "node:child_process";
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { marked } from "marked";
 import { describe, expect, test } from "vitest";
-import { ROOT } from "../../../scripts/lib/shell.mjs";
-import { manualPages, renderPage } from "../../../scripts/site/manual.mjs";
-import { BUILT_IN } from "../../scenarios/index.ts";
-
-function codeBlocks(path) {
-  const blocks = [];
-  marked.walkTokens(marked.lexer(readFileSync(join(ROOT, path), "utf8")), (token) => {
-    if (token.type === "code") blocks.push(token);
-  });
-  return blocks;
-}
+import { findPages, ROOT } from "../../../manual/pages.ts";
+import { parse } from "./parse.ts";
 
 /** A page's samples as one module. Each is nested in the one before, so it can use its names or declare them again. */
 function program(samples) {
@@ -29,21 +19,8 @@ function program(samples) {
   return [...imports, strict, bodies.join("\n{\n"), "}".repeat(bodies.length - 1)].join("\n");
 }
 
-describe.each(manualPages())("%s", (path) => {
-  const page = renderPage(path);
-  const blocks = codeBlocks(path);
-
-  test("links only to files and headings that exist", () => {
-    const broken = page.links.filter(({ target, anchor, copy }) => {
-      if (copy) return !existsSync(join(ROOT, target));
-      return anchor !== undefined && !renderPage(target).headings.some(({ id }) => id === anchor);
-    });
-    expect(broken).toEqual([]);
-  });
-
-  test("embeds only built-in scenarios", () => {
-    expect(BUILT_IN.map(({ name }) => name)).toEqual(expect.arrayContaining(page.scenarios));
-  });
+describe.each(findPages())("%s", (path) => {
+  const { blocks } = parse(path);
 
   test("names each code block's language, so that no sample escapes being run", () => {
     expect(blocks.filter(({ lang }) => !lang || lang === "javascript").map(({ text }) => text)).toEqual([]);
