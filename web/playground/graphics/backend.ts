@@ -1,5 +1,7 @@
 /** One renderer on one canvas, with the same face on WebGPU and on WebGL2. */
 
+import { type Context, watchDevice, watchWebGl } from "./context.ts";
+
 export type Backend = "webgpu" | "webgl";
 
 const BUILDS = {
@@ -8,9 +10,6 @@ const BUILDS = {
 };
 
 type Build = Awaited<ReturnType<(typeof BUILDS)[Backend]>>;
-
-/** Milliseconds between looks at a WebGL fence, which has no callback. */
-const FENCE_POLL = 4;
 
 const builds = new Map<Backend, Promise<Build>>();
 
@@ -32,42 +31,6 @@ function load(backend: Backend): Promise<Build> {
 async function isOffered(backend: Backend): Promise<boolean> {
   if (backend === "webgl") return typeof WebGL2RenderingContext !== "undefined";
   return Boolean(await navigator.gpu?.requestAdapter());
-}
-
-interface Context {
-  /** Settles when the context or device is lost. */
-  readonly lost: Promise<unknown>;
-  isLost(): boolean;
-  /** Settles when the GPU has done all that it was given, or is lost. */
-  finished(): Promise<unknown>;
-  release(): void;
-}
-
-function watchDevice(device: GPUDevice): Context {
-  return {
-    lost: device.lost,
-    // Calls on a lost device do nothing, so its promise is soon enough.
-    isLost: () => false,
-    finished: () => device.queue.onSubmittedWorkDone().catch(() => {}),
-    release: () => device.destroy(),
-  };
-}
-
-function watchWebGl(gl: WebGL2RenderingContext): Context {
-  return {
-    lost: new Promise((resolve) => gl.canvas.addEventListener("webglcontextlost", resolve, { once: true })),
-    isLost: () => gl.isContextLost(),
-    async finished() {
-      const fence = gl.fenceSync(gl.SYNC_GPU_COMMANDS_COMPLETE, 0);
-      gl.flush();
-      while (fence && !gl.isContextLost() && gl.getSyncParameter(fence, gl.SYNC_STATUS) === gl.UNSIGNALED) {
-        await new Promise((resolve) => setTimeout(resolve, FENCE_POLL));
-      }
-      gl.deleteSync(fence);
-    },
-    // A page may hold only a few contexts, and would keep this one until it is collected.
-    release: () => gl.getExtension("WEBGL_lose_context")?.loseContext(),
-  };
 }
 
 export interface Screen extends Context {

@@ -1,7 +1,8 @@
-/** The playground's canvas: picks a back end, follows its host's size, and comes back from a lost context or device. */
+/** The playground's canvas: picks a back end, follows its host's size, and comes back when that fails. */
 
 import { messageOf } from "../ui/dom.ts";
 import { type Backend, openScreen, type Screen } from "./backend.ts";
+import type { Failure } from "./context.ts";
 import { Pacer } from "./pacer.ts";
 import { pictureSize } from "./resolution.ts";
 
@@ -99,7 +100,7 @@ class Canvas implements Graphics {
     try {
       screen.draw(list, width, height, ratio);
     } catch (cause) {
-      void this.#recover(screen, cause);
+      void this.#recover(screen, { cause, lasting: false });
       return;
     }
     void this.#pacer.follow(wanted, screen.finished());
@@ -116,7 +117,7 @@ class Canvas implements Graphics {
     this.#host.prepend(screen.canvas);
     this.#screen = screen;
     this.#live = true;
-    void screen.lost.then((cause) => this.#recover(screen, cause));
+    void screen.failed.then((failure) => this.#recover(screen, failure));
   }
 
   #release(): void {
@@ -139,10 +140,10 @@ class Canvas implements Graphics {
     query.addEventListener("change", changed, { once: true, signal: this.#disposal.signal });
   }
 
-  async #recover(lost: Screen, cause: unknown): Promise<void> {
+  async #recover(lost: Screen, { cause, lasting }: Failure): Promise<void> {
     if (!this.#live || lost !== this.#screen) return;
     this.#release();
-    this.#countLoss(lost.backend);
+    if (lasting || this.#lostTooOften()) this.#giveUp(lost.backend);
     const { signal } = this.#disposal;
     for (const delay of this.#backends.length > 0 ? RECOVERY_DELAYS : []) {
       await new Promise((resolve) => setTimeout(resolve, delay));
@@ -156,10 +157,13 @@ class Canvas implements Graphics {
     this.#options.onFailure?.(new Error(message, { cause }));
   }
 
-  #countLoss(backend: Backend): void {
+  #lostTooOften(): boolean {
     const now = performance.now();
     this.#losses = [...this.#losses.filter((time) => now - time < LOSS_WINDOW), now];
-    if (this.#losses.length < MOST_LOSSES) return;
+    return this.#losses.length >= MOST_LOSSES;
+  }
+
+  #giveUp(backend: Backend): void {
     this.#backends = this.#backends.filter((other) => other !== backend);
     this.#losses = [];
   }

@@ -14,6 +14,7 @@ export class Pacer {
   #owed = false;
   #resting = true;
   #lastFinish = 0;
+  #lastTime = 0;
   #restTimer: ReturnType<typeof setTimeout> | undefined;
 
   /** `redraw` is called when a refused frame could now be drawn, or a coarse one has stayed on screen. */
@@ -39,7 +40,10 @@ export class Pacer {
     this.#inFlight -= 1;
 
     const now = performance.now();
-    if (inPlay) this.#resolution.record(now - Math.max(start, this.#lastFinish), devicePixelRatio);
+    const time = now - Math.max(start, this.#lastFinish);
+    // A browser may report both frames in flight at once, which reads as one very slow frame and one instant one.
+    if (inPlay) this.#resolution.record((time + this.#lastTime) / 2, devicePixelRatio);
+    this.#lastTime = time;
     this.#lastFinish = now;
     if (this.#inFlight === 0) this.#restTimer = setTimeout(() => this.#rest(ratio), REST);
     if (this.#owed) this.#redraw();
