@@ -1,6 +1,7 @@
 /** Labelled form rows for panels, on native controls so that keyboards and screen readers work. */
 
 import { type Child, h } from "./dom.ts";
+import { NumberBox } from "./number-box.ts";
 
 /** A row of a panel. `set` shows a value that changed elsewhere, without calling back. */
 export interface Field<Value> {
@@ -44,70 +45,42 @@ function row(
   return h("div", { class: `field ${kind}`, title: help }, caption, control, ...extras);
 }
 
-/** Six digits hide the noise of a single-precision float. A whole number may be a mask, and keeps them all. */
-function formatNumber(value: number): string {
-  if (value === Number.POSITIVE_INFINITY) return "∞";
-  return String(Number.isInteger(value) ? value : Number(value.toPrecision(6)));
-}
-
-/** Reads what a person types: a decimal comma, and infinity by sign or by name. NaN if it is no number. */
-function parseNumber(text: string): number {
-  const typed = text.trim().replace(",", ".").replace("−", "-");
-  if (/^(∞|inf(inity)?)$/i.test(typed)) return Number.POSITIVE_INFINITY;
-  return typed === "" ? Number.NaN : Number(typed);
-}
-
-/** A text box for a number. What is not a number is marked and never reaches `onChange`. */
-function numberBox(onChange: (value: number) => void): HTMLInputElement {
-  const box = h("input", { type: "text", class: "number", autocomplete: "off", spellcheck: "false" });
-  box.addEventListener("change", () => {
-    const value = parseNumber(box.value);
-    box.setAttribute("aria-invalid", String(Number.isNaN(value)));
-    if (!Number.isNaN(value)) onChange(value);
-  });
-  return box;
-}
-
-function showNumber(box: HTMLInputElement, value: number): void {
-  box.value = formatNumber(value);
-  box.removeAttribute("aria-invalid");
-}
-
 export function numberField(options: NumberOptions): Field<number> {
   const { label, range, step = "any", unit = "" } = options;
   const slider = range && h("input", { type: "range", min: range[0], max: range[1], step, "aria-label": label });
-  const box = numberBox((value) => {
+  const box = new NumberBox((value) => {
     set(value);
     options.onChange(value);
-  });
+  }, unit);
   function set(value: number): void {
-    showNumber(box, value);
+    box.show(value);
     if (slider) slider.value = String(Math.min(value, range[1]));
   }
-  slider?.addEventListener("input", () => showNumber(box, slider.valueAsNumber));
+  slider?.addEventListener("input", () => box.show(slider.valueAsNumber));
   slider?.addEventListener(options.onRelease ? "change" : "input", () => options.onChange(slider.valueAsNumber));
   set(options.value);
-  return { element: row("numeric", options, box, h("span", { class: "unit" }, unit), slider), set };
+  return { element: row("numeric", options, box.input, h("span", { class: "unit" }, unit), box.query, slider), set };
 }
 
 /** Several numbers in one row, such as a position. */
 export function vectorField(options: FieldOptions<readonly number[]>): Field<readonly number[]> {
   let current = options.value;
   const boxes = current.map((_, axis) => {
-    const box = numberBox((value) => {
+    const box = new NumberBox((value) => {
       current = current.map((old, index) => (index === axis ? value : old));
       options.onChange(current);
     });
-    box.setAttribute("aria-label", `${options.label} ${"xyzw"[axis]}`);
+    box.input.setAttribute("aria-label", `${options.label} ${"xyzw"[axis]}`);
     return box;
   });
   function set(value: readonly number[]): void {
     current = value;
-    for (const [axis, box] of boxes.entries()) showNumber(box, value[axis] ?? 0);
+    for (const [axis, box] of boxes.entries()) box.show(value[axis] ?? 0);
   }
   set(current);
   const caption = h("span", {}, options.label);
-  return { element: h("div", { class: "field vector", title: options.help }, caption, ...boxes), set };
+  const inputs = h("div", { class: "field vector", title: options.help }, caption, ...boxes.map(({ input }) => input));
+  return { element: h("div", {}, inputs, ...boxes.map(({ query }) => query)), set };
 }
 
 export function switchField(options: FieldOptions<boolean>): Field<boolean> {
