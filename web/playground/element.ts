@@ -2,6 +2,7 @@
 
 import { SurefootError } from "../lib/error.ts";
 import type { Scenario } from "../scenarios/scenario.generated.ts";
+import { addressesOf } from "./addresses.ts";
 import { whenNear } from "./app/frame-loop.ts";
 import { createPlayground, openFirst } from "./app/launch.ts";
 import { DEFAULT_SCENARIO, fragmentOf, type ViewOptions, viewOptions } from "./app/options.ts";
@@ -13,6 +14,8 @@ import { messageOf } from "./ui/dom.ts";
 const TAG = "surefoot-playground";
 /** Steps in one call of `step`: over four hours of play, and more would hang the page. */
 const MOST_STEPS = 1_000_000;
+/** A fragment that the playground wrote, as against one of its host page's own. */
+const LINK = /^#(share|scenario)=/;
 
 /** @internal Where the element was loaded from, and which element, if any, is the site's own page. */
 export interface Origin {
@@ -131,7 +134,12 @@ export class SurefootPlayground extends HTMLElement {
   }
 
   #source(): string {
-    return (this.#ownsPage && location.hash) || this.#attributeSource();
+    return ((this.#ownsPage || this.#isLinkedTo()) && location.hash) || this.#attributeSource();
+  }
+
+  /** Where links lead to the page that bundles the element, the first element on it opens them. */
+  #isLinkedTo(): boolean {
+    return LINK.test(location.hash) && this.#site().scriptUrl === "" && this === document.querySelector(TAG);
   }
 
   #attributeSource(): string {
@@ -139,11 +147,9 @@ export class SurefootPlayground extends HTMLElement {
   }
 
   #site(): Site {
-    const { scriptUrl } = origin;
     const ownsPage = this.#ownsPage;
-    const site = ownsPage ? new URL(location.href) : new URL(this.getAttribute("site") ?? "./", scriptUrl);
-    site.hash = "";
-    return { ownsPage, scriptUrl, siteUrl: site.href };
+    const site = ownsPage ? location.href : this.getAttribute("site");
+    return { ownsPage, ...addressesOf(origin.scriptUrl, site, location.href) };
   }
 
   async #start(mount: Mount): Promise<Playground> {
@@ -167,7 +173,7 @@ export class SurefootPlayground extends HTMLElement {
       playground.configure(this.#options());
       playground.start();
       mount.playground = playground;
-      if (this.#ownsPage) window.addEventListener("hashchange", () => this.#followAddress(options), { signal });
+      window.addEventListener("hashchange", () => this.#followAddress(options), { signal });
       return playground;
     } catch (error) {
       shell.fail(messageOf(error));
@@ -183,6 +189,7 @@ export class SurefootPlayground extends HTMLElement {
 
   /** Another back end needs another canvas, so the playground then starts afresh. */
   #followAddress(startedWith: ViewOptions): void {
+    if (!this.#ownsPage && !this.#isLinkedTo()) return;
     if (this.#options().backend === startedWith.backend) {
       this.#follow(this.#source());
     } else {

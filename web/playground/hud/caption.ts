@@ -4,7 +4,7 @@ import type { Game } from "../app/game.ts";
 import { fill, h, setText } from "../ui/dom.ts";
 import { formatTime } from "../ui/format.ts";
 import { icon } from "../ui/icons.ts";
-import { isCramped } from "./shell.ts";
+import { isCramped, takeTurns } from "./shell.ts";
 
 /** Pixels. In a lower frame the open card would be all that there is to see. */
 const LEAST_HEIGHT = 400;
@@ -38,6 +38,7 @@ export class Caption {
     this.#card.hidden = !caption && goals.length === 0;
     this.#reached = this.#game.session.readouts().goals;
     if (fresh) {
+      takeTurns(this.#card, this.#frame);
       this.#card.open = this.#frame.clientHeight >= LEAST_HEIGHT;
       this.#foldOnPlay = true;
     }

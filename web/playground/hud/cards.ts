@@ -5,7 +5,7 @@ import { download } from "../app/features.ts";
 import type { Game } from "../app/game.ts";
 import type { Panel } from "../app/host.ts";
 import { fill, h } from "../ui/dom.ts";
-import { isCramped } from "./shell.ts";
+import { isCramped, takeTurns } from "./shell.ts";
 
 interface Card {
   title: string;
@@ -53,6 +53,7 @@ export class Cards {
     const open = !(this.#folded.get(kind) ?? isCramped(this.#frame));
     const card = h("details", { class: "card", open }, h("summary", {}, h("h2", {}, kind.title)), panel.element);
     card.addEventListener("toggle", () => this.#folded.set(kind, !card.open));
+    takeTurns(card, this.#frame);
     this.element.append(card);
     this.#shown.push(panel);
     panel.show?.();

@@ -8,6 +8,7 @@ import { Caption } from "./caption.ts";
 import { Cards } from "./cards.ts";
 import { Drawer } from "./drawer.ts";
 import { Hints } from "./hints.ts";
+import { invitation, pauseSign } from "./invitation.ts";
 import { showLabels } from "./labels.ts";
 import { Picker } from "./picker.ts";
 import { Readouts } from "./readouts.ts";
@@ -19,23 +20,6 @@ import { toolbar } from "./toolbar.ts";
 interface ScenePiece {
   readonly element: HTMLElement;
   open(fresh: boolean): void;
-}
-
-/** What an embed shows until it has the controls. */
-function invitation(stage: HTMLElement): HTMLElement {
-  const words = [
-    h("span", { class: "without-touch" }, "Click to play"),
-    h("span", { class: "with-touch" }, "Tap to play"),
-  ];
-  const button = h("button", { type: "button", class: "card invitation" }, ...words);
-  // The button goes as soon as it is pressed, and would take the focus with it.
-  for (const type of ["mousedown", "click"]) {
-    button.addEventListener(type, (event) => {
-      event.preventDefault();
-      stage.focus({ preventScroll: true });
-    });
-  }
-  return button;
 }
 
 export class Hud {
@@ -62,13 +46,13 @@ export class Hud {
         "div",
         { class: "middle" },
         h("div", { class: "cards" }, caption.element, scenarioCards.element),
-        readouts.element,
+        h("div", { class: "status-cards" }, readouts.element, pauseSign(game)),
         this.drawer.element,
       ),
       h(
         "div",
         { class: "bottom" },
-        invitation(shell.stage),
+        invitation(game, shell.stage),
         touchControls(game.controls),
         hints.element,
         timeline(game),

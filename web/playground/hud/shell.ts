@@ -5,6 +5,7 @@ import controlsCss from "../styles/controls.css?inline";
 import hudCss from "../styles/hud.css?inline";
 import layoutCss from "../styles/layout.css?inline";
 import noticesCss from "../styles/notices.css?inline";
+import sizesCss from "../styles/sizes.css?inline";
 import themeCss from "../styles/theme.css?inline";
 import { iconButton } from "../ui/button.ts";
 import { adopt, fill, h } from "../ui/dom.ts";
@@ -14,6 +15,11 @@ import { Notices } from "./notices.ts";
 /** Whether open cards would hide the character. */
 export function isCramped(frame: HTMLElement): boolean {
   return frame.clientWidth < 860 || frame.clientHeight < 480;
+}
+
+/** Where there is room for only one card, opening it folds the others. */
+export function takeTurns(card: HTMLDetailsElement, frame: HTMLElement): void {
+  card.name = isCramped(frame) ? "card" : "";
 }
 
 export class Shell {
@@ -42,7 +48,7 @@ export class Shell {
 
   constructor(root: ShadowRoot) {
     this.root = root;
-    for (const css of [themeCss, controlsCss, hudCss, noticesCss, layoutCss]) adopt(root, css);
+    for (const css of [themeCss, controlsCss, hudCss, noticesCss, layoutCss, sizesCss]) adopt(root, css);
     const view = h("div", { class: "view" }, this.stage, this.overlay);
     const dropHint = h("div", { class: "drop-hint" }, h("p", { class: "card" }, "Drop a level, a rig or a scenario"));
     this.frame = h("div", { class: "frame" }, view, this.notices.element, dropHint, this.#cover);

@@ -9,7 +9,8 @@ export interface InputFocusOptions {
   frame: HTMLElement;
   stage: HTMLElement;
   always: boolean;
-  onChange(engaged: boolean): void;
+  /** `toPlay` is false where the visitor came for a panel or the timeline, and not for the picture. */
+  onChange(engaged: boolean, toPlay: boolean): void;
   signal: AbortSignal;
 }
 
@@ -21,6 +22,7 @@ export class InputFocus {
     this.#options = options;
     this.#engaged = options.always;
     options.frame.classList.toggle("engaged", this.#engaged);
+    options.frame.classList.toggle("guest", !options.always);
     this.#listenForEntry();
     this.#listenForExit();
     this.#returnFocusAfterPointing();
@@ -40,18 +42,19 @@ export class InputFocus {
     if (!this.#options.always) this.#set(false);
   }
 
-  #set(engaged: boolean): void {
+  #set(engaged: boolean, toPlay = engaged): void {
     if (engaged === this.#engaged) return;
     this.#engaged = engaged;
     this.#options.frame.classList.toggle("engaged", engaged);
-    this.#options.onChange(engaged);
+    this.#options.onChange(engaged, toPlay);
   }
 
   #listenForEntry(): void {
     const { frame, stage, signal } = this.#options;
+    const enter = ({ target }: Event): void => this.#set(true, stage.contains(target as Node));
     // A finger that comes down may be scrolling the page: only its tap counts.
-    frame.addEventListener("pointerdown", (event) => event.pointerType !== "touch" && this.#set(true), { signal });
-    frame.addEventListener("click", () => this.#set(true), { signal, capture: true });
+    frame.addEventListener("pointerdown", (event) => event.pointerType !== "touch" && enter(event), { signal });
+    frame.addEventListener("click", enter, { signal, capture: true });
     stage.addEventListener(
       "keydown",
       (event) => {
@@ -91,7 +94,7 @@ export class InputFocus {
     };
     frame.addEventListener("pointerdown", () => (pointing = true), { signal, capture: true });
     frame.addEventListener("keydown", (event) => (pointing &&= event.key !== "Tab"), { signal, capture: true });
-    const returnFromNumber = returnFrom(".number");
+    const returnFromNumber = returnFrom(".number:not([aria-invalid])");
     frame.addEventListener("keyup", (event) => event.key === "Enter" && returnFromNumber(), { signal });
     frame.addEventListener("click", returnFrom("button, summary, [type=checkbox], [type=range]"), { signal });
     frame.addEventListener("change", returnFrom("select"), { signal });

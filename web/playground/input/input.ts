@@ -16,7 +16,8 @@ import {
 import { InputFocus } from "./focus.ts";
 import { pollGamepads, spareKey } from "./gamepad.ts";
 import { listenToKeyboard } from "./keyboard.ts";
-import { listenToPointer, type StagePoint } from "./pointer.ts";
+import { listenToPointer, lockPointer, type StagePoint } from "./pointer.ts";
+import { guardSliders } from "./sliders.ts";
 
 const COMMANDS: Readonly<Record<string, (game: Game) => void>> = {
   [RESET]: (game) => game.playback.restart(),
@@ -51,10 +52,12 @@ export class Input {
     this.#area = area;
     this.controls = new Controls({ onUse: () => game.redraw(), onPress: (code) => this.#command(code) });
     const always = game.ownsPage && window.top === window;
-    this.inputFocus = new InputFocus({ frame, stage, always, signal, onChange: (on) => this.#engaged(on) });
+    const onChange = (engaged: boolean, toPlay: boolean): void => this.#engaged(engaged, toPlay);
+    this.inputFocus = new InputFocus({ frame, stage, always, signal, onChange });
 
     listenToKeyboard(this.controls, { signal, takes: (event, code) => this.#takes(event, code) });
     listenToPointer(stage, this.controls, { signal, onClick, isEngaged: () => this.inputFocus.engaged });
+    guardSliders(frame, signal);
     let finger = false;
     frame.addEventListener("pointerdown", (event) => (finger = event.pointerType === "touch"), { signal });
     // Changing the size of the buttons between a press and its release would lose the click.
@@ -87,7 +90,7 @@ export class Input {
   lockPointer(): void {
     this.inputFocus.take();
     // Browsers refuse for a second after Escape, and in a sandboxed frame. Dragging still looks round.
-    Promise.resolve(this.#area.stage.requestPointerLock?.()).catch(() =>
+    lockPointer(this.#area.stage).catch(() =>
       this.#game.notify("The browser would not hand over the mouse. Drag to look instead."),
     );
   }
@@ -100,13 +103,13 @@ export class Input {
     for (const device of ["keyboard", "gamepad", "screen"] as const) this.controls.release(device);
   }
 
-  #engaged(engaged: boolean): void {
+  #engaged(engaged: boolean, toPlay: boolean): void {
     if (!engaged) {
       this.#releaseDevices();
       return;
     }
     this.#game.playback.looping = false;
-    if (this.#game.playback.awaitsVisitor) this.#game.play();
+    if (toPlay && this.#game.playback.awaitsVisitor) this.#game.play();
   }
 
   #isAction(code: string): boolean {

@@ -36,6 +36,18 @@ export function isLocked(stage: HTMLElement): boolean {
   return (stage.getRootNode() as ShadowRoot).pointerLockElement === stage;
 }
 
+/** Rejects if the browser refuses, whether it says so by a promise, by an event or by throwing. */
+export async function lockPointer(stage: HTMLElement): Promise<void> {
+  const settled = new AbortController();
+  const { signal } = settled;
+  await new Promise((resolve, reject) => {
+    document.addEventListener("pointerlockchange", resolve, { signal });
+    document.addEventListener("pointerlockerror", reject, { signal });
+    // Some browsers return nothing, although the types promise otherwise.
+    stage.requestPointerLock()?.then(resolve, reject);
+  }).finally(() => settled.abort());
+}
+
 export function listenToPointer(
   stage: HTMLElement,
   controls: Controls,

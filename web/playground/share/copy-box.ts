@@ -26,10 +26,15 @@ export class CopyBox {
     setText(this.#status, "");
   }
 
+  showCopied(): void {
+    setText(this.#status, "Copied");
+  }
+
+  /** Call it within the click: Safari refuses a write that follows an `await`. */
   async copy(): Promise<void> {
     try {
       await navigator.clipboard.writeText(this.#text.value);
-      setText(this.#status, "Copied");
+      this.showCopied();
     } catch {
       // A page without HTTPS has no clipboard, and a frame may be refused it.
       this.#text.select();

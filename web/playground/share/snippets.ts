@@ -2,6 +2,7 @@
 
 export interface Embedding {
   siteUrl: string;
+  /** Empty where the element is in a bundle, whose pages need no other script. */
   scriptUrl: string;
   /** Without its `#`. */
   fragment: string;
@@ -18,7 +19,8 @@ function attribute(name: string, value: string): string {
 
 export function frameSnippet({ siteUrl, fragment, title, loop, allControls }: Embedding): string {
   const address = `${siteUrl}#${fragment}&embed=1${loop ? "&loop=1" : ""}${allControls ? "&controls=all" : ""}`;
-  const rest = 'width="720" height="450" loading="lazy" allow="gamepad; fullscreen"';
+  const size = 'width="100%" height="450" style="max-width: 720px; border: 0"';
+  const rest = `${size} loading="lazy" allow="gamepad; fullscreen"`;
   return `<iframe ${attribute("title", title)} ${rest} ${attribute("src", address)}></iframe>`;
 }
 
@@ -26,6 +28,6 @@ export function elementSnippet({ siteUrl, scriptUrl, fragment, loop, allControls
   const builtIn = new URLSearchParams(fragment).get("scenario");
   const source = builtIn ? attribute("scenario", builtIn) : attribute("src", `${siteUrl}#${fragment}`);
   const options = `${loop ? " loop" : ""}${allControls ? ' controls="all"' : ""}`;
-  const script = `<script type="module" ${attribute("src", scriptUrl)}></script>`;
-  return `${script}\n<surefoot-playground${options} ${source}></surefoot-playground>`;
+  const script = scriptUrl && `<script type="module" ${attribute("src", scriptUrl)}></script>\n`;
+  return `${script}<surefoot-playground${options} ${source}></surefoot-playground>`;
 }

@@ -145,3 +145,16 @@ export const FLOOR = {
   title: "Floor",
   pieces: [{ shape: { box: { size: [400, 1, 400] } }, position: [0, -0.5, 0] }],
 };
+
+/** Draws a finger from one point to another, and lets it come to rest before lifting it. */
+export async function swipe(page: Page, from: { x: number; y: number }, to: { x: number; y: number }) {
+  const session = await page.context().newCDPSession(page);
+  const touch = (type, ...touchPoints) => session.send("Input.dispatchTouchEvent", { type, touchPoints });
+  await touch("touchStart", from);
+  for (const share of [0.25, 0.5, 0.75, 1]) {
+    await touch("touchMove", { x: from.x + share * (to.x - from.x), y: from.y + share * (to.y - from.y) });
+  }
+  // Lifted at speed, it would fling the page on.
+  await page.waitForTimeout(150);
+  await touch("touchEnd");
+}
