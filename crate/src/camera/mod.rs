@@ -23,6 +23,9 @@ const CROUCH_TIME: f32 = 0.08;
 /// Metres that the camera stops short of a wall, so that the next cast does not begin inside it.
 const WALL_GAP: f32 = 0.005;
 
+/// The camera begins to rise over its character at this many times the least distance that it keeps from its axis.
+const RISE_REACH: f32 = 2.2;
+
 /// A third- or first-person view of one character, which is never inside or behind a wall.
 ///
 /// It reaches the simulation only through the yaw that you put in the character's input.
@@ -151,12 +154,17 @@ impl OrbitCamera {
 
         // The eased frame can swing the head through a wall or a low ceiling. The capsule's centre is always clear.
         let centre = character.position() + (character.up() * 0.5 * character.height()).as_dvec3();
-        let height = self.ease_height(character.height(), elapsed) * self.settings.pivot_height;
-        let pivot = probe.towards(centre, frame.to_world(DVec3::Y * f64::from(height)));
+        let height = self.ease_height(character.height(), elapsed);
+        let pivot = probe.towards(centre, frame.to_world(DVec3::Y * f64::from(height * self.settings.pivot_height)));
 
         let back = rotation * Vec3::Z;
         let distance = self.ease_distance(probe.room(pivot, back, self.settings.distance), elapsed);
-        self.pose = Pose::new(pivot + (back * distance).as_dvec3(), rotation);
+        let [held, free] = [distance, self.settings.distance].map(|distance| pivot + (back * distance).as_dvec3());
+        let body = Body { radius: character.settings().radius, height, clearance: probe.radius + WALL_GAP };
+        let local = |point| frame.to_local(point).as_vec3();
+        let rise = if self.settings.distance > 0.0 { body.rise_over(local(held), local(free)) } else { 0.0 };
+        let up = frame.rotation * Vec3::Y;
+        self.pose = Pose::new(held + (up * probe.room(held, up, rise)).as_dvec3(), rotation);
     }
 
     /// Orbits a fixed point through any wall, in the frame of the last update, as an editor's view does.
@@ -181,6 +189,34 @@ impl OrbitCamera {
         let distance = room.min(last + (room - last) * ease(elapsed, self.settings.return_time));
         self.held_at = (distance < self.settings.distance - 0.1 * WALL_GAP).then_some(distance);
         distance
+    }
+}
+
+/// The character's capsule, standing at the origin, and the room that a third-person camera leaves round it.
+struct Body {
+    radius: f32,
+    height: f32,
+    clearance: f32,
+}
+
+impl Body {
+    /// How far a camera must rise that a wall or the floor holds at `held`, and that would otherwise be at `free`.
+    /// It goes smoothly up over the head as it nears the body, where it would see nothing but a back.
+    fn rise_over(&self, held: Vec3, free: Vec3) -> f32 {
+        let least = self.radius + self.clearance;
+        let whole = (self.height + self.clearance - held.y).max(0.0);
+        let (gap, reach) = (self.distance_to_axis(held), self.distance_to_axis(free).min(RISE_REACH * least));
+        if gap <= least {
+            return whole;
+        }
+        let share = ((reach - gap) / (reach - least).max(WALL_GAP)).clamp(0.0, 1.0);
+        let rise = whole * share * share * (3.0 - 2.0 * share);
+        // From under the feet, part of the way up would end in the body.
+        if self.distance_to_axis(held + Vec3::Y * rise) < least { whole } else { rise }
+    }
+
+    fn distance_to_axis(&self, point: Vec3) -> f32 {
+        point.distance(Vec3::Y * point.y.min(self.height - self.radius).max(self.radius))
     }
 }
 

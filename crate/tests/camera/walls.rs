@@ -36,6 +36,28 @@ fn sensors_and_layers_outside_its_mask_do_not_block_it() {
     assert!((shoot.look(DT).z - 5.0).abs() < 1e-4);
 }
 
+/// From the axis of a standing character of the default size at the origin.
+fn distance_to_axis(point: Vec3) -> f32 {
+    point.distance(Vec3::Y * point.y.clamp(0.3, 1.5))
+}
+
+#[test]
+fn with_its_back_to_a_wall_or_looking_up_it_rises_smoothly_over_the_head() {
+    for wall in [0.31, 0.5, 0.9, 20.0] {
+        let mut shoot = Shoot::on_floor();
+        shoot.world.add_collider(block([0.0, 5.0, wall + 0.5], [50.0, 5.0, 0.5])).unwrap();
+        shoot.camera.set_angles(0.0, -1.0).unwrap();
+        let mut last = shoot.look(DT);
+        for _ in 0..1250 {
+            shoot.camera.turn(0.0, 0.002).unwrap();
+            let at = shoot.look(DT);
+            assert!(distance_to_axis(at) > 0.499, "at {at}, with a wall at {wall}: the two radii add up to 0.5");
+            assert!(f64::from(at.z) < wall - 0.195 && at.distance(last) < 0.1, "from {last} to {at}");
+            last = at;
+        }
+    }
+}
+
 /// Walls of no thickness round the origin, from a floor at 0.
 fn closed_room(half: DVec3) -> Collider {
     let sign = |corner: u32, axis: u32| f64::from(corner >> axis & 1) * 2.0 - 1.0;
