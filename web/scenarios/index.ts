@@ -12,15 +12,16 @@ export interface BuiltIn {
 }
 
 export const BUILT_IN: readonly BuiltIn[] = [
-  { name: "gravity-flip", title: "Gravity flip", revision: 1 },
+  { name: "gravity-flip", title: "Gravity flip", revision: 2 },
   { name: "half-pipe", title: "Half-pipe", revision: 1 },
-  { name: "tilt-world", title: "Tilt the world", revision: 1 },
-  { name: "planets", title: "Planets", revision: 1 },
-  { name: "obstacle-course", title: "Obstacle course", revision: 1 },
+  { name: "tilt-world", title: "Tilt the world", revision: 2 },
+  { name: "planets", title: "Planets", revision: 2 },
+  { name: "obstacle-course", title: "Obstacle course", revision: 2 },
+  { name: "vehicles", title: "Vehicles", revision: 1 },
   { name: "crowd", title: "Crowd", revision: 1 },
   { name: "stepping-stones", title: "Stepping stones", revision: 1 },
   { name: "crates", title: "Crates", revision: 1 },
-  { name: "compare", title: "Three movers", revision: 1 },
+  { name: "compare", title: "Three movers", revision: 2 },
 ];
 
 const files = import.meta.glob<Scenario>("./built-in/*.json", { import: "default" });

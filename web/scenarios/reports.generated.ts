@@ -63,6 +63,10 @@ export interface CharacterInfo {
  */
 export interface Lane {
   /**
+   * Seconds off the ground.
+   */
+  airborne: number;
+  /**
    * How far it has crept over its ground while idle, in metres.
    */
   drift: number;
@@ -73,6 +77,10 @@ export interface Lane {
   mover: Mover;
   name: string;
   /**
+   * How its trial ended. While there is one, the figures stay as they were then.
+   */
+  outcome: LaneOutcome | null;
+  /**
    * The deepest that it has been inside a piece, in metres.
    */
   overlap: number;
@@ -80,6 +88,10 @@ export interface Lane {
    * Queries of the world in the mean step.
    */
   queries: number;
+}
+export interface LaneOutcome {
+  fault: boolean;
+  text: string;
 }
 /**
  * What a ray from the screen meets first.
@@ -127,6 +139,10 @@ export interface Readouts {
   groundDegrees: number | null;
   limitDegrees: number;
   locomotion: Locomotion;
+  /**
+   * The last time that the first character was sent back.
+   */
+  sentBack: SentBack | null;
   speed: number;
   /**
    * About x and z.
@@ -144,6 +160,13 @@ export interface Readouts {
    */
   trialRunning: boolean;
 }
+export interface SentBack {
+  /**
+   * Why, and where to.
+   */
+  text: string;
+  tick: number;
+}
 /**
  * The last step of the followed character.
  */
@@ -159,6 +182,10 @@ export interface Solver {
    * @maxItems 3
    */
   groundNormal: [number, number, number] | null;
+  /**
+   * What is in its way, each beside the limit that it fails.
+   */
+  obstacles: string[];
   planes: number;
   queries: number;
   /**

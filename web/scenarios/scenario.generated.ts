@@ -81,6 +81,7 @@ export type Show = "groundAngle" | "speed" | "stepTime" | "footing" | "lanes";
  * The sky and its light.
  */
 export type Sky = "day" | "dusk" | "space";
+export type Axis = "x" | "y" | "z";
 
 /**
  * A level with its gravity, characters, settings and goals, and optionally a recorded run. Lengths are metres.
@@ -99,6 +100,7 @@ export interface Scenario {
    * A short explanation, in plain text.
    */
   caption?: string;
+  carriers?: Carrier[];
   /**
    * The camera follows the first. Default: one at the origin.
    */
@@ -135,7 +137,7 @@ export interface Scenario {
   /**
    * The version of the format.
    */
-  version: 1;
+  version: 1 | 2;
 }
 /**
  * What a key does.
@@ -288,6 +290,10 @@ export interface Camera {
    */
   fieldOfViewDegrees?: number | null;
   /**
+   * The layers that block it, as bits. Default: all.
+   */
+  mask?: number | null;
+  /**
    * Positive looks down. Default 17.
    */
   pitchDegrees?: number | null;
@@ -299,6 +305,73 @@ export interface Camera {
    * To the left of the first character's facing.
    */
   yawDegrees?: number;
+}
+/**
+ * A vehicle: one motion for all that is `on` it. They are placed as they stand before it has moved.
+ */
+export interface Carrier {
+  motion: Motion;
+  name: string;
+  /**
+   * The point that it spins and swings about.
+   *
+   * @minItems 3
+   * @maxItems 3
+   */
+  position?: [number, number, number];
+}
+/**
+ * Makes a piece a moving platform.
+ */
+export interface Motion {
+  /**
+   * Moves at one speed, without easing in and out.
+   */
+  linear?: boolean;
+  /**
+   * Stops, as offsets from its position. It goes there and back, or round if the last stop is [0, 0, 0].
+   */
+  path?: [number, number, number][];
+  /**
+   * The seconds that it waits at each stop.
+   */
+  pause?: number;
+  /**
+   * The seconds that it waits at its own position and at each stop after it, in place of `pause`.
+   */
+  pauses?: number[];
+  /**
+   * The seconds of its motion that have passed at the start.
+   */
+  phase?: number;
+  /**
+   * The time from one stop to the next. Default 2.
+   */
+  seconds?: number | null;
+  /**
+   * Its angular velocity, in degrees a second.
+   *
+   * @minItems 3
+   * @maxItems 3
+   */
+  spinDegrees?: [number, number, number];
+  swings?: Swing[];
+}
+/**
+ * A turn to and fro, as a pendulum makes.
+ */
+export interface Swing {
+  /**
+   * The greatest turn to each side, as a vector along its axis.
+   *
+   * @minItems 3
+   * @maxItems 3
+   */
+  degrees: [number, number, number];
+  /**
+   * The time of one whole swing, there and back.
+   */
+  seconds: number;
 }
 /**
  * A character that takes the player's input.
@@ -443,10 +516,14 @@ export interface Stages {
  */
 export interface Goal {
   /**
-   * After touching it, a character that falls out of the level or is crushed comes back here.
+   * After touching it, a character that is sent back comes here.
    */
   checkpoint?: boolean;
   name?: string;
+  /**
+   * The name of the carrier that it moves with.
+   */
+  on?: string | null;
   /**
    * @minItems 3
    * @maxItems 3
@@ -478,10 +555,17 @@ export interface WorldGravity {
  */
 export interface Label {
   /**
+   * The name of the carrier that it moves with.
+   */
+  on?: string | null;
+  /**
    * @minItems 3
    * @maxItems 3
    */
   position: [number, number, number];
+  /**
+   * A key in braces, such as {KeyG}, is shown as what presses it on the device in use.
+   */
   text: string;
 }
 /**
@@ -521,6 +605,10 @@ export interface Piece {
    * Drawn see-through, with no shadow.
    */
   glass?: boolean;
+  /**
+   * A character that touches it is sent back and told this, such as "Fell into the lava".
+   */
+  hazard?: string | null;
   hinge?: Hinge | null;
   /**
    * Its collision layers, as bits. Default 1.
@@ -535,6 +623,10 @@ export interface Piece {
    * For the editor's list.
    */
   name?: string;
+  /**
+   * The name of the carrier that it moves with. Its own motion is added to the carrier's.
+   */
+  on?: string | null;
   /**
    * Solid only from its own +y side.
    */
@@ -572,38 +664,6 @@ export interface Hinge {
    * @maxItems 3
    */
   axis: [number, number, number];
-}
-/**
- * Makes a piece a moving platform.
- */
-export interface Motion {
-  /**
-   * Moves at one speed, without easing in and out.
-   */
-  linear?: boolean;
-  /**
-   * Stops, as offsets from its position. It goes there and back, or round if the last stop is [0, 0, 0].
-   */
-  path?: [number, number, number][];
-  /**
-   * The seconds that it waits at each stop.
-   */
-  pause?: number;
-  /**
-   * The seconds of its motion that have passed at the start.
-   */
-  phase?: number;
-  /**
-   * The time from one stop to the next. Default 2.
-   */
-  seconds?: number | null;
-  /**
-   * Its angular velocity, in degrees a second.
-   *
-   * @minItems 3
-   * @maxItems 3
-   */
-  spinDegrees?: [number, number, number];
 }
 /**
  * Copies of a piece. Each is turned and then moved from the one before.
@@ -782,6 +842,10 @@ export interface Tilt {
  * A scripted run that all characters make side by side. Moving platforms start their motion again with it.
  */
 export interface Trial {
+  /**
+   * Where each character must be at the end. The first that it fails is its outcome.
+   */
+  checks?: TrialCheck[];
   name: string;
   /**
    * From each character's own position to its start.
@@ -792,12 +856,28 @@ export interface Trial {
   offset?: [number, number, number];
   steps: TrialStep[];
   /**
+   * The outcome of a character that fails no check. Default "Passed".
+   */
+  success?: string | null;
+  /**
    * At the start.
    *
    * @minItems 3
    * @maxItems 3
    */
   velocity?: [number, number, number];
+}
+/**
+ * Bounds on how far a character is from its start along one axis, as a trial ends.
+ */
+export interface TrialCheck {
+  axis: Axis;
+  /**
+   * The outcome of a character that is out of these bounds.
+   */
+  fault: string;
+  max?: number | null;
+  min?: number | null;
 }
 /**
  * Input that is held for a time.

@@ -31,7 +31,7 @@ pub struct Controls {
     pub run: bool,
     /// Crouch.
     pub crouch: bool,
-    /// Tips the world down to the right and down ahead, each from -1 to 1, where the scenario allows it.
+    /// Tips the world down towards +x and towards -z, each from -1 to 1, where the scenario allows it.
     pub tilt: [f32; 2],
 }
 

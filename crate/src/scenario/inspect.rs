@@ -5,14 +5,17 @@ use glam::Vec3;
 use super::{
     error::Result,
     format::Value,
+    obstacle::{self, centimetres},
     report::{
-        ActionInfo, CameraState, CharacterInfo, CharacterState, GravityState, Info, Lane, Pick, Readouts, Solver,
-        State, Switches,
+        ActionInfo, CameraState, CharacterInfo, CharacterState, GravityState, Info, Lane, LaneOutcome, Pick, Readouts,
+        SentBack, Solver, State, Switches,
     },
-    run::Run,
+    run::{Outcome, Run},
     session::{Session, support_normal},
 };
-use crate::{Character, Collider, EventKind, Hit, OrbitCamera, Ray, World, math::angle_between};
+use crate::{
+    Character, Collider, EventKind, Hit, OrbitCamera, Ray, Settings, World, math::angle_between, mover::trace::Decision,
+};
 
 pub(crate) fn info(run: &Run) -> Info {
     let scenario = run.scenario();
@@ -69,6 +72,10 @@ pub(crate) fn readouts(session: &Session) -> Readouts {
         finished_at: progress.finished_at,
         crowd: knobs.crowd,
         gravity_strength: knobs.gravity_strength,
+        sent_back: progress.sent_back.map(|(tick, accident)| {
+            let place = if run.has_checkpoint() { "last checkpoint" } else { "start" };
+            SentBack { tick, text: format!("{}. Back to the {place}.", run.explain(accident).trim_end_matches('.')) }
+        }),
         trial: progress.trial,
         trial_running: progress.script.is_some(),
         footing: Switches(knobs.switches()),
@@ -89,8 +96,21 @@ pub(crate) fn lanes(run: &Run) -> Vec<Lane> {
             drift: meter.drift,
             jitter: meter.jitter,
             queries: meter.mean_queries(),
+            airborne: meter.airborne,
+            outcome: meter.outcome.and_then(|outcome| lane_outcome(run, outcome)),
         })
         .collect()
+}
+
+fn lane_outcome(run: &Run, outcome: Outcome) -> Option<LaneOutcome> {
+    let trial = &run.scenario().trials[run.progress().trial?];
+    let text = match outcome {
+        Outcome::Moved(metres) => format!("Moved {} m", (metres * 10.0).round() / 10.0),
+        Outcome::Passed => trial.success.as_ref().map_or("Passed", |text| &text.0).into(),
+        Outcome::Failed(check) => trial.checks[check].fault.0.clone(),
+        Outcome::SentBack(accident) => run.explain(accident).into(),
+    };
+    Some(LaneOutcome { text, fault: matches!(outcome, Outcome::Failed(_) | Outcome::SentBack(_)) })
 }
 
 pub(crate) fn pick(run: &Run, ray: &Ray) -> Result<Option<Pick>> {
@@ -124,8 +144,21 @@ pub(crate) fn solver(run: &Run) -> Solver {
         contacts: hero.contacts().count(),
         planes: trace.planes.len(),
         queries: trace.queries,
-        decisions: trace.decisions.iter().map(ToString::to_string).collect(),
+        obstacles: obstacle::in_the_way(run.world(), hero),
+        decisions: trace.decisions.iter().map(|&decision| with_limit(decision, hero.settings())).collect(),
         events: events.map(|event| describe(event.kind)).collect(),
+    }
+}
+
+/// The sentences of these decisions end in the name of a limit.
+fn with_limit(decision: Decision, settings: &Settings) -> String {
+    match decision {
+        Decision::Stepped | Decision::NoTread => format!("{decision} of {}", centimetres(settings.step_height)),
+        Decision::Snapped | Decision::NothingToSnapTo => {
+            format!("{decision} of {}", centimetres(settings.snap_distance))
+        }
+        Decision::TooSteep => format!("{decision} of {}°", settings.max_slope_degrees),
+        _ => decision.to_string(),
     }
 }
 

@@ -32,6 +32,7 @@ pub(crate) mod format;
 mod generators;
 pub(crate) mod inspect;
 mod limits;
+mod obstacle;
 pub(crate) mod piece_shapes;
 mod platform_motion;
 mod recording;

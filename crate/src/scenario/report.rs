@@ -86,6 +86,8 @@ reports! {
         pub finished_at: Option<u32>,
         pub crowd: u32,
         pub gravity_strength: f32,
+        /// The last time that the first character was sent back.
+        pub sent_back: Option<SentBack>,
         /// The trial that was started last.
         pub trial: Option<usize>,
         /// Its script is still steering.
@@ -93,6 +95,12 @@ reports! {
         /// Whether each stage of footing is on.
         #[cfg_attr(feature = "schema", schemars(with = "std::collections::BTreeMap<String, bool>"))]
         pub footing: Switches,
+    }
+
+    struct SentBack {
+        pub tick: u32,
+        /// Why, and where to.
+        pub text: String,
     }
 
     /// What a ray from the screen meets first.
@@ -117,6 +125,15 @@ reports! {
         pub jitter: f32,
         /// Queries of the world in the mean step.
         pub queries: f32,
+        /// Seconds off the ground.
+        pub airborne: f32,
+        /// How its trial ended. While there is one, the figures stay as they were then.
+        pub outcome: Option<LaneOutcome>,
+    }
+
+    struct LaneOutcome {
+        pub text: String,
+        pub fault: bool,
     }
 
     /// The last step of the followed character.
@@ -129,6 +146,8 @@ reports! {
         pub contacts: usize,
         pub planes: usize,
         pub queries: u32,
+        /// What is in its way, each beside the limit that it fails.
+        pub obstacles: Vec<String>,
         /// Each decision on stepping and snapping, with its reason.
         pub decisions: Vec<String>,
         pub events: Vec<String>,

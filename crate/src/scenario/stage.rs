@@ -4,7 +4,7 @@ use glam::{BVec3, DVec3, Vec3};
 
 use super::{
     error::{InItem, Result, ScenarioError},
-    format::{Color, FieldKind, GravityField, Piece, Scenario, Sky},
+    format::{Color, FieldKind, GravityField, Motion, Piece, Scenario, Sky},
     limits,
     piece_shapes::{Form, Meshes, Solid, too_many_triangles},
     platform_motion,
@@ -25,7 +25,7 @@ pub(crate) struct Part {
     pub one_way: bool,
     pub conveyor: Vec3,
     pub glass: bool,
-    /// It has a motion of its own.
+    /// It has a motion of its own, or a carrier.
     pub moves: bool,
     pub prop: bool,
     /// None for decor.
@@ -41,6 +41,8 @@ pub(crate) struct StageField {
 pub(crate) struct Stage {
     pub parts: Vec<Part>,
     pub fields: Vec<StageField>,
+    /// The colliders that send a character back, each with the index of its piece.
+    pub hazards: Vec<(ColliderId, usize)>,
     /// The least and the greatest corner of all parts, at every stop of their motions.
     pub bounds: [DVec3; 2],
     pub sky: Sky,
@@ -53,7 +55,7 @@ impl Stage {
             return Err(ScenarioError::new("pieces", reason));
         }
         let bounds = [DVec3::INFINITY, DVec3::NEG_INFINITY];
-        let mut stage = Self { parts: Vec::new(), fields: Vec::new(), bounds, sky: scenario.sky };
+        let mut stage = Self { parts: Vec::new(), fields: Vec::new(), hazards: Vec::new(), bounds, sky: scenario.sky };
         let mut triangles = 0usize;
         for (index, piece) in scenario.pieces.iter().enumerate() {
             let solid = Solid::build(&piece.shape, meshes).in_item("pieces", index)?;
@@ -61,7 +63,7 @@ impl Stage {
             if triangles > limits::TRIANGLES {
                 return Err(too_many_triangles()).in_item("pieces", index);
             }
-            stage.add_piece(index, piece, &solid, scenario.tilt.is_some(), world).in_item("pieces", index)?;
+            stage.add_piece(scenario, index, &solid, world).in_item("pieces", index)?;
         }
         if stage.parts.is_empty() {
             stage.bounds = [DVec3::ZERO; 2];
@@ -74,14 +76,18 @@ impl Stage {
         Ok(stage)
     }
 
-    fn add_piece(&mut self, index: usize, piece: &Piece, solid: &Solid, tilts: bool, world: &mut World) -> Result<()> {
+    fn add_piece(&mut self, scenario: &Scenario, index: usize, solid: &Solid, world: &mut World) -> Result<()> {
+        let piece = &scenario.pieces[index];
         check_tags(piece)?;
         let scale = piece.scale.map_or(Vec3::ONE, |scale| scale.0);
+        let motions = piece.motion.iter().chain(scenario.carrier(&piece.on).map(|carrier| &carrier.motion));
+        let travel = motions.map(travel).fold([DVec3::ZERO; 2], |sum, [back, on]| [sum[0] + back, sum[1] + on]);
         for copy in 0..copies(piece) {
             let rest = rest_pose(piece, copy);
-            let collider = collider(piece, solid, rest, scale, tilts)?;
+            let collider = collider(scenario, piece, solid, rest, scale)?;
             let collider = if piece.decor { None } else { Some(world.add_collider(collider)?) };
-            self.include(piece, solid.bounds.map(|corner| corner * scale), rest);
+            self.hazards.extend(collider.filter(|_| piece.hazard.is_some()).map(|collider| (collider, index)));
+            self.include(solid.bounds.map(|corner| corner * scale), rest, travel);
             self.parts.push(Part {
                 piece: index,
                 form: solid.form.clone(),
@@ -93,7 +99,7 @@ impl Stage {
                 one_way: piece.one_way,
                 conveyor: piece.conveyor.0,
                 glass: piece.glass,
-                moves: piece.motion.is_some(),
+                moves: moves(piece),
                 prop: piece.mass.is_some(),
                 collider,
             });
@@ -101,15 +107,22 @@ impl Stage {
         Ok(())
     }
 
-    fn include(&mut self, piece: &Piece, [min, max]: [Vec3; 2], rest: Pose) {
-        let stops = piece.motion.iter().flat_map(|motion| motion.path.iter());
-        let (back, on) = stops.fold((DVec3::ZERO, DVec3::ZERO), |(back, on), stop| (back.min(stop.0), on.max(stop.0)));
+    fn include(&mut self, [min, max]: [Vec3; 2], rest: Pose, [back, on]: [DVec3; 2]) {
         for corner in 0..8 {
             let high = BVec3::new(corner & 1 != 0, corner & 2 != 0, corner & 4 != 0);
             let point = rest.to_world(Vec3::select(high, max, min).as_dvec3());
             self.bounds = [self.bounds[0].min(point + back), self.bounds[1].max(point + on)];
         }
     }
+}
+
+/// The least and the greatest offset along each axis.
+fn travel(motion: &Motion) -> [DVec3; 2] {
+    motion.path.iter().fold([DVec3::ZERO; 2], |[back, on], stop| [back.min(stop.0), on.max(stop.0)])
+}
+
+fn moves(piece: &Piece) -> bool {
+    piece.motion.is_some() || piece.on.is_some()
 }
 
 fn copies(piece: &Piece) -> usize {
@@ -119,6 +132,8 @@ fn copies(piece: &Piece) -> usize {
 fn check_tags(piece: &Piece) -> Result<()> {
     let (field, reason) = match piece {
         Piece { mass: Some(_), motion: Some(_), .. } => ("motion", "cannot be given to a piece with a mass"),
+        Piece { mass: Some(_), on: Some(_), .. } => ("on", "cannot be given to a piece with a mass"),
+        Piece { hazard: Some(_), decor: true, .. } => ("hazard", "cannot be given to decor, which nothing touches"),
         Piece { mass: Some(_), decor: true, .. } => ("decor", "cannot be set on a piece with a mass"),
         Piece { mass: None, hinge: Some(_), .. } => ("hinge", "needs a mass on its piece"),
         _ => return Ok(()),
@@ -135,11 +150,11 @@ fn rest_pose(piece: &Piece, copy: usize) -> Pose {
     Pose::new(turned.to_world(first.position - about), turned.rotation * first.rotation)
 }
 
-fn collider(piece: &Piece, solid: &Solid, rest: Pose, scale: Vec3, tilts: bool) -> Result<Collider> {
-    let start = piece.motion.as_ref().map_or(rest, |motion| platform_motion::pose_at(motion, rest, 0.0));
+fn collider(scenario: &Scenario, piece: &Piece, solid: &Solid, rest: Pose, scale: Vec3) -> Result<Collider> {
+    let start = platform_motion::piece_pose(scenario, piece, rest, 0.0);
     let mut collider = Collider::new(solid.shape.clone());
     (collider.position, collider.rotation, collider.scale) = (start.position, start.rotation, scale);
-    collider.kinematic = piece.mass.is_none() && (tilts || piece.motion.is_some());
+    collider.kinematic = piece.mass.is_none() && (scenario.tilt.is_some() || moves(piece));
     (collider.align, collider.one_way, collider.conveyor) = (piece.align, piece.one_way, piece.conveyor.0);
     if let Some(layers) = piece.layers {
         collider.layers = layers.0;

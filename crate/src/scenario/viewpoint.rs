@@ -2,7 +2,7 @@
 
 use std::f32::consts::{PI, TAU};
 
-use glam::DVec3;
+use glam::{DVec3, Vec3};
 
 use super::{
     controls::Record,
@@ -10,7 +10,10 @@ use super::{
     format::Scenario,
     run::Run,
 };
-use crate::{CameraSettings, OrbitCamera, math::ease};
+use crate::{
+    CameraSettings, OrbitCamera,
+    math::{ease, turn},
+};
 
 /// Seconds by which the yaw trails a replay's, which hides its half-degree steps.
 const YAW_LAG: f32 = 0.03;
@@ -33,6 +36,7 @@ impl Viewpoint {
         settings.distance = written.distance.map_or(settings.distance, |distance| distance.0);
         settings.pivot_height = written.pivot_height.map_or(settings.pivot_height, |share| share.0);
         settings.field_of_view_degrees = written.field_of_view_degrees.map_or(settings.field_of_view_degrees, |d| d.0);
+        settings.mask = written.mask.map_or(settings.mask, |mask| mask.0);
         let camera = OrbitCamera::new(settings).map_err(|error| ScenarioError::from(error).within("camera"))?;
         let mut viewpoint = Self { camera, focus: None, target: None, free: false };
         viewpoint.look_as_written(scenario)?;
@@ -52,6 +56,14 @@ impl Viewpoint {
             (self.target, self.free) = (None, true);
         }
         Ok(())
+    }
+
+    /// Turns a tilt to the right and ahead in the view into one along the level's x and -z.
+    pub fn tilt_in_level(&self, run: &Run, [right, ahead]: [f32; 2]) -> [f32; 2] {
+        let way = run.followed().rotation() * turn(Vec3::Y, self.camera.yaw()) * Vec3::new(right, 0.0, -ahead);
+        // Clamping each axis by itself would bend a diagonal.
+        let way = way / way.abs().max_element().max(1.0);
+        [way.x, -way.z]
     }
 
     /// Lets the next replay steer the view again.

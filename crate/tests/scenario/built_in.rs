@@ -4,8 +4,8 @@ use surefoot::glam::{DVec3, Vec3};
 
 use crate::player::{Player, point};
 
-const WITHOUT_RIGID_BODIES: [&str; 7] =
-    ["gravity-flip", "half-pipe", "tilt-world", "planets", "obstacle-course", "crowd", "stepping-stones"];
+const WITHOUT_RIGID_BODIES: [&str; 8] =
+    ["gravity-flip", "half-pipe", "tilt-world", "planets", "obstacle-course", "vehicles", "crowd", "stepping-stones"];
 
 #[track_caller]
 fn assert_stands(player: &Player, up: Vec3) {
@@ -132,8 +132,9 @@ fn each_steep_ramp_is_climbed_once_the_world_is_tilted() {
 }
 
 #[test]
-fn every_planet_is_reached_by_a_jump_from_its_pad() {
+fn every_planet_is_reached_by_a_tap_of_jump_on_its_pad() {
     let mut player = Player::of("planets");
+    player.controls.jump_held = false;
     let pieces = player.scenario["pieces"].as_array().unwrap().clone();
     let planets: Vec<_> = (player.scenario["goals"].as_array().unwrap().iter())
         .map(|goal| pieces.iter().find(|piece| piece["name"] == goal["name"]).unwrap())

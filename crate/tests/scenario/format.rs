@@ -40,10 +40,34 @@ fn text_that_is_no_scenario_is_named_for_what_it_is() {
 
 #[test]
 fn a_newer_version_is_the_cause_given_even_when_its_new_fields_come_first() {
-    for text in [r#"{"version": 2}"#, r#"{"weather": "rain", "version": 2}"#] {
+    for text in [r#"{"version": 99}"#, r#"{"weather": "rain", "version": 99}"#] {
         let error = refusal(text);
         assert!(error.path == "version" && error.reason.contains("newer"), "{error}");
     }
+}
+
+#[test]
+fn a_wrong_value_is_found_by_its_path_and_not_by_a_column() {
+    let error = refusal(r#"{"version": 1, "stepRate": 0}"#);
+    assert!(error.path == "stepRate" && !error.reason.contains("column"), "{error}");
+}
+
+#[test]
+fn a_carrier_must_exist_once_and_carry_only_what_can_be_carried() {
+    let tram = json!({ "name": "Tram", "motion": {} });
+    let ball = json!({ "sphere": { "radius": 1 } });
+    assert_refused(json!({ "carriers": [tram, tram] }), "carriers[1].name", "earlier");
+    assert_piece_refused(json!({ "shape": ball, "on": "Tarm" }), ".on", "no carrier named \"Tarm\"");
+    assert_piece_refused(json!({ "shape": ball, "decor": true, "hazard": "Burnt" }), ".hazard", "decor");
+    assert_refused(
+        json!({ "labels": [{ "text": "", "position": [0, 0, 0], "on": "" }] }),
+        "labels[0].on",
+        "no carrier",
+    );
+    let goal = json!({ "position": [0, 0, 0], "on": "Tram", "checkpoint": true });
+    assert_refused(json!({ "carriers": [tram], "goals": [goal] }), "goals[0].checkpoint", "carrier");
+    let prop = json!({ "shape": ball, "on": "Tram", "mass": 1 });
+    assert_refused(json!({ "carriers": [tram], "pieces": [prop] }), "pieces[0].on", "mass");
 }
 
 #[test]

@@ -1,10 +1,12 @@
-//! Files of version 1 that every later release must read. The fixtures never change.
+//! Files of each version that every later release must read. The fixtures never change.
 
 use base64::prelude::*;
-use surefoot::scenario::Session;
+use surefoot::scenario::{Controls, Session};
 
 /// It uses every field that needs no rigid bodies, and holds a recording with every kind of command.
 pub const EVERYTHING: &str = include_str!("fixtures/everything-v1.json");
+/// It uses every field that version 2 adds.
+pub const ADDITIONS: &str = include_str!("fixtures/additions-v2.json");
 
 #[test]
 fn a_file_of_version_1_replays_its_input_and_commands() {
@@ -29,4 +31,15 @@ fn a_recording_of_version_1_is_written_as_it_was_read() {
     let file: serde_json::Value = serde_json::from_str(EVERYTHING).unwrap();
     let bytes = BASE64_STANDARD.decode(file["recording"].as_str().unwrap()).unwrap();
     assert_eq!(Session::new(EVERYTHING).unwrap().recording().unwrap(), bytes);
+}
+
+#[test]
+fn a_file_of_version_2_carries_its_character_to_its_goal() {
+    let mut session = Session::new(ADDITIONS).unwrap();
+    for _ in 0..240 {
+        session.tick(&Controls::default()).unwrap();
+    }
+    // A second's wait, two seconds' travel, and a whole swing.
+    assert!(session.character().position().distance([6.0, 0.0, 0.0].into()) < 0.05);
+    assert_eq!(session.goals(), [true, true]);
 }

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use surefoot::scenario::Session;
 
 use crate::{
-    frozen::EVERYTHING,
+    frozen::{ADDITIONS, EVERYTHING},
     player::{Player, Random, built_in},
 };
 
@@ -83,7 +83,14 @@ fn play_and_replay(session: Session, random: &mut Random, ticks_a_round: u32) {
 
 #[test]
 fn a_mangled_scenario_is_refused_or_runs_and_replays() {
-    let texts = [EVERYTHING.into(), EVERYTHING.into(), built_in("tilt-world"), built_in("compare"), built_in("crates")];
+    let texts = [
+        EVERYTHING.into(),
+        EVERYTHING.into(),
+        ADDITIONS.into(),
+        built_in("tilt-world"),
+        built_in("compare"),
+        built_in("crates"),
+    ];
     let samples = texts.map(|text| serde_json::from_str::<Value>(&text).unwrap());
     fuzz(400, |random| {
         let mut scenario = samples[random.below(samples.len())].clone();

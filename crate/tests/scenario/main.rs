@@ -11,3 +11,4 @@ mod player;
 mod rigid_bodies;
 mod rules;
 mod timeline;
+mod vehicles;

@@ -6,15 +6,17 @@ use surefoot::{
     scenario::{Controls, Session},
 };
 
+/// Its newest revision.
 pub fn built_in(name: &str) -> String {
-    std::fs::read_to_string(format!("{}/../web/scenarios/built-in/{name}.1.json", env!("CARGO_MANIFEST_DIR"))).unwrap()
+    let file = |revision| format!("{}/../web/scenarios/built-in/{name}.{revision}.json", env!("CARGO_MANIFEST_DIR"));
+    (1..).map_while(|revision| std::fs::read_to_string(file(revision)).ok()).last().unwrap()
 }
 
 /// A scenario of these fields, with a floor at height 0 under its pieces.
 pub fn on_a_floor(mut fields: Value) -> Value {
     let mut pieces = fields["pieces"].as_array().cloned().unwrap_or_default();
     pieces.push(json!({ "shape": { "box": { "size": [200, 1, 200] } }, "position": [0, -0.5, 0] }));
-    (fields["version"], fields["pieces"]) = (json!(1), json!(pieces));
+    (fields["version"], fields["pieces"]) = (json!(2), json!(pieces));
     fields
 }
 

@@ -1,4 +1,4 @@
-/** Live figures in a corner of the picture. */
+/** Live figures in a corner of the picture, and a notice when the character is sent back. */
 
 import type { Readouts as Figures, Scenario } from "../../scenarios/index.ts";
 import type { Game } from "../app/game.ts";
@@ -11,6 +11,9 @@ interface Readout {
   text(figures: Figures, game: Game): string;
   warns?(figures: Figures): boolean;
 }
+
+/** Seconds. A seek that lands longer than this after an accident does not tell of it. */
+const RECENT = 4;
 
 const shows = (name: string) => (game: Game) => game.session.info.show.some((shown) => shown === name);
 
@@ -49,11 +52,14 @@ export class Readouts {
 
   #game: Game;
   #rows: { readout: Readout; value: HTMLElement }[] = [];
+  /** The tick of the last refresh. */
+  #seenUpTo = 0;
 
   constructor(game: Game) {
     this.#game = game;
     game.onRefresh(() => {
       const figures = game.session.readouts();
+      this.#tellOfAccident(figures);
       for (const { readout, value } of this.#rows) {
         setText(value, readout.text(figures, game));
         value.classList.toggle("error", readout.warns?.(figures) ?? false);
@@ -62,8 +68,16 @@ export class Readouts {
   }
 
   open(): void {
+    this.#seenUpTo = this.#game.simulation.now;
     const readouts = [...READOUTS, ...cycledSettings(this.#game.scene.scenario)];
     this.#rows = readouts.filter(({ shown }) => shown(this.#game)).map((readout) => ({ readout, value: h("dd") }));
     fill(this.element, ...this.#rows.map(({ readout, value }) => h("div", {}, h("dt", {}, readout.label), value)));
+  }
+
+  #tellOfAccident({ sentBack }: Figures): void {
+    const { simulation, session } = this.#game;
+    const since = Math.max(this.#seenUpTo, simulation.now - RECENT * session.info.stepRate);
+    this.#seenUpTo = simulation.now;
+    if (sentBack && sentBack.tick > since) this.#game.notify(sentBack.text);
   }
 }

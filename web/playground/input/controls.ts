@@ -68,6 +68,11 @@ export class Controls {
     this.#listener.onUse();
   }
 
+  /** Makes these the only keys that a device holds. */
+  setKeys(device: Device, down: readonly string[]): void {
+    for (const code of [...(this.#held.get(device) ?? []), ...down]) this.setKey(device, code, down.includes(code));
+  }
+
   setStick(device: Device, right: number, forward: number): void {
     this.#sticks.set(device, [right, forward]);
     if (right !== 0 || forward !== 0) this.#listener.onUse();

@@ -1,6 +1,7 @@
 /** Gamepads in the standard layout. They have no events, so the frame loop polls them. */
 
-import { type Controls, CROUCH, JUMP, RESET, RUN, shapeStick } from "./controls.ts";
+import type { Action, Scenario } from "../../scenarios/index.ts";
+import { type Controls, CROUCH, JUMP, PAUSE, RESET, RUN, shapeStick } from "./controls.ts";
 
 /** Share of a stick's travel that is ignored: a worn stick rests this far off centre. */
 const DEAD_ZONE = 0.15;
@@ -9,26 +10,55 @@ const TURN_RATE = 2.8;
 /** A held bumper changes the camera's distance by this factor each second. */
 const ZOOM_RATE = 3;
 
-const WEST_BUTTON = 2;
 const LEFT_BUMPER = 4;
 const RIGHT_BUMPER = 5;
 
-/** The buttons that press each key, with the name of the first for the key hints. */
-export const GAMEPAD_KEYS: Readonly<Record<string, { buttons: number[]; name: string }>> = {
+/** The buttons that press a key, with the name of the first for the hints. */
+interface Binding {
+  buttons: number[];
+  name: string;
+}
+
+/** By the code of the key. */
+export type PadLayout = ReadonlyMap<string, Binding>;
+
+const FIXED: Readonly<Record<string, Binding>> = {
   [JUMP]: { buttons: [0], name: "A" },
   [CROUCH]: { buttons: [1], name: "B" },
   KeyG: { buttons: [3], name: "Y" },
   [RUN]: { buttons: [7, 10], name: "RT" },
   [RESET]: { buttons: [8], name: "Back" },
-  ArrowUp: { buttons: [12], name: "↑" },
-  ArrowDown: { buttons: [13], name: "↓" },
-  ArrowLeft: { buttons: [14], name: "←" },
-  ArrowRight: { buttons: [15], name: "→" },
+  [PAUSE]: { buttons: [9], name: "Start" },
 };
 
-/** The west button (X) presses the first of a scenario's keys that has no button of its own. */
-export function spareKey(codes: readonly string[]): string | undefined {
-  return codes.find((code) => !(code in GAMEPAD_KEYS));
+const D_PAD: Readonly<Record<string, Binding>> = {
+  ArrowUp: { buttons: [12], name: "D-pad ↑" },
+  ArrowDown: { buttons: [13], name: "D-pad ↓" },
+  ArrowLeft: { buttons: [14], name: "D-pad ←" },
+  ArrowRight: { buttons: [15], name: "D-pad →" },
+};
+
+const SPARE: readonly Binding[] = [
+  { buttons: [2], name: "X" },
+  { buttons: [6], name: "LT" },
+  { buttons: [11], name: "Right stick click" },
+];
+
+const SIDES = { ahead: D_PAD.ArrowUp, behind: D_PAD.ArrowDown, left: D_PAD.ArrowLeft, right: D_PAD.ArrowRight };
+
+/** Gives each of a scenario's keys a button. A turn of gravity gets that side of the D-pad, if it is free. */
+export function padLayout({ actions = [], tilt }: Scenario): PadLayout {
+  const arrows = Object.entries(D_PAD).filter(([code]) => tilt || actions.some(({ key }) => key === code));
+  const layout = new Map([...Object.entries(FIXED), ...arrows]);
+  const bind = (choices: (action: Action) => readonly Binding[]): void => {
+    for (const action of actions) {
+      const free = choices(action).find((binding) => ![...layout.values()].includes(binding));
+      if (free && !layout.has(action.key)) layout.set(action.key, free);
+    }
+  };
+  bind(({ effect }) => (typeof effect === "object" && "turnGravity" in effect ? [SIDES[effect.turnGravity]] : []));
+  bind(() => [...SPARE, ...Object.values(D_PAD)]);
+  return layout;
 }
 
 function connectedPads(): Gamepad[] {
@@ -47,15 +77,13 @@ function stickOf(pads: Gamepad[], axis: number): [number, number] {
 }
 
 /** Reads every pad into `controls`, `elapsed` seconds after the last time. True if one is in use. */
-export function pollGamepads(controls: Controls, elapsed: number, spare?: string): boolean {
+export function readGamepads(controls: Controls, elapsed: number, scenario: Scenario): boolean {
   // Wheels, pedals and some mice pose as gamepads, with axes that rest at an end of their travel.
   const pads = connectedPads().filter((pad) => pad.mapping === "standard");
   const isDown = (button: number): boolean => pads.some((pad) => pad.buttons[button]?.pressed);
 
-  for (const [code, { buttons }] of Object.entries(GAMEPAD_KEYS)) {
-    controls.setKey("gamepad", code, buttons.some(isDown));
-  }
-  if (spare) controls.setKey("gamepad", spare, isDown(WEST_BUTTON));
+  const down = [...padLayout(scenario)].filter(([, { buttons }]) => buttons.some(isDown)).map(([code]) => code);
+  controls.setKeys("gamepad", down);
 
   const [right, back] = stickOf(pads, 0);
   controls.setStick("gamepad", right, -back);
@@ -68,4 +96,15 @@ export function pollGamepads(controls: Controls, elapsed: number, spare?: string
 
   const moved = [right, back, x, y].some((axis) => axis !== 0);
   return moved || pads.some((pad) => pad.buttons.some((button) => button.pressed));
+}
+
+export function spareKey(codes: readonly string[]): string | undefined {
+  return codes.find((code) => !(code in FIXED || code in D_PAD));
+}
+
+export function pollGamepads(controls: Controls, elapsed: number, spare?: string): boolean {
+  return readGamepads(controls, elapsed, {
+    version: 1,
+    actions: spare ? [{ key: spare, label: "", effect: "respawn" }] : [],
+  });
 }

@@ -62,7 +62,8 @@ export function solverPanel(game: Game): Panel {
       h(
         "p",
         { class: "note" },
-        "P pauses, comma and full stop step either way, and a click on a plot goes to that moment.",
+        h("span", { class: "for-keyboard without-touch" }, "P pauses, and comma and full stop step either way. "),
+        "Pick a point of a plot to go to that moment.",
       ),
     ),
   );
@@ -91,7 +92,10 @@ export function solverPanel(game: Game): Panel {
         count(queries, "query", "queries"),
       ];
       setText(counts, totals.join(", "));
-      const lines = [...solver.decisions, ...solver.events].map((line) => h("li", {}, line));
+      const lines = [
+        ...solver.obstacles.map((line) => h("li", { class: "obstacle" }, h("strong", {}, "In the way: "), line)),
+        ...[...solver.decisions, ...solver.events].map((line) => h("li", {}, line)),
+      ];
       fill(decisions, ...lines, lines.length === 0 && h("li", { class: "note" }, "No step or snap was considered."));
       bindings.update();
       plots.refresh();

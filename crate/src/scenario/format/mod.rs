@@ -1,5 +1,5 @@
-//! Version 1 of the scenario format. These types are its one definition: the JSON Schema and the TypeScript types
-//! are generated from them.
+//! The scenario format. These types are its one definition: the JSON Schema and the TypeScript types are generated
+//! from them. Each version only adds fields to the last, so they read every version.
 
 /// Declares objects of the format: names in camel case, and no unknown fields.
 macro_rules! objects {
@@ -32,21 +32,21 @@ use serde::{
 };
 
 use self::binary::Bytes;
-use self::values::{Bits, Factor, Rate, Text};
+use self::values::{Bits, Factor, Rate};
 pub(crate) use self::{
     binary::MeshTable,
     piece::*,
     play::*,
     tuning::{Tuning, Value},
-    values::{Color, List},
+    values::{Color, List, Text},
 };
 use super::{
-    error::{Result, ScenarioError},
+    error::{InItem, Result, ScenarioError},
     limits,
 };
 use crate::footing::Stages;
 
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 
 objects! {
     /// A level with its gravity, characters, settings and goals, and optionally a recorded run. Lengths are metres.
@@ -56,7 +56,7 @@ objects! {
         #[cfg_attr(feature = "schema", schemars(with = "String"))]
         _schema: IgnoredAny,
         /// The version of the format.
-        #[cfg_attr(feature = "schema", schemars(with = "u32", extend("const" = VERSION)))]
+        #[cfg_attr(feature = "schema", schemars(with = "u32", extend("enum" = Vec::from_iter(1..=VERSION))))]
         version: Bits,
         #[serde(default)]
         pub title: Text,
@@ -73,6 +73,8 @@ objects! {
         pub fields: List<GravityField>,
         #[serde(default)]
         pub meshes: MeshTable,
+        #[serde(default)]
+        pub carriers: List<Carrier, { limits::FEW }>,
         #[serde(default)]
         pub pieces: List<Piece, { limits::PIECES }>,
         #[serde(default)]
@@ -123,12 +125,46 @@ impl Scenario {
         if let Some(error) = unreadable(scenario.version.0) {
             return Err(error);
         }
+        scenario.check_carriers()?;
         scenario.add_what_is_implied();
         Ok(scenario)
     }
 
     pub fn step_rate(&self) -> u32 {
         self.step_rate.map_or(60, |rate| rate.0)
+    }
+
+    /// The carrier that an `on` names.
+    pub fn carrier(&self, on: &Option<Text>) -> Option<&Carrier> {
+        let Text(name) = on.as_ref()?;
+        self.carriers.iter().find(|carrier| carrier.name.0 == *name)
+    }
+
+    fn check_carriers(&self) -> Result<()> {
+        for (index, carrier) in self.carriers.iter().enumerate() {
+            if self.carriers[..index].iter().any(|earlier| earlier.name.0 == carrier.name.0) {
+                return Err(ScenarioError::new("name", "is the name of an earlier carrier")).in_item("carriers", index);
+            }
+        }
+        let check = |on: &Option<Text>| match on {
+            Some(Text(name)) if self.carrier(on).is_none() => {
+                Err(ScenarioError::new("on", format!("there is no carrier named \"{name}\"")))
+            }
+            _ => Ok(()),
+        };
+        for (index, piece) in self.pieces.iter().enumerate() {
+            check(&piece.on).in_item("pieces", index)?;
+        }
+        for (index, label) in self.labels.iter().enumerate() {
+            check(&label.on).in_item("labels", index)?;
+        }
+        for (index, goal) in self.goals.iter().enumerate() {
+            check(&goal.on).in_item("goals", index)?;
+            if goal.checkpoint && goal.on.is_some() {
+                return Err(ScenarioError::new("checkpoint", "cannot be on a carrier")).in_item("goals", index);
+            }
+        }
+        Ok(())
     }
 
     fn add_what_is_implied(&mut self) {
@@ -157,7 +193,12 @@ pub(crate) fn from_json<T: DeserializeOwned>(json: &str) -> Result<T> {
         let path = error.path().to_string();
         // The root is written ".", and a key that could not be read "?".
         let path = path.trim_end_matches(['.', '?']);
-        ScenarioError::new(shortened(path), shortened(&error.inner().to_string()))
+        let (inner, message) = (error.inner(), error.inner().to_string());
+        // A wrong value is found by its path. Its position is often in text that a program wrote and no user sees.
+        let position = format!(" at line {} column {}", inner.line(), inner.column());
+        let reason =
+            message.strip_suffix(&position).filter(|_| inner.is_data() && !path.is_empty()).unwrap_or(&message);
+        ScenarioError::new(shortened(path), shortened(reason))
     })?;
     reader.end().map_err(|error| ScenarioError::new("", error.to_string()))?;
     Ok(value)
@@ -181,8 +222,8 @@ fn stated_version(json: &str) -> Option<u32> {
 
 fn unreadable(version: u32) -> Option<ScenarioError> {
     let reason = match version {
-        VERSION => return None,
-        0 => format!("must be {VERSION}"),
+        1..=VERSION => return None,
+        0 => format!("must be from 1 to {VERSION}"),
         _ => format!("{version} is from a newer version of surefoot; this one reads up to {VERSION}"),
     };
     Some(ScenarioError::new("version", reason))

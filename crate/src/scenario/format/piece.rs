@@ -43,6 +43,10 @@ objects! {
         pub decor: bool,
         pub repeat: Option<Repeat>,
         pub motion: Option<Motion>,
+        /// The name of the carrier that it moves with. Its own motion is added to the carrier's.
+        pub on: Option<Text>,
+        /// A character that touches it is sent back and told this, such as "Fell into the lava".
+        pub hazard: Option<Text>,
         /// Makes it a rigid body of this many kilograms.
         pub mass: Option<Kilograms>,
         pub hinge: Option<Hinge>,
@@ -61,6 +65,23 @@ objects! {
         pub about: Option<Point>,
     }
 
+    /// A vehicle: one motion for all that is `on` it. They are placed as they stand before it has moved.
+    pub(crate) struct Carrier {
+        pub name: Text,
+        /// The point that it spins and swings about.
+        #[serde(default)]
+        pub position: Point,
+        pub motion: Motion,
+    }
+
+    /// A turn to and fro, as a pendulum makes.
+    pub(crate) struct Swing {
+        /// The greatest turn to each side, as a vector along its axis.
+        pub degrees: Vector,
+        /// The time of one whole swing, there and back.
+        pub seconds: Period,
+    }
+
     /// Makes a piece a moving platform.
     pub(crate) struct Motion {
         /// Stops, as offsets from its position. It goes there and back, or round if the last stop is [0, 0, 0].
@@ -71,6 +92,9 @@ objects! {
         /// The seconds that it waits at each stop.
         #[serde(default)]
         pub pause: Seconds,
+        /// The seconds that it waits at its own position and at each stop after it, in place of `pause`.
+        #[serde(default)]
+        pub pauses: List<Seconds, { limits::FEW }>,
         /// The seconds of its motion that have passed at the start.
         #[serde(default)]
         pub phase: Seconds,
@@ -80,6 +104,8 @@ objects! {
         /// Its angular velocity, in degrees a second.
         #[serde(default)]
         pub spin_degrees: Vector,
+        #[serde(default)]
+        pub swings: List<Swing, { limits::FEW }>,
     }
 
     /// Pins a rigid body at its position, free to turn about one axis.

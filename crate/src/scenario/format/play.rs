@@ -6,8 +6,8 @@ use super::{
     piece::{Cuboid, Sphere},
     tuning::Tuning,
     values::{
-        Acute, Color, Degrees, Extent, Length, List, Members, Point, Priority, Rotation, Seconds, Stick, Strength,
-        Sweep, Text, Vector,
+        Acute, Bits, Color, Degrees, Extent, Length, List, Members, Point, Priority, Rotation, Seconds, Signed, Stick,
+        Strength, Sweep, Text, Vector,
     },
 };
 use crate::scenario::limits;
@@ -61,8 +61,11 @@ objects! {
 
     /// Words shown at a place in the level.
     pub(crate) struct Label {
+        /// A key in braces, such as {KeyG}, is shown as what presses it on the device in use.
         pub text: Text,
         pub position: Point,
+        /// The name of the carrier that it moves with.
+        pub on: Option<Text>,
     }
 
     /// A ball to touch. The scenario is finished when all are touched, in any order.
@@ -72,9 +75,11 @@ objects! {
         pub position: Point,
         /// Default 0.6.
         pub radius: Option<Length>,
-        /// After touching it, a character that falls out of the level or is crushed comes back here.
+        /// After touching it, a character that is sent back comes here.
         #[serde(default)]
         pub checkpoint: bool,
+        /// The name of the carrier that it moves with.
+        pub on: Option<Text>,
     }
 
     /// A character that takes the player's input.
@@ -108,6 +113,8 @@ objects! {
         pub yaw_degrees: Degrees,
         /// From the bottom of the picture to its top. Default 55.
         pub field_of_view_degrees: Option<Sweep>,
+        /// The layers that block it, as bits. Default: all.
+        pub mask: Option<Bits>,
     }
 
     /// What a key does.
@@ -170,6 +177,27 @@ objects! {
         #[serde(default)]
         pub velocity: Vector,
         pub steps: List<TrialStep>,
+        /// Where each character must be at the end. The first that it fails is its outcome.
+        #[serde(default)]
+        pub checks: List<TrialCheck, { limits::FEW }>,
+        /// The outcome of a character that fails no check. Default "Passed".
+        pub success: Option<Text>,
+    }
+
+    /// Bounds on how far a character is from its start along one axis, as a trial ends.
+    pub(crate) struct TrialCheck {
+        pub axis: Axis,
+        pub min: Option<Signed>,
+        pub max: Option<Signed>,
+        /// The outcome of a character that is out of these bounds.
+        pub fault: Text,
+    }
+
+    #[derive(Clone, Copy)]
+    pub(crate) enum Axis {
+        X,
+        Y,
+        Z,
     }
 
     /// Input that is held for a time.

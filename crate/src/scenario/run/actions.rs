@@ -2,12 +2,12 @@
 
 use std::{f32::consts::PI, sync::Arc};
 
-use glam::{DVec3, Vec3};
+use glam::{DVec3, Quat, Vec3};
 
 use super::Run;
 use crate::{
     Gravity,
-    math::turn,
+    math::{flatten, turn},
     scenario::{
         command::Command,
         controls::Record,
@@ -40,6 +40,7 @@ impl Run {
 
     fn act(&mut self, effect: &Effect, record: Record) -> Result<()> {
         match effect {
+            // Only recordings of 0.1.0 get here. A press of the key is a `Command::Flip`.
             Effect::FlipGravity => {
                 let axis = self.axis_towards(Side::Ahead, record);
                 Ok(self.world.rotate_gravity(turn(axis, PI))?)
@@ -54,7 +55,21 @@ impl Run {
         }
     }
 
-    /// The level axis of the world's gravity that lies nearest to a side of the view.
+    /// Turns gravity upside down about the way that the player looks, so that the view only rolls.
+    fn flip_gravity(&mut self, record: Record) -> Result<()> {
+        let (gravity, axis) = (self.world.gravity(), self.axis_towards(Side::Ahead, record));
+        let heading = flatten(self.view(record) * Vec3::NEG_Z, gravity.up()).normalize_or(axis);
+        let square = turn(axis, PI) * gravity.rotation * self.progress.squaring;
+        self.world.rotate_gravity(turn(heading, PI))?;
+        self.progress.squaring = (self.world.gravity().rotation.inverse() * square).normalize();
+        Ok(())
+    }
+
+    fn view(&self, record: Record) -> Quat {
+        self.lead().rotation() * turn(Vec3::Y, record.yaw())
+    }
+
+    /// The horizontal axis of the level that lies nearest to a side of the view.
     fn axis_towards(&self, side: Side, record: Record) -> Vec3 {
         let in_view = match side {
             Side::Ahead => Vec3::NEG_Z,
@@ -62,8 +77,8 @@ impl Run {
             Side::Left => Vec3::NEG_X,
             Side::Right => Vec3::X,
         };
-        let frame = self.world.gravity().rotation;
-        let local = frame.inverse() * (self.lead().rotation() * turn(Vec3::Y, record.yaw()) * in_view);
+        let frame = self.world.gravity().rotation * self.progress.squaring;
+        let local = frame.inverse() * (self.view(record) * in_view);
         frame * if local.x.abs() > local.z.abs() { Vec3::X * local.x.signum() } else { Vec3::Z * local.z.signum() }
     }
 
@@ -92,6 +107,7 @@ impl Run {
 
     pub(super) fn respawn_with(&mut self, velocity: Vec3) -> Result<()> {
         self.world.set_gravity(Gravity::new(self.scenario.gravity.rotation.0, self.progress.knobs.gravity_strength))?;
+        self.progress.squaring = Quat::IDENTITY;
         self.level_the_stage()?;
         (0..self.players.len()).try_for_each(|index| self.bring_back(index, velocity))
     }

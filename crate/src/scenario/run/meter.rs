@@ -3,9 +3,9 @@
 use glam::{DVec3, Vec3};
 use parry3d::{query::PointQuery, shape::Triangle};
 
-use super::Run;
+use super::{Accident, Outcome, Run};
 use crate::{
-    Character, ColliderId, Movement, World,
+    Character, ColliderId, Movement, Mover, World,
     scenario::{
         error::Result,
         format::{Scenario, Show},
@@ -20,6 +20,14 @@ pub(crate) struct Meter {
     pub overlap: f32,
     pub drift: f32,
     pub jitter: f32,
+    /// Seconds off the ground.
+    pub airborne: f32,
+    /// Set as a trial ends, which freezes the figures.
+    pub outcome: Option<Outcome>,
+    /// The first that it had.
+    pub(super) accident: Option<Accident>,
+    /// The one that the figures are of.
+    mover: Option<Mover>,
     queries: u64,
     steps: u64,
     idle_time: f32,
@@ -44,7 +52,19 @@ impl Meter {
         (self.idle_time, self.rest, self.last_position, self.moves) = (0.0, None, None, [Vec3::ZERO; 2]);
     }
 
+    pub(super) fn note_accident(&mut self, accident: Accident) {
+        self.accident.get_or_insert(accident);
+    }
+
     fn measure(&mut self, world: &World, character: &Character, dt: f32) -> Result<()> {
+        let mover = Some(character.settings().mover);
+        if self.mover != mover {
+            *self = Self { mover, ..Self::default() };
+        }
+        if self.outcome.is_some() {
+            return Ok(());
+        }
+        self.airborne += if character.grounded() { 0.0 } else { dt };
         self.steps += 1;
         self.queries += u64::from(character.trace().queries);
         self.overlap = self.overlap.max(overlap(world, character));

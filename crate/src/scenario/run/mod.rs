@@ -4,18 +4,19 @@ mod actions;
 mod feet;
 mod meter;
 mod moving_pieces;
+mod rescue;
 mod ring_walkers;
 mod trial;
 
 use std::sync::Arc;
 
-use glam::{DVec3, Vec2, Vec3};
+use glam::{DVec3, Quat, Vec2};
 
-pub(crate) use self::meter::Meter;
 use self::{
     feet::{Feet, SavedFeet},
     trial::Script,
 };
+pub(crate) use self::{meter::Meter, rescue::Accident, trial::Outcome};
 use super::{
     command::{Command, Knobs},
     controls::Record,
@@ -24,10 +25,7 @@ use super::{
     piece_shapes::Meshes,
     stage::Stage,
 };
-use crate::{Character, CharacterId, Event, EventKind, Gravity, Input, Movement, Pose, World};
-
-/// Metres outside the level at which a character is brought back: high enough for any jump, and a short fall.
-const OUT_OF_BOUNDS: f64 = 25.0;
+use crate::{Character, CharacterId, Event, Gravity, Input, Movement, Pose, World};
 
 /// Seconds of a step before tick 0. Without it a scenario would open with its characters not yet grounded, nor out of
 /// any overlap. It is so short that one who starts in the air drops by no more than 0.01 mm at 9.81 m/s².
@@ -61,6 +59,10 @@ pub(crate) struct Progress {
     pub script: Option<Script>,
     /// One for each player, in a scenario that shows lanes.
     pub meters: Vec<Meter>,
+    /// The tick at which the first character was last sent back, and why.
+    pub sent_back: Option<(u32, Accident)>,
+    /// The turn about up that takes the world's gravity frame to one that is square to the level.
+    squaring: Quat,
     /// Where the tilt has put the level, before and after the last step.
     placement: [Pose; 2],
     /// The tick at which the platforms began their motion.
@@ -124,6 +126,8 @@ impl Run {
             trial: None,
             script: None,
             meters: meter::meters_for(&scenario),
+            sent_back: None,
+            squaring: Quat::IDENTITY,
             placement: [Pose::IDENTITY; 2],
             motion_began: 0,
             comeback: DVec3::ZERO,
@@ -152,11 +156,16 @@ impl Run {
         self.collect_events();
         self.measure_lanes()?;
         self.touch_goals();
-        self.rescue_players()
+        self.rescue_players()?;
+        self.judge_trial();
+        Ok(())
     }
 
     fn steer_players(&mut self, record: Record) -> Result<()> {
-        let scripted = self.follow_script(record);
+        if record.stick() != Vec2::ZERO {
+            self.abandon_trial();
+        }
+        let scripted = self.follow_script();
         let pace = if record.holds(Record::RUN) { self.scenario.run_factor.map_or(1.75, |run| run.0) } else { 1.0 };
         let stick = record.stick() * pace;
         let played = Input {
@@ -182,38 +191,20 @@ impl Run {
         let lead = self.lead();
         let (radius, up) = (f64::from(lead.settings().radius), lead.up().as_dvec3());
         let (low, length) = (lead.position() + up * radius, f64::from(lead.height()) - 2.0 * radius);
-        let progress = &mut self.progress;
-        for (goal, reached) in self.scenario.goals.iter().zip(&mut progress.goals) {
-            let towards = progress.placement[1].to_world(goal.position.0) - low;
+        for (index, goal) in self.scenario.goals.iter().enumerate() {
+            let towards = self.point_at(goal.position.0, &goal.on, 1.0) - low;
             let gap = towards.distance(up * towards.dot(up).min(length).max(0.0));
             if gap <= radius + f64::from(goal_radius(goal)) {
-                *reached = true;
+                self.progress.goals[index] = true;
                 if goal.checkpoint {
-                    progress.comeback = goal.position.0 - self.scenario.characters[0].position.0;
+                    self.progress.comeback = goal.position.0 - self.scenario.characters[0].position.0;
                 }
             }
         }
+        let progress = &mut self.progress;
         if !progress.goals.is_empty() && progress.goals.iter().all(|&reached| reached) {
             progress.finished_at.get_or_insert(progress.tick);
         }
-    }
-
-    /// Brings back whoever was crushed or has left the level. For the first character, all start again.
-    fn rescue_players(&mut self) -> Result<()> {
-        for index in 0..self.players.len() {
-            let id = self.players[index].id;
-            let crushed = self.events.iter().any(|event| event.character == id && event.kind == EventKind::Crushed);
-            if crushed || self.is_lost(self.world.character(id)?.position(), self.comeback_of(index)) {
-                if index == 0 { self.respawn()? } else { self.bring_back(index, Vec3::ZERO)? }
-            }
-        }
-        Ok(())
-    }
-
-    /// The bounds take in `home`, so that one who starts far above the level may fall onto it.
-    fn is_lost(&self, position: DVec3, home: DVec3) -> bool {
-        let (local, [min, max]) = (self.progress.placement[1].to_local(position), self.stage.bounds);
-        (min.min(home) - local).max(local - max.max(home)).max_element() > OUT_OF_BOUNDS
     }
 
     pub fn save(&self) -> Keyframe {
@@ -264,6 +255,11 @@ impl Run {
         &self.progress
     }
 
+    /// Whether one who is sent back comes to a checkpoint, and not to the start.
+    pub fn has_checkpoint(&self) -> bool {
+        self.scenario.goals.iter().zip(&self.progress.goals).any(|(goal, &reached)| goal.checkpoint && reached)
+    }
+
     pub fn tick(&self) -> u32 {
         self.progress.tick
     }
@@ -308,17 +304,15 @@ impl Run {
     }
 
     pub fn goals(&self, alpha: f32) -> impl Iterator<Item = GoalMark> {
-        let placement = self.placement(alpha);
         self.scenario.goals.iter().zip(&self.progress.goals).map(move |(goal, &reached)| GoalMark {
-            position: placement.to_world(goal.position.0),
+            position: self.point_at(goal.position.0, &goal.on, alpha),
             radius: goal_radius(goal),
             reached,
         })
     }
 
     pub fn labels(&self, alpha: f32) -> impl Iterator<Item = DVec3> {
-        let placement = self.placement(alpha);
-        self.scenario.labels.iter().map(move |label| placement.to_world(label.position.0))
+        self.scenario.labels.iter().map(move |label| self.point_at(label.position.0, &label.on, alpha))
     }
 }
 

@@ -1,12 +1,12 @@
 //! Moves the level: each piece by its own motion, and all of them by the tilt.
 
-use glam::{Vec2, Vec3};
+use glam::{DVec3, Vec2, Vec3};
 
 use super::Run;
 use crate::{
     Pose,
     math::turn,
-    scenario::{controls::Record, error::Result, platform_motion, stage::Part},
+    scenario::{controls::Record, error::Result, format::Text, platform_motion, stage::Part},
 };
 
 impl Run {
@@ -54,17 +54,27 @@ impl Run {
 
     /// Where the scenario wants a part, `ticks` after the present tick.
     fn scripted_pose(&self, part: &Part, placement: Pose, ticks: f64) -> Pose {
-        let ticks = (f64::from(self.progress.tick - self.progress.motion_began) + ticks).max(0.0);
-        let local = match &self.scenario.pieces[part.piece].motion {
-            Some(motion) => platform_motion::pose_at(motion, part.rest, ticks / f64::from(self.scenario.step_rate())),
-            None => part.rest,
-        };
+        let piece = &self.scenario.pieces[part.piece];
+        let local = platform_motion::piece_pose(&self.scenario, piece, part.rest, self.motion_seconds(ticks));
         Pose::new(placement.to_world(local.position), placement.rotation * local.rotation)
     }
 
-    pub(super) fn placement(&self, alpha: f32) -> Pose {
+    /// How long the platforms have been in motion, `ticks` after the present tick.
+    fn motion_seconds(&self, ticks: f64) -> f64 {
+        let ticks = (f64::from(self.progress.tick - self.progress.motion_began) + ticks).max(0.0);
+        ticks / f64::from(self.scenario.step_rate())
+    }
+
+    /// Where a goal or a label is, at `alpha` through the last step.
+    pub(super) fn point_at(&self, position: DVec3, on: &Option<Text>, alpha: f32) -> DVec3 {
+        let seconds = self.motion_seconds(f64::from(alpha) - 1.0);
+        let local = platform_motion::carried(self.scenario.carrier(on), Pose { position, ..Pose::IDENTITY }, seconds);
+        self.placement(alpha).to_world(local.position)
+    }
+
+    fn placement(&self, alpha: f32) -> Pose {
         let [before, after] = self.progress.placement;
-        if before == after { after } else { before.lerp(after, alpha) }
+        if before == after || alpha == 1.0 { after } else { before.lerp(after, alpha) }
     }
 
     /// Where to draw a part, at `alpha` through the last step.

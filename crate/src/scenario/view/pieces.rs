@@ -68,7 +68,9 @@ fn paint(part: &Part, pose: Pose, size: Vec3, moment: Moment) -> Paint {
     let offset = offset - part.conveyor.as_dvec3() * f64::from(moment.run.seconds(moment.alpha));
 
     let is_slight = size.cmplt(Vec3::splat(SLIGHT)).bitmask().count_ones() >= 2;
-    let judged_by_slope = !part.align && !part.prop && !is_slight && !is_under_curved_gravity(pose.position, moment);
+    // Nobody walks on decor, and the walls of a vehicle that rolls would flash with every swing.
+    let is_ground = !part.prop && part.collider.is_some() && moment.run.scenario().pieces[part.piece].on.is_none();
+    let judged_by_slope = is_ground && !part.align && !is_slight && !is_under_curved_gravity(pose.position, moment);
     let finish =
         Finish { grid: 255, slope_tint: 255 * u8::from(judged_by_slope), glow: 0, gloss: 40 * u8::from(part.glass) };
     Paint {
