@@ -33,6 +33,10 @@ export default defineConfig({
   markdown,
   // Inline, because a relative address would break when the router goes to a page in another folder.
   head: [["link", { rel: "icon", href: `data:image/svg+xml;base64,${readFileSync(ICON, "base64")}` }]],
+  // A recipe is mostly code, which needs the width more than it needs an outline.
+  transformPageData({ relativePath, frontmatter }) {
+    if (relativePath.startsWith("recipes/")) frontmatter.aside = false;
+  },
   buildEnd: copyFiles,
   vue: { template: { compilerOptions: { isCustomElement: (tag) => tag === "surefoot-playground" } } },
   vite: { configFile: false, logLevel: "warn", build: { license: { fileName: "third-party.md" } } },

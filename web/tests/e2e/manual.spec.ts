@@ -76,30 +76,29 @@ test("the built manual serves every released address", async ({ request }) => {
   }
 });
 
-test.describe("on a phone", () => {
-  test.use({ viewport: PHONE });
+test.describe("on a phone, before any script has run", () => {
+  test.use({ viewport: PHONE, javaScriptEnabled: false });
 
   test("no page or table of the manual scrolls sideways", async ({ page }) => {
-    // The pages are rendered in advance, so their layout needs no script.
-    await page.route("**/*.js", (route) => route.abort());
     for (const address of findPages().map(addressOf)) {
       await page.goto(`docs/${address}`);
-      const tooWide = await page
-        .locator("html, table")
-        .evaluateAll((all) =>
-          all.filter((each) => each.scrollWidth > each.clientWidth).map((each) => each.textContent),
-        );
+      const tooWide = await page.evaluate(() =>
+        [...document.querySelectorAll("html, table")]
+          .filter((each) => each.scrollWidth > each.clientWidth)
+          .map((each) => each.textContent.slice(0, 80)),
+      );
       expect(tooWide, address).toEqual([]);
     }
   });
-
-  for (const colorScheme of ["light", "dark"] as const) {
-    test(`a page of the manual is accessible in ${colorScheme} colours`, async ({ page }) => {
-      await page.emulateMedia({ colorScheme });
-      await withoutEmbeds(page);
-      await page.goto("docs/gravity.html");
-      const { violations } = await new AxeBuilder({ page }).analyze();
-      expect(violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`))).toEqual([]);
-    });
-  }
 });
+
+for (const colorScheme of ["light", "dark"] as const) {
+  test(`a page of the manual is accessible on a phone in ${colorScheme} colours`, async ({ page }) => {
+    await page.setViewportSize(PHONE);
+    await page.emulateMedia({ colorScheme });
+    await withoutEmbeds(page);
+    await page.goto("docs/gravity.html");
+    const { violations } = await new AxeBuilder({ page }).analyze();
+    expect(violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`))).toEqual([]);
+  });
+}
