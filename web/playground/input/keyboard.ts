@@ -22,7 +22,9 @@ export function controlNeeds(event: KeyboardEvent): boolean {
   if (target.matches("button, summary, a, [type=checkbox], [type=file]")) {
     return event.code === "Space" || event.code === "Enter";
   }
-  return target.isContentEditable || target.matches("input, textarea, select");
+  // A closed list would take a letter as the start of a choice, and so change under one who only meant to walk.
+  if (target.matches("select")) return /^(Arrow|Home|End|Page|Space|Enter)/.test(event.code);
+  return target.isContentEditable || target.matches("input, textarea");
 }
 
 export function listenToKeyboard(controls: Controls, { takes, signal }: KeyboardOptions): void {
