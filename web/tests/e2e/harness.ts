@@ -158,3 +158,21 @@ export async function swipe(page: Page, from: { x: number; y: number }, to: { x:
   await page.waitForTimeout(150);
   await touch("touchEnd");
 }
+
+export const [COLUMNS, ROWS] = [48, 30];
+
+/** A screenshot as a small grid of [red, green, blue]. `page` does the decoding. */
+export function shrunk(page: Page, png: Uint8Array) {
+  return page.evaluate(
+    async ([data, resizeWidth, resizeHeight]) => {
+      const options = { resizeWidth, resizeHeight, resizeQuality: "high" };
+      const context = new OffscreenCanvas(resizeWidth, resizeHeight).getContext("2d");
+      context.drawImage(await createImageBitmap(new Blob([Uint8Array.fromBase64(data)]), options), 0, 0);
+      const bytes = context.getImageData(0, 0, resizeWidth, resizeHeight).data;
+      return Array.from({ length: bytes.length / 4 }, (_, index) => [...bytes.subarray(4 * index, 4 * index + 3)]);
+    },
+    [Buffer.from(png).toString("base64"), COLUMNS, ROWS],
+  );
+}
+
+export const colourCount = (cells) => new Set(cells.map((cell) => cell.map((value) => value >> 4).join())).size;
