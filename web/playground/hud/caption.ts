@@ -4,6 +4,7 @@ import type { Game } from "../app/game.ts";
 import { fill, h, setText } from "../ui/dom.ts";
 import { formatTime } from "../ui/format.ts";
 import { icon } from "../ui/icons.ts";
+import { withControlNames } from "./control-names.ts";
 import { isCramped, takeTurns } from "./shell.ts";
 
 /** Pixels. In a lower frame the open card would be all that there is to see. */
@@ -33,7 +34,7 @@ export class Caption {
   open(fresh: boolean): void {
     const { title, caption, goals } = this.#game.session.info;
     setText(this.#title, title || this.#game.scene.name);
-    setText(this.#text, caption);
+    fill(this.#text, ...withControlNames(caption, this.#game));
     fill(this.#goals, ...goals.map((name, index) => h("li", {}, icon("check"), name || `Goal ${index + 1}`)));
     this.#card.hidden = !caption && goals.length === 0;
     this.#reached = this.#game.session.readouts().goals;

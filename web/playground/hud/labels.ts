@@ -2,6 +2,7 @@
 
 import type { Host } from "../app/host.ts";
 import { fill, h } from "../ui/dom.ts";
+import { withControlNames } from "./control-names.ts";
 
 /** Pixels. A label's size is estimated from its letters, since measuring it would force a layout in every frame. */
 const LETTER_WIDTH = 6.5;
@@ -42,7 +43,7 @@ export function showLabels(host: Host, texts: () => readonly string[]): void {
   host.on("open", () => {
     labels = texts().map((text) => {
       const width = text.length * LETTER_WIDTH + LABEL_PADDING;
-      return { element: h("span", { hidden: true }, text), width, x: 0, y: 0, opacity: 0 };
+      return { element: h("span", { hidden: true }, ...withControlNames(text, host)), width, x: 0, y: 0, opacity: 0 };
     });
     fill(layer, ...labels.map(({ element }) => element));
   });

@@ -14,7 +14,7 @@ import {
   TILT_KEYS,
 } from "./controls.ts";
 import { InputFocus } from "./focus.ts";
-import { pollGamepads, spareKey } from "./gamepad.ts";
+import { readGamepads } from "./gamepad.ts";
 import { listenToKeyboard } from "./keyboard.ts";
 import { listenToPointer, lockPointer, type StagePoint } from "./pointer.ts";
 import { guardSliders } from "./sliders.ts";
@@ -77,8 +77,7 @@ export class Input {
 
   poll(elapsed: number): void {
     if (!this.inputFocus.engaged) return;
-    const spare = spareKey(this.#game.session.info.actions.map(({ key }) => key));
-    if (pollGamepads(this.controls, elapsed, spare)) this.#area.device = "gamepad";
+    if (readGamepads(this.controls, elapsed, this.#game.scene.scenario)) this.#area.device = "gamepad";
   }
 
   /** Releases every key and, in an embed, the visitor's keyboard. */
