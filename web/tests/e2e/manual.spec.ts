@@ -57,7 +57,7 @@ test("searching the manual finds a recipe, with no other server", async ({ page,
     await search.locator("input").fill(query);
     await expect(search.getByRole("option").first().locator(".titles")).toContainText(title);
   }
-  await search.getByRole("link", { name: "A moving platform", exact: true }).click();
+  await search.getByLabel("A moving platform", { exact: true }).click();
   await expect(page).toHaveURL(/some\/path\/docs\/recipes\/moving-platform\.html/);
   await expect(page.getByRole("heading", { level: 1 })).toContainText("A moving platform");
   const home = page.getByRole("banner").getByRole("link", { name: "Playground", exact: true });
