@@ -1,9 +1,8 @@
 // What the canvas shows on both back ends, and how it comes through odd sizes and lost graphics.
 
-import { expect, FLOOR, test } from "./harness.ts";
+import { COLUMNS, colourCount, expect, FLOOR, shrunk, test } from "./harness.ts";
 
 const BACKENDS = ["webgpu", "webgl"];
-const [COLUMNS, ROWS] = [48, 30];
 const ONLY_CANVAS = "* { visibility: hidden !important } canvas { visibility: visible !important }";
 
 /** A floor, a wall that casts a shadow, and one of each kind of surface. */
@@ -22,26 +21,12 @@ const YARD = {
 
 test.use({ viewport: { width: 480, height: 300 } });
 
-/** The canvas as it is on screen, shrunk to a small grid of [red, green, blue]. */
-async function picture({ page }) {
-  const png = await page.screenshot({ style: ONLY_CANVAS, scale: "css" });
-  return page.evaluate(
-    async ([data, resizeWidth, resizeHeight]) => {
-      const options = { resizeWidth, resizeHeight, resizeQuality: "high" };
-      const context = new OffscreenCanvas(resizeWidth, resizeHeight).getContext("2d");
-      context.drawImage(await createImageBitmap(new Blob([Uint8Array.fromBase64(data)]), options), 0, 0);
-      const bytes = context.getImageData(0, 0, resizeWidth, resizeHeight).data;
-      return Array.from({ length: bytes.length / 4 }, (_, index) => [...bytes.subarray(4 * index, 4 * index + 3)]);
-    },
-    [png.toString("base64"), COLUMNS, ROWS],
-  );
-}
+/** The canvas as it is on screen. */
+const picture = async ({ page }) => shrunk(page, await page.screenshot({ style: ONLY_CANVAS, scale: "css" }));
 
 /** The largest difference in any channel of any cell, out of 255. */
 const difference = (a, b) =>
   Math.max(...a.flatMap((cell, at) => cell.map((value, part) => Math.abs(value - b[at][part]))));
-
-const colourCount = (cells) => new Set(cells.map((cell) => cell.map((value) => value >> 4).join())).size;
 
 const canvasSize = (playground) =>
   playground.element.locator("canvas").evaluate(({ width, height }) => [width, height]);
@@ -139,6 +124,51 @@ test("a WebGPU device that keeps being lost gives way to WebGL2", async ({ playg
   await lose(playground);
   await expect.poll(async () => (await playground.state()).backend).toBe("webgl");
   await expectToShow(playground, before);
+});
+
+test("a shader that WebGPU rejects gives way to WebGL2", async ({ playground, page }) => {
+  await page.addInitScript(() => {
+    const { createShaderModule } = GPUDevice.prototype;
+    GPUDevice.prototype.createShaderModule = function ({ code }) {
+      window.rejectedOn = (window.rejectedOn ?? new Set()).add(this);
+      return createShaderModule.call(this, { code: `${code} what this browser does not know` });
+    };
+  });
+  await playground.open("embed=1");
+  await expect.poll(async () => (await playground.state()).backend).toBe("webgl");
+  await expect.poll(async () => colourCount(await picture(playground))).toBeGreaterThan(30);
+  expect(await page.evaluate(() => rejectedOn.size), "one device is enough to know").toBe(1);
+});
+
+/** The software adapters pass for hardware, and the height of each texture is noted. */
+function poseAsHardware() {
+  if (!navigator.gpu) return;
+  window.heights = [];
+  Object.defineProperty(GPUAdapterInfo.prototype, "isFallbackAdapter", { get: () => false });
+  const { createTexture } = GPUDevice.prototype;
+  GPUDevice.prototype.createTexture = function (descriptor) {
+    const texture = createTexture.call(this, descriptor);
+    heights.push(texture.height);
+    return texture;
+  };
+  const { getParameter, texStorage2D } = WebGL2RenderingContext.prototype;
+  WebGL2RenderingContext.prototype.getParameter = function (name) {
+    const value = getParameter.call(this, name);
+    return typeof value === "string" ? value.replaceAll(/swiftshader/gi, "Card") : value;
+  };
+  WebGL2RenderingContext.prototype.texStorage2D = function (...args) {
+    heights.push(args[4]);
+    return texStorage2D.apply(this, args);
+  };
+}
+
+test("a hardware adapter gets finer shadows, and the same picture on both back ends", async ({ playground, page }) => {
+  await page.addInitScript(poseAsHardware);
+  const onWebGpu = await openYard(playground, "webgpu");
+  expect(await page.evaluate(() => Math.max(...heights)), "the shadow map's").toBe(2048);
+  await openYard(playground, "webgl");
+  expect(await page.evaluate(() => Math.max(...heights)), "the shadow map's").toBe(2048);
+  await expectToShow(playground, onWebGpu);
 });
 
 test("without WebGPU it falls back, and downloads only that renderer", async ({ playground, page }) => {
