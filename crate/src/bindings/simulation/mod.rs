@@ -121,6 +121,7 @@ impl Simulation {
     /// Plays one tick, taking over if the recording goes further. Buttons: 1 jump pressed, 2 jump held, 4 run, 8 crouch.
     pub fn tick(&mut self, right: f32, forward: f32, buttons: u8, tilt_right: f32, tilt_ahead: f32) -> Result<()> {
         self.viewpoint.rejoin();
+        self.unfocus();
         self.session.tick(&Controls {
             stick: [right, forward],
             yaw: self.viewpoint.camera.yaw(),
@@ -144,6 +145,12 @@ impl Simulation {
         self.session.tune(&format!("{{{}:{value}}}", json(&name)))
     }
 
+    /// Changes the settings that a JSON object names. They are checked together, since a radius limits a height.
+    #[wasm_bindgen(js_name = setSettings)]
+    pub fn set_settings(&mut self, settings: &str) -> Result<()> {
+        self.session.tune(settings)
+    }
+
     #[wasm_bindgen(js_name = setGravityStrength)]
     pub fn set_gravity_strength(&mut self, strength: f32) -> Result<()> {
         self.session.command(Command::Gravity(strength))
@@ -164,9 +171,23 @@ impl Simulation {
         self.session.command(Command::Trial(trial))
     }
 
-    /// Every setting of the first character, as `Settings`.
+    /// Every setting of the first character at the present tick, as `Settings`.
     pub fn settings(&self) -> String {
         json(&Tuning::of(&self.session.knobs().players[0], None))
+    }
+
+    /// The latest `settings`, `footing`, `gravity` and `crowd`, wherever the timeline is, and the `camera`'s settings.
+    pub fn tuning(&self) -> String {
+        let knobs = self.session.latest_knobs();
+        let stages: Vec<_> = knobs.switches().iter().map(|(name, on)| format!(r#""{name}":{on}"#)).collect();
+        format!(
+            r#"{{"settings":{},"footing":{{{}}},"gravity":{{"strength":{}}},"crowd":{{"count":{}}},"camera":{}}}"#,
+            json(&Tuning::of(&knobs.players[0], None)),
+            stages.join(","),
+            knobs.gravity_strength,
+            knobs.crowd,
+            self.camera_settings(),
+        )
     }
 
     /// An `Info`.

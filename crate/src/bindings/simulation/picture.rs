@@ -30,13 +30,27 @@ impl Simulation {
         self.viewpoint.set(name, value)
     }
 
+    /// The yaw and pitch in radians, the index of the character that is followed, and the `focus` if there is one.
+    pub fn view(&self) -> Vec<f64> {
+        let (run, camera) = (self.session.run(), &self.viewpoint.camera);
+        let followed = run.players().iter().position(|player| player.id == run.hero()).unwrap_or(0);
+        let focus = self.viewpoint.focus.into_iter().flat_map(|point| point.to_array());
+        [camera.yaw().into(), camera.pitch().into(), followed as f64].into_iter().chain(focus).collect()
+    }
+
+    /// Unlike `look`, this leaves a replay free to steer the view.
+    #[wasm_bindgen(js_name = setViewAngles)]
+    pub fn set_view_angles(&mut self, yaw: f32, pitch: f32) -> Result<()> {
+        Ok(self.viewpoint.camera.set_angles(yaw, pitch)?)
+    }
+
     /// Makes the camera follow one of `info().characters`.
     pub fn follow(&mut self, character: usize) -> Result<()> {
         self.session.run_mut().follow(character)?;
         self.trace_for_overlays()
     }
 
-    /// Makes the camera orbit a point, until `unfocus` or a load that does not keep the camera.
+    /// Makes the camera orbit a point, until `unfocus`, a step, or a load that does not keep the camera.
     pub fn focus(&mut self, x: f64, y: f64, z: f64) -> Result<()> {
         self.viewpoint.focus = Some(crate::error::position("focus", DVec3::new(x, y, z))?);
         Ok(())
@@ -57,7 +71,7 @@ impl Simulation {
     /// What the renderer draws. It is a view of wasm memory, good until the next call.
     #[wasm_bindgen(js_name = drawList)]
     pub fn draw_list(&mut self, aspect: f32) -> Result<js_sys::Uint8Array> {
-        for (slot, path) in self.session.paths(self.trail)?.iter().enumerate() {
+        for (slot, path) in self.session.paths(self.trail).iter().enumerate() {
             self.view.set_path(slot, path);
         }
         let list = self.view.draw(self.session.run(), &self.viewpoint.camera, self.alpha, aspect);

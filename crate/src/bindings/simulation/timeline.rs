@@ -24,8 +24,27 @@ impl Simulation {
         self.session.parted_at()
     }
 
+    /// Whether the run was loaded, or holds a move of the player's.
+    #[wasm_bindgen(getter)]
+    pub fn played(&self) -> bool {
+        self.session.has_been_played()
+    }
+
+    /// Works on the new and the old path for at most `max_steps` steps each. False until both reach the run's end.
+    #[wasm_bindgen(js_name = tracePaths)]
+    pub fn trace_paths(&mut self, max_steps: u32) -> Result<bool> {
+        self.session.trace_paths(self.trail, max_steps)
+    }
+
+    /// x, y and z of each corner of a path that is drawn: 0 is the new one, and 1 the old.
+    #[wasm_bindgen(js_name = drawnPath)]
+    pub fn drawn_path(&self, slot: usize) -> Vec<f64> {
+        self.session.paths(self.trail).get(slot).into_iter().flatten().flat_map(|point| point.to_array()).collect()
+    }
+
     /// Runs one recorded tick. False at the end.
     pub fn replay(&mut self) -> Result<bool> {
+        self.unfocus();
         let stepped = self.session.replay()?;
         self.viewpoint.follow(self.session.last_record().filter(|_| stepped));
         Ok(stepped)

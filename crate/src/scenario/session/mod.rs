@@ -7,7 +7,7 @@ mod track;
 use glam::DVec3;
 
 pub(crate) use self::track::support_normal;
-use self::{keyframes::Keyframes, paths::Retuning, track::Track};
+use self::{keyframes::Keyframes, paths::Comparison, track::Track};
 use super::{
     command::{Command, Knobs},
     controls::{Controls, PITCH_INTERVAL, Record},
@@ -32,7 +32,7 @@ pub struct Session {
     /// The checkpoints that a loaded recording came with, as far as its input and commands are unchanged.
     ghost: Vec<Checkpoint>,
     parted_at: Option<u32>,
-    retuning: Option<Retuning>,
+    comparison: Option<Comparison>,
     tracing: bool,
 }
 
@@ -59,7 +59,7 @@ impl Session {
             run,
             ghost: Vec::new(),
             parted_at: None,
-            retuning: None,
+            comparison: None,
             tracing: false,
         };
         session.check_path();
@@ -122,13 +122,13 @@ impl Session {
     }
 
     /// Changes the settings that a JSON object names, such as `{"stepHeight": 0.4}`. Before the end of the recording,
-    /// the input that follows is kept.
+    /// the input that follows is kept, and settings that were changed later take their last values from here on.
     pub fn tune(&mut self, json: &str) -> Result<()> {
         self.command(Command::Tune(from_json(json)?))
     }
 
     pub(crate) fn command(&mut self, command: Command) -> Result<()> {
-        self.knobs().after(&command, self.run.scenario())?;
+        self.latest_knobs().after(&command, self.run.scenario())?;
         if self.recording.commands.len() >= limits::COMMANDS {
             let reason = format!("is full at {} key actions and changes; start the scenario again", limits::COMMANDS);
             return Err(ScenarioError::new("recording", reason));
@@ -138,7 +138,8 @@ impl Session {
             return Err(ScenarioError::new("recording", reason));
         }
         if command.is_tuning() {
-            self.keep_old_path()?;
+            self.begin_comparison()?;
+            self.bring_tuning_forward();
             self.forget_after_now();
         } else {
             self.take_over();
@@ -158,9 +159,32 @@ impl Session {
         self.recording.commands_at(self.now()).fold(self.run.progress().knobs.clone(), after)
     }
 
-    /// Goes back to tick 0 with a new recording, in which the settings start as they are now.
+    /// The knobs with all the tuning that the recording holds after the present tick: the user's latest values.
+    pub(crate) fn latest_knobs(&self) -> Knobs {
+        let later = self.recording.commands[self.recording.span(self.now()).end..].iter().map(|(_, command)| command);
+        let after = |knobs: Knobs, command| knobs.after(command, self.run.scenario()).unwrap_or(knobs);
+        later.filter(|command| command.is_tuning()).fold(self.knobs(), after)
+    }
+
+    /// Moves all later tuning to the present tick, so that it can neither override a change made here nor be dropped.
+    fn bring_tuning_forward(&mut self) {
+        let (now, changes) = (self.now(), self.latest_knobs().commands_from(&self.knobs()));
+        self.recording.commands.retain(|(tick, command)| *tick <= now || !command.is_tuning());
+        let end = self.recording.span(now).end;
+        self.recording.commands.splice(end..end, changes.into_iter().map(|command| (now, command)));
+    }
+
+    /// Whether the run was loaded, or holds a move of the player's. Looking round and tuning are not moves.
+    pub(crate) fn has_been_played(&self) -> bool {
+        let Recording { inputs, commands, .. } = &self.recording;
+        self.ghost.len() > 1
+            || inputs.iter().any(|record| record.axes != [0; 4] || record.buttons & !Record::RUN != 0)
+            || commands.iter().any(|(_, command)| !command.is_tuning())
+    }
+
+    /// Goes back to tick 0 with a new recording, in which the settings start at their latest values.
     pub fn restart(&mut self) -> Result<()> {
-        let commands = self.knobs().commands_from(&self.keyframes.before(0).progress().knobs);
+        let commands = self.latest_knobs().commands_from(&self.keyframes.before(0).progress().knobs);
         let commands = commands.into_iter().map(|command| (0, command)).collect();
         self.begin(Recording { commands, ..Recording::default() })
     }
@@ -188,7 +212,7 @@ impl Session {
     fn begin(&mut self, recording: Recording) -> Result<()> {
         self.run.restore(self.keyframes.before(0))?;
         self.forget_after_now();
-        (self.ghost, self.parted_at, self.retuning) = (recording.checkpoints.clone(), None, None);
+        (self.ghost, self.parted_at, self.comparison) = (recording.checkpoints.clone(), None, None);
         self.recording = recording;
         self.check_path();
         Ok(())
@@ -248,13 +272,14 @@ impl Session {
         }
     }
 
-    /// Ends the recording here. Of the commands at this tick, the player's own moves go with the rest.
+    /// Ends the recording here. The player's moves from this tick on are dropped, and the tuning stays.
     fn take_over(&mut self) {
         let now = self.now();
         if now < self.length() {
             self.recording.inputs.truncate(now as usize);
-            self.recording.commands.retain(|(tick, command)| *tick < now || (*tick == now && command.is_tuning()));
-            self.retuning = None;
+            self.recording.commands.retain(|(tick, command)| *tick < now || command.is_tuning());
+            self.bring_tuning_forward();
+            self.comparison = None;
             self.forget_after_now();
         }
     }
