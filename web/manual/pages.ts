@@ -19,7 +19,7 @@ const NAMES = {
   ],
   Concepts: ["gravity", "aligning", "camera", "movers", "footing"],
   Reference: ["javascript", "rust", "settings", "files", "scenarios", "performance"],
-  Playground: ["playground", "editor", "sharing", "embedding"],
+  Playground: ["playground", "editor", "projects", "sharing", "embedding"],
   Contributing: ["contributing", "manual", "architecture", "renderer", "releases"],
 };
 

@@ -25,7 +25,8 @@ export interface Game extends Host {
   lockPointer(): void;
   /** Keeps a paused picture drawing while the camera eases to a change. */
   settleCamera(): void;
-  clearError(): void;
+  /** Opens the Share dialog and copies its link. Call it from a click, before any `await`. */
+  share(): Promise<void>;
   /** Does what a visitor asked for, then draws. A failure becomes a message. */
   attempt(action: () => unknown): Promise<void>;
   /** Listens for the moments to refresh figures: a few a second in play, and every frame when paused. */

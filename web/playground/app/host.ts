@@ -3,48 +3,15 @@
  * The page knows them only by these types, so the first frame downloads none of them.
  */
 
-import type { Scenario } from "../../scenarios/index.ts";
-import type { Simulation } from "../../wasm/sim/surefoot.js";
 import type { StagePoint } from "../input/pointer.ts";
+import type { Place } from "../project/library.ts";
+import type { Project } from "../project/project.ts";
+import type { Scene, SceneMesh } from "../project/scene.ts";
+import type { Work } from "../project/work.ts";
+import type { Engine, Simulation } from "../simulation/builds.ts";
+import type { Progress } from "./progress.ts";
 
-export type { Simulation, StagePoint };
-
-/** The wasm module that a simulation comes from. */
-export type Engine = typeof import("../../wasm/sim/surefoot.js");
-
-export interface SceneMesh {
-  positions: Float32Array;
-  indices: Uint32Array;
-}
-
-/** All that makes a scene. It is never changed in place: an edit opens a new one. */
-export interface Scene {
-  /** What `state.scenario` reports: a built-in scenario's name, or a file's. */
-  readonly name: string;
-  /** As at tick 0. Tuning is in the recording. */
-  readonly scenario: Scenario;
-  /** Meshes that pieces name, kept out of `scenario` because they are large. Compared by identity. */
-  readonly meshes?: ReadonlyMap<string, SceneMesh>;
-  /** The built-in revision that this scene is, or was edited from, such as `half-pipe@1`. */
-  readonly base?: string;
-}
-
-export interface OpenOptions {
-  /** For an edit of the present scene: the view stays, and so do the panels and the pause. */
-  keepCamera?: boolean;
-  /** For a change that the simulation's steps do not see, such as a rig: the view stays, and the run goes on. */
-  keepRun?: boolean;
-  /** A run of this scene, as `Simulation.recording` gave it. */
-  recording?: Uint8Array;
-  /** Opens paused at this tick of the recording. Without it, a recording plays from its start. */
-  tick?: number;
-}
-
-export interface Progress {
-  /** `share` runs from 0 to 1. Leave it out where it is not known. */
-  update(label: string, share?: number): void;
-  done(): void;
-}
+export type { Engine, Progress, Scene, SceneMesh, Simulation, StagePoint };
 
 /** The contents of the drawer. It is made once, and told when it comes into view and goes. */
 export interface Panel {
@@ -56,8 +23,12 @@ export interface Panel {
 export type PanelName = "tune" | "camera" | "solver" | "files" | "edit";
 
 export interface HostEvents {
-  /** A scene was opened. `simulation` may be another object than before. */
-  open: undefined;
+  /** The scene is about to be replaced in the same view. */
+  edit: undefined;
+  /** A scene was opened: not `fresh` if the same one goes on, edited. `simulation` may be another object than before. */
+  open: { fresh: boolean };
+  /** The project, its history or the list of projects has changed. */
+  project: undefined;
   /** A frame was drawn: the time to move whatever is laid over the stage. */
   frame: undefined;
   /** A click or tap on the stage that was not a drag. */
@@ -81,8 +52,11 @@ export interface Host {
   readonly simulation: Simulation;
   readonly engine: Engine;
   readonly scene: Scene;
-  /** Opens a scene. If it rejects, the present scene goes on. It shows no message itself. */
-  open(scene: Scene, options?: OpenOptions): Promise<void>;
+  /** The only way to change the scene or the tuning. */
+  readonly project: Project;
+  /** These two do as a visitor asked, so a failure becomes a message. */
+  openProject(place: Place): Promise<void>;
+  deleteProject(place: Place): Promise<void>;
 
   readonly paused: boolean;
   pause(): void;
@@ -94,14 +68,14 @@ export interface Host {
 
   /** Shows text as text. An error stays until it is dismissed, or until the next one. */
   notify(message: string, kind?: "info" | "error"): void;
+  /** Takes away the error that shows, or with a `message` only that one. */
+  clearError(message?: string): void;
   progress(label: string): Progress;
   openPanel(name: PanelName): Promise<void>;
   /** Shows a modal dialog, which is removed when it closes. */
   dialog(title: string, content: HTMLElement): HTMLDialogElement;
   /** Asks for files and treats them as dropped. Call it from a click. */
   pickFiles(): void;
-  /** Writes the page's fragment without opening it, keeping `embed` and `backend`. Idle in an embed. */
-  setFragment(fragment: string, history: "push" | "replace"): void;
 }
 
 /** `files/index.ts`: dropped levels and rigs. */
@@ -120,12 +94,10 @@ export interface EditorFeature {
 
 /** `share/index.ts`: links and scenario files. Each method rejects with the sentence to show. */
 export interface ShareFeature {
-  /** Opens a fragment (without its `#`) that is more than the name of a built-in scenario. */
-  openLink(fragment: string): Promise<void>;
-  openFile(bytes: Uint8Array, name: string): Promise<void>;
-  /** Gives an address to the open scene, a built-in scenario that was picked in `before` and took its rig along. */
-  keepPick(before: Scene): Promise<void>;
+  /** Reads a fragment (without its `#`) that is more than the name of a built-in scenario. */
+  readLink(fragment: string): Promise<Work>;
+  readFile(bytes: Uint8Array, name: string): Work;
   url(options: { recording?: boolean }): Promise<string>;
-  /** Opens at the link, or at the settings as code. */
-  showDialog(page?: "Code"): Promise<void>;
+  /** Opens at the link, or at the settings as code. It gives the link that is to be copied, if there is one. */
+  showDialog(page?: "Code", copied?: Promise<boolean>): Promise<string | undefined>;
 }

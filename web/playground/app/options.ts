@@ -1,6 +1,7 @@
 /** What an element's attributes, or the site's address, ask for. */
 
 import type { Backend } from "../graphics/index.ts";
+import type { Place } from "../project/library.ts";
 
 export const DEFAULT_SCENARIO = "gravity-flip";
 
@@ -33,8 +34,11 @@ export interface ViewOptions {
   loop: boolean;
 }
 
-/** What a fragment opens: a built-in scenario, or a link that the share feature must unpack. */
-export type Destination = { scenario: string } | { link: string };
+/**
+ * What a fragment opens: a built-in scenario, a link that the share feature must unpack, or something that this browser
+ * has stored. An anchor, such as `#top`, is not the playground's and names nothing.
+ */
+export type Destination = { scenario: string } | { link: string } | { place: Place } | { anchor: string };
 
 function isOn(value: string | null): boolean {
   return value !== null && value !== "0" && value !== "false";
@@ -63,13 +67,28 @@ export function fragmentOf(address: string): string {
       String.fromCharCode(Number.parseInt(hex, 16)),
     );
   }
-  return fragment.replaceAll("&amp;", "&").replace(/([.,;:!?)\]>'"]|%(29|5D|3E|22|27|2E|2C))+$/i, "");
+  // A tracker may add its query after the fragment.
+  return fragment
+    .replaceAll("&amp;", "&")
+    .replace(/\?(?=[\w-]+=)/, "&")
+    .replace(/([.,;:!?)\]>'"]|%(29|5D|3E|22|27|2E|2C))+$/i, "");
 }
 
 export function destinationOf(fragment: string): Destination {
   const parameters = new URLSearchParams(fragment);
-  const isLink = [...parameters.keys()].some((name) => name !== "scenario" && !VIEW_PARAMETERS.includes(name));
-  return isLink ? { link: fragment } : { scenario: parameters.get("scenario") || DEFAULT_SCENARIO };
+  if (parameters.has("share")) return { link: fragment };
+  for (const kind of ["project", "draft"] as const) {
+    const id = parameters.get(kind);
+    if (id !== null) return { place: { kind, id } };
+  }
+  const scenario = parameters.get("scenario");
+  const others = [...parameters].filter(([name]) => name !== "scenario" && !VIEW_PARAMETERS.includes(name));
+  if (scenario || others.length === 0) return { scenario: scenario || DEFAULT_SCENARIO };
+  // What is left of a link that was cut short or altered in its first word.
+  const isLink = others.some(
+    ([name, value]) => ["share", "scenario"].some((word) => word.startsWith(name)) || /\/\w{11}\//.test(name + value),
+  );
+  return isLink ? { link: fragment } : { anchor: fragment };
 }
 
 /** A new fragment, with the view parameters of the present one. */

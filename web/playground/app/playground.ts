@@ -7,14 +7,18 @@ import type { Shell } from "../hud/shell.ts";
 import type { Controls } from "../input/controls.ts";
 import { filePicker, listenForDrops } from "../input/drop.ts";
 import { Input } from "../input/input.ts";
+import type { Place } from "../project/library.ts";
+import { Project } from "../project/project.ts";
+import { listenForUndo } from "../project/undo-buttons.ts";
+import { copyWhenReady } from "../share/clipboard.ts";
 import { Playback } from "../simulation/playback.ts";
-import { Session } from "../simulation/session.ts";
+import { Session, tracePathsForAWhile } from "../simulation/session.ts";
 import type { PlaygroundState } from "../state.ts";
 import { messageOf } from "../ui/dom.ts";
 import { type FeatureLoader, featureLoader } from "./features.ts";
 import { runFrames } from "./frame-loop.ts";
 import type { Game, Overlay } from "./game.ts";
-import type { Engine, HostEvents, OpenOptions, PanelName, Progress, Scene, Simulation } from "./host.ts";
+import type { Engine, HostEvents, PanelName, Progress, Scene, Simulation } from "./host.ts";
 import { fragmentOf, type ViewOptions, withViewParameters } from "./options.ts";
 import { Router } from "./router.ts";
 
@@ -51,9 +55,10 @@ export class Playground implements Game {
   readonly scriptUrl: string;
   readonly session: Session;
   readonly playback: Playback;
+  readonly project: Project;
   readonly input: Input;
   readonly feature: FeatureLoader = featureLoader(this);
-  readonly router = new Router(this, this.feature);
+  readonly router = new Router(this);
   readonly overlays = new Set<Overlay>();
 
   #shell: Shell;
@@ -62,7 +67,8 @@ export class Playground implements Game {
   #events = new EventTarget();
   #picker = filePicker((files) => this.attempt(() => this.router.openFiles(files)));
   #loop = false;
-  #hasTimeline = false;
+  /** The last error that was shown. */
+  #error: string | undefined;
   #wearsRig = false;
   #needsFrame = true;
   #settling = 0;
@@ -85,6 +91,11 @@ export class Playground implements Game {
     });
     this.input = new Input(this, shell, (point) => this.#emit("click", point));
     this.playback = new Playback(this.session, this.controls);
+    this.project = new Project(this, {
+      beforeEdit: () => this.#emit("edit"),
+      afterChange: () => this.#syncRig(),
+      onChange: () => this.#emit("project"),
+    });
     this.#hud = new Hud(this, shell);
     shell.frame.append(this.#picker);
     signal.addEventListener("abort", () => {
@@ -101,13 +112,13 @@ export class Playground implements Game {
     listenForDrops(this.ownsPage ? window : this.root.host, this.#shell.frame, openDropped, this.signal);
     const listener = { onFrame: (elapsed: number) => this.#frame(elapsed), onRest: () => this.input.letGo() };
     runFrames(this.root.host, listener, this.signal);
+    listenForUndo(this);
     this.input.start();
     this.#draw(0);
   }
 
   configure({ parts, loop }: ViewOptions): void {
     this.#hud.showOnly(parts);
-    this.#hasTimeline = parts.has("timeline");
     if (loop !== this.#loop) this.playback.looping = loop;
     this.#loop = loop;
     this.redraw();
@@ -138,13 +149,8 @@ export class Playground implements Game {
     return { scenario: this.scene.name, backend: this.#graphics.backend, ...state };
   }
 
-  async open(scene: Scene, options: OpenOptions = {}): Promise<void> {
-    this.signal.throwIfAborted();
-    // A loop has no use for the moment at which its link would open.
-    const tick = this.#loop ? undefined : options.tick;
-    if (!(await this.session.open(scene, { ...options, tick }))) return;
-    if (tick !== undefined) this.#holdMoment();
-    await this.#syncRig();
+  get loops(): boolean {
+    return this.#loop;
   }
 
   pause(): void {
@@ -198,15 +204,28 @@ export class Playground implements Game {
   }
 
   choose(name: string): Promise<void> {
-    return this.attempt(async () => {
-      const before = this.scene;
-      const { rig } = before.scenario;
-      await this.router.openBuiltIn(name, rig);
-      this.play();
-      // A scenario's name alone would bring the mannequin back on a reload.
-      if (rig && this.ownsPage) await (await this.feature("share")).keepPick(before);
-      else this.setFragment(`scenario=${name}`, "push");
-    });
+    return this.attempt(() => this.router.pick(name));
+  }
+
+  openProject(place: Place): Promise<void> {
+    return this.attempt(() => this.router.openStored(place));
+  }
+
+  deleteProject(place: Place): Promise<void> {
+    return this.attempt(() => this.router.delete(place));
+  }
+
+  share(): Promise<void> {
+    const { copied, provide } = copyWhenReady();
+    const link = this.feature("share").then((share) => share.showDialog(undefined, copied));
+    provide(link);
+    return this.attempt(() => link);
+  }
+
+  holdMoment(): void {
+    this.pause();
+    if (this.input.inputFocus.engaged) this.notify("The run is paused at this moment. P plays on.");
+    else this.playback.awaitsVisitor = true;
   }
 
   async attempt(action: () => unknown): Promise<void> {
@@ -219,11 +238,13 @@ export class Playground implements Game {
   }
 
   notify(message: string, kind?: "info" | "error"): void {
+    if (kind === "error") this.#error = message;
     this.#shell.notices.show(message, kind);
   }
 
-  clearError(): void {
-    this.#shell.notices.clearError();
+  /** That work is not being saved stays on show until it is. */
+  clearError(message?: string): void {
+    if (message ? message === this.#error : this.#error !== this.project.trouble) this.#shell.notices.clearError();
   }
 
   progress(label: string): Progress {
@@ -247,9 +268,17 @@ export class Playground implements Game {
     this.input.lockPointer();
   }
 
+  get fragment(): string {
+    return fragmentOf(location.hash);
+  }
+
+  async linkFragment(): Promise<string> {
+    return fragmentOf(await (await this.feature("share")).url({}));
+  }
+
   setFragment(fragment: string, mode: "push" | "replace"): void {
     if (!this.ownsPage) return;
-    const hash = `#${withViewParameters(fragment, fragmentOf(location.hash))}`;
+    const hash = `#${withViewParameters(fragment, this.fragment)}`;
     if (hash === location.hash) return;
     if (mode === "push") history.pushState(null, "", hash);
     else history.replaceState(null, "", hash);
@@ -268,20 +297,13 @@ export class Playground implements Game {
     }
     this.simulation.frame(0, 1);
     this.#hud.open(fresh);
-    this.#emit("open");
+    this.#emit("open", { fresh });
     this.redraw();
-  }
-
-  /** Pauses where a link opens, and sees that the visitor has a way on. */
-  #holdMoment(): void {
-    this.pause();
-    if (this.input.inputFocus.engaged || this.#hasTimeline)
-      this.notify("The run is paused at this moment. P plays on.");
-    else this.playback.awaitsVisitor = true;
   }
 
   /** Puts the scene's rig on the character, or takes the last scene's off. */
   async #syncRig(): Promise<void> {
+    this.redraw();
     const hasRig = Boolean(this.scene.scenario.rig);
     if (!hasRig && !this.#wearsRig) return;
     this.#wearsRig = hasRig;
@@ -321,7 +343,7 @@ export class Playground implements Game {
   #draw(elapsed: number): void {
     this.#sinceRefresh += elapsed;
     const refresh = this.paused || this.#sinceRefresh >= REFRESH_PERIOD || elapsed === 0;
-    this.#needsFrame = false;
+    this.#needsFrame = !tracePathsForAWhile(this.simulation);
     this.simulation.frame(elapsed, this.playback.alpha);
     this.#graphics.draw(this.simulation);
     this.#emit("frame");

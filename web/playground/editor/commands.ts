@@ -4,6 +4,7 @@ import type { Pick } from "../../scenarios/index.ts";
 import type { Host, StagePoint } from "../app/host.ts";
 import type { Body, Surface } from "../math/placement.ts";
 import { addScaled, dot, eulerToBasis, normalize, ORIGIN, type Vector, vector, WORLD_AXES } from "../math/vector.ts";
+import { titleOf } from "../project/work.ts";
 import { MOVE_STEP } from "./drags.ts";
 import { characterOf, type EditorCamera, rayAt } from "./editor-camera.ts";
 import { BLANK, type Item, itemAt, itemsOf, positionOf, replaced, type Template } from "./items.ts";
@@ -48,24 +49,24 @@ export class Commands {
     return JSON.parse(this.#host.simulation.pick(x, y));
   }
 
-  add({ list, item }: Template): void {
+  add({ label, list, item }: Template): void {
     const surface = onGrid(this.#surfaceInView());
     // Where gravity curves, up is wherever the ground faces.
     const curved = this.#bench.scenario.fields?.some(({ shape }) => !("zone" in shape));
     const up = curved ? surface.normal : nearestAxis(characterOf(this.#host).up);
     const placed = placedOn(list === "pieces" ? alignedTo(item, up) : item, list, surface, this.#body());
-    this.#bench.edit(({ scene }) => {
+    this.#bench.edit(`Add ${label.toLowerCase()}`, ({ scene }) => {
       const selection = { list, index: itemsOf(scene.scenario, list).length };
       return { scene: { ...scene, scenario: replaced(scene.scenario, selection, placed) }, selection };
     });
   }
 
   duplicate(): void {
-    this.#replaceSelected((item) => [item, copyBeside(item)]);
+    this.#replaceSelected("Duplicate", (item) => [item, copyBeside(item)]);
   }
 
   delete(): void {
-    if (this.canDelete) this.#replaceSelected(() => []);
+    if (this.canDelete) this.#replaceSelected("Delete", () => []);
   }
 
   /** Sets the selected item down on the surface under a click. False if there is none. */
@@ -91,24 +92,19 @@ export class Commands {
     if (this.#bench.item) this.#camera.lookAt(positionOf(this.#bench.item));
   }
 
-  /** The character keeps its look. */
+  /** Begins another project. The character keeps its look and its tuning. */
   async startAfresh(): Promise<void> {
-    await this.#bench.edit(
-      ({
-        scene: {
-          scenario: { rig },
-        },
-      }) => ({
-        scene: { name: "custom", scenario: { ...BLANK, ...(rig && { rig }) } },
-        selection: undefined,
-      }),
-    );
-    this.#camera.follow();
+    const { project, scene } = this.#host;
+    const wasSaved = project.isSaved;
+    await project.begin("New scene", ({ scenario: { rig } }) => ({
+      scene: { name: "custom", scenario: { ...BLANK, ...(rig && { rig }) } },
+    }));
+    if (wasSaved) this.#host.notify(`${titleOf(scene)} is kept under Open.`);
   }
 
   /** The last of the new items is selected. */
-  #replaceSelected(make: (item: Item) => Item[]): void {
-    this.#bench.edit(({ scene, selection }) => {
+  #replaceSelected(label: string, make: (item: Item) => Item[]): void {
+    this.#bench.edit(label, ({ scene, selection }) => {
       const item = itemAt(scene.scenario, selection);
       if (!item || !selection) return {};
       const items = make(item);

@@ -1,7 +1,7 @@
 /** The editor's view: it orbits a point of its own while the run stands still, and follows the character when it goes on. */
 
 import type { State } from "../../scenarios/index.ts";
-import type { Host, Simulation } from "../app/host.ts";
+import type { Host } from "../app/host.ts";
 import { addScaled, cross, dot, normalize, ORIGIN, type Vector } from "../math/vector.ts";
 
 /** Keys by position, as shares of right, up and ahead. */
@@ -33,21 +33,11 @@ export function characterOf(host: Host): State["character"] {
   return (JSON.parse(host.simulation.state()) as State).character;
 }
 
-/** The camera's own right and forward, as it is now and not as it was last drawn. */
-function cameraAxes(simulation: Simulation): { right: Vector; ahead: Vector } {
-  const [x, y, z, w] = (JSON.parse(simulation.state()) as State).camera.rotation;
-  return {
-    right: [1 - 2 * (y * y + z * z), 2 * (x * y + w * z), 2 * (x * z - w * y)],
-    ahead: [-2 * (x * z + w * y), -2 * (y * z - w * x), 2 * (x * x + y * y) - 1],
-  };
-}
-
 export class EditorCamera {
   #host: Host;
   #focus: Vector | undefined;
   /** The tick at which the view was set free. */
   #tick = 0;
-  #last: { simulation: Simulation; right: Vector; ahead: Vector } | undefined;
   #held = new Set<string>();
   #lastFrame = 0;
 
@@ -67,7 +57,6 @@ export class EditorCamera {
   lookAt(point: Vector = this.focus): void {
     this.#host.pause();
     this.#focus = point;
-    this.#last = { simulation: this.#host.simulation, ...cameraAxes(this.#host.simulation) };
     this.hold();
   }
 
@@ -76,7 +65,6 @@ export class EditorCamera {
     if (!this.#focus) return;
     this.#tick = this.#host.simulation.now;
     this.#host.simulation.focus(...this.#focus);
-    if (this.#last && this.#last.simulation !== this.#host.simulation) this.#turnTo(this.#last.right, this.#last.ahead);
     this.#host.redraw();
   }
 
@@ -124,14 +112,6 @@ export class EditorCamera {
       ahead,
     );
     this.lookAt(addScaled(this.focus, way, elapsed * Math.max(LEAST_FLY_SPEED, FLY_RATE * this.#camera().distance)));
-  }
-
-  /** Another simulation starts with the scenario's own view. */
-  #turnTo(right: Vector, ahead: Vector): void {
-    const [now, { up }] = [cameraAxes(this.#host.simulation), characterOf(this.#host)];
-    const pitchOf = (direction: Vector): number => Math.atan2(dot(direction, up), Math.hypot(...cross(direction, up)));
-    const yaw = Math.atan2(dot(cross(now.right, right), up), dot(now.right, right));
-    this.#host.simulation.look(yaw, pitchOf(ahead) - pitchOf(now.ahead));
   }
 
   #camera(): { distance: number; pivotHeight: number } {

@@ -31,6 +31,8 @@ export interface Row<Value> {
 export class Form<Subject> {
   #edit: (change: (subject: Subject) => Subject) => void;
   #updates: ((subject: Subject, force: boolean) => void)[] = [];
+  /** The label of each row, by its path as an error writes it. */
+  #labels = new Map<string, string>();
 
   constructor(edit: (change: (subject: Subject) => Subject) => void) {
     this.#edit = edit;
@@ -39,6 +41,15 @@ export class Form<Subject> {
   /** Rows whose value is unchanged are left alone unless forced, since one of them may be in use. */
   show(subject: Subject, force: boolean): void {
     for (const update of this.#updates) update(subject, force);
+  }
+
+  /** The label of the row that an error's path ends in, such as `Size x` for `fields[0].shape.zone.size[0]`. */
+  labelAt(path: string): string | undefined {
+    const keys = path.replace(/^\w+\[\d+\]\./, "").replace(/\[(\d+)\]/g, ".$1");
+    const [, row, axis] = /^(.*)\.([012])$/.exec(keys) ?? [];
+    return (
+      this.#labels.get(keys) ?? (this.#labels.has(row) ? `${this.#labels.get(row)} ${"xyz"[Number(axis)]}` : undefined)
+    );
   }
 
   number(row: Row<number> & { unit?: string }): HTMLElement {
@@ -79,6 +90,7 @@ export class Form<Subject> {
     make: (options: Row<Value> & { value: Value; onChange(value: Value): void }) => Field<Value>,
   ): HTMLElement {
     const { path, usual, required } = row;
+    this.#labels.set(path.join("."), row.label);
     let shown = usual;
     const onChange = (value: Value): void => {
       shown = value;

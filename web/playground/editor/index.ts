@@ -41,8 +41,6 @@ class Editor implements Panel {
   #json: JsonView;
   #outline = new Outline((selection) => this.#choose(selection));
   #tools = segmented<Tool>("Tool", TOOLS, (tool) => this.#useTool(tool));
-  #undo = iconButton("undo", "Undo", () => this.#bench.undo());
-  #redo = iconButton("redo", "Redo", () => this.#bench.redo());
   #play = iconButton("play", "Try it", () => (this.#host.paused ? this.#host.play() : this.#host.pause()));
   #add = button("Add", () => this.#showPalette(Boolean(this.#palette.hidden)), { icon: "plus" });
   #palette = palette((template) => {
@@ -64,15 +62,17 @@ class Editor implements Panel {
     adopt(host.root, css);
     this.#host = host;
     this.#camera = new EditorCamera(host);
-    this.#bench = new Workbench(host, { onChange: () => this.#refresh(), beforeEdit: () => this.#camera.lookAt() });
+    this.#bench = new Workbench(host, () => this.#refresh());
     this.#commands = new Commands(host, this.#bench, this.#camera);
     this.#gizmo = new Gizmo(host, this.#bench);
     this.#inspector = new Inspector(this.#bench);
     this.#json = new JsonView(host, this.#bench);
     const pages = tabs("View", { Build: this.#buildPage(), JSON: this.#json.element }, () => this.#refresh());
-    pages.firstElementChild?.append(this.#undo, this.#redo, this.#play);
+    pages.firstElementChild?.append(this.#play);
     this.element = h("div", { class: "editor" }, pages);
-    host.on("open", () => this.#opened());
+    host.on("edit", () => this.#shown && this.#camera.lookAt());
+    host.on("open", ({ fresh }) => (fresh ? this.#camera.follow() : this.#camera.hold()));
+    host.on("project", () => this.#shown && !this.#gizmo.dragging && this.#json.refresh());
     host.on("frame", () => this.#frame());
     host.on("click", (point) => this.#shown && this.#clicked(point));
   }
@@ -139,25 +139,18 @@ class Editor implements Panel {
 
   #refresh(): void {
     if (!this.#shown) return;
-    const { scenario, selection, refusal, canUndo, canRedo } = this.#bench;
+    const { scenario, selection } = this.#bench;
     this.#host.simulation.select(selection?.list === "pieces" ? selection.index : -1);
-    this.#undo.disabled = !canUndo;
-    this.#redo.disabled = !canRedo;
     this.#delete.disabled = !this.#commands.canDelete;
     this.#forItem.hidden = !selection;
     this.#forScene.hidden = Boolean(selection);
     if (!selection) this.#arm(false);
-    setText(this.#refusal, refusal);
     this.#outline.show(scenario, selection);
     this.#inspector.refresh();
+    setText(this.#refusal, this.#inspector.refusal);
     this.#gizmo.refresh();
     if (!this.#gizmo.dragging) this.#json.refresh();
     this.#host.redraw();
-  }
-
-  #opened(): void {
-    if (this.#shown && this.#bench.editing) this.#camera.hold();
-    else this.#camera.follow();
   }
 
   #frame(): void {
@@ -225,14 +218,11 @@ class Editor implements Panel {
   }
 
   /** By the letter and not by its place, as in every other program. */
-  #shortcut({ key, shiftKey }: KeyboardEvent): (() => unknown) | undefined {
-    if (this.#gizmo.dragging) return undefined;
-    const actions: Record<string, () => unknown> = {
-      z: () => (shiftKey ? this.#bench.redo() : this.#bench.undo()),
-      y: () => this.#bench.redo(),
-      d: () => this.#commands.duplicate(),
-    };
-    return actions[key?.toLowerCase()];
+  #shortcut({ key }: KeyboardEvent): (() => unknown) | undefined {
+    const letter = key?.toLowerCase();
+    // Undo and Redo wait for the end of a drag.
+    if (this.#gizmo.dragging) return letter === "z" || letter === "y" ? () => {} : undefined;
+    return letter === "d" ? () => this.#commands.duplicate() : undefined;
   }
 
   #plainKey(code: string): (() => unknown) | undefined {

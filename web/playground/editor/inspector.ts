@@ -2,6 +2,7 @@
 
 import { type Scenario, USUAL_GRAVITY } from "../../scenarios/index.ts";
 import { ORIGIN } from "../math/vector.ts";
+import { pathOf, refusalOf } from "../project/refusal.ts";
 import { type Child, fill, h } from "../ui/dom.ts";
 import { section } from "../ui/fields.ts";
 import { wordsOf } from "../ui/format.ts";
@@ -161,9 +162,16 @@ export class Inspector {
   /** All that decides which rows there are. */
   #layout = "";
   #show: (force: boolean) => void = () => {};
+  #form: Pick<Form<unknown>, "labelAt"> | undefined;
 
   constructor(bench: Workbench) {
     this.#bench = bench;
+  }
+
+  /** Why the last change was refused, by the label of the row at fault. */
+  get refusal(): string {
+    const { refusal } = this.#bench;
+    return refusal ? refusalOf(refusal, this.#form?.labelAt(pathOf(refusal))) : "";
   }
 
   refresh(): void {
@@ -173,7 +181,7 @@ export class Inspector {
     const layout = JSON.stringify([selection, parts, selection && gravity, item?.color?.startsWith("#") && item.color]);
     if (layout !== this.#layout) this.#keepingFocus(() => this.#build(gravity));
     this.#layout = layout;
-    this.#show(refusal !== "");
+    this.#show(Boolean(refusal));
   }
 
   #build(gravity: number): void {
@@ -181,10 +189,12 @@ export class Inspector {
     if (bench.item && bench.selection) {
       const form = new Form<Item>((change) => bench.editItem(change));
       fill(this.element, ...itemRows(form, bench.selection.list, bench.item, gravity));
+      this.#form = form;
       this.#show = (force) => form.show(bench.item ?? {}, force);
     } else {
       const form = new Form<Scenario>((change) => bench.editScenario(change));
       fill(this.element, ...sceneRows(form));
+      this.#form = form;
       this.#show = (force) => form.show(bench.scenario, force);
     }
   }

@@ -1,17 +1,26 @@
 /** The scenario as text to edit. A fault is marked on its line while it is being typed. */
 
-import type { Host } from "../app/host.ts";
+import type { Scenario } from "../../scenarios/index.ts";
+import type { Host, Scene } from "../app/host.ts";
+import { withoutPosition } from "../project/refusal.ts";
 import { lighten, parseScenario } from "../share/file.ts";
 import { formatJson } from "../share/json.ts";
 import { button } from "../ui/button.ts";
-import { fill, h, messageOf, setText } from "../ui/dom.ts";
+import { fill, h, setText } from "../ui/dom.ts";
 import { locate, type Span } from "./locate.ts";
+import { Conflict, merge } from "./merge.ts";
 import type { Workbench } from "./workbench.ts";
 
 /** Columns that fit the widened panel. */
 const WIDTH = 56;
 /** Milliseconds without typing before the text is checked. */
 const CHECK_DELAY = 350;
+
+/** The rig, like a large mesh, is megabytes of base64. Both stay as they are. */
+function editablePart(scene: Scene): Scenario {
+  const { rig: _, ...scenario } = lighten(scene).scenario;
+  return scenario;
+}
 
 export class JsonView {
   readonly element: HTMLElement;
@@ -28,11 +37,17 @@ export class JsonView {
   #fault: Span | undefined;
   /** The scenario's own text. What differs from it has been typed, and is never overwritten. */
   #written = "";
+  /** The project that the text is of, and what was typed in others and not applied. */
+  #project: string;
+  #setAside = new Map<string, { typed: string; written: string }>();
+  /** Whether the text has met a conflict, which the next Apply settles in its favour. */
+  #warned = false;
   #timer: ReturnType<typeof setTimeout> | undefined;
 
   constructor(host: Host, bench: Workbench) {
     this.#host = host;
     this.#bench = bench;
+    this.#project = host.project.id;
     const actions = h("div", { class: "row" }, this.#apply, this.#revert, this.#goTo);
     this.element = h(
       "div",
@@ -50,13 +65,19 @@ export class JsonView {
   }
 
   refresh(): void {
+    if (this.#project !== this.#host.project.id) this.#turnTo(this.#host.project.id);
     if (!this.element.hidden && this.#text.value === this.#written) this.#reset();
   }
 
+  #turnTo(project: string): void {
+    this.#setAside.set(this.#project, { typed: this.#text.value, written: this.#written });
+    const { typed = "", written = "" } = this.#setAside.get(project) ?? {};
+    [this.#project, this.#text.value, this.#written] = [project, typed, written];
+    this.#typed();
+  }
+
   #reset(): void {
-    // The rig, like a large mesh, is megabytes of base64. Both stay as they are.
-    const { rig: _, ...scenario } = lighten(this.#host.scene).scenario;
-    this.#written = formatJson(scenario, WIDTH);
+    this.#written = formatJson(editablePart(this.#host.scene), WIDTH);
     if (this.#text.value !== this.#written) this.#text.value = this.#written;
     this.#typed();
   }
@@ -64,6 +85,7 @@ export class JsonView {
   #typed(): void {
     const unchanged = this.#text.value === this.#written;
     this.#apply.disabled = this.#revert.disabled = unchanged;
+    this.#warned = false;
     this.#showFault(undefined);
     clearTimeout(this.#timer);
     if (!unchanged) this.#timer = setTimeout(() => this.#check(), CHECK_DELAY);
@@ -79,11 +101,14 @@ export class JsonView {
 
   async #applyText(): Promise<void> {
     clearTimeout(this.#timer);
-    const refused = await this.#bench.edit(({ scene }) => {
+    const refused = await this.#bench.edit("Apply the JSON", ({ scene }) => {
       const { rig } = scene.scenario;
-      const scenario = { ...(rig && { rig }), ...parseScenario(this.#text.value, this.#host.engine) };
-      return { scene: lighten({ ...scene, scenario }) };
+      const typed = parseScenario(this.#text.value, this.#host.engine);
+      // The scene may have been edited in another way while the text waited to be mended.
+      const merged = merge(JSON.parse(this.#written), typed, editablePart(scene), this.#warned) as Scenario;
+      return { scene: lighten({ ...scene, scenario: { ...(rig && { rig }), ...merged } }) };
     });
+    this.#warned = refused instanceof Conflict;
     if (!refused) return this.#reset();
     this.#showFault(refused);
     this.#selectFault();
@@ -94,7 +119,7 @@ export class JsonView {
     this.#fault = error instanceof Error ? locate(text, error) : undefined;
     this.#text.setAttribute("aria-invalid", String(Boolean(error)));
     this.#goTo.hidden = !this.#fault;
-    const reason = error ? messageOf(error).replace(/ at line \d+ column \d+$/, "") : "";
+    const reason = error ? withoutPosition(error) : "";
     if (!this.#fault) {
       setText(this.#message, reason);
       fill(this.#backdrop);

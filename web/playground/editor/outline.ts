@@ -1,6 +1,7 @@
 /** The two menus of the editor: what can be added, and every item of the scene. */
 
 import type { Scenario } from "../../scenarios/index.ts";
+import { twinsIn } from "../project/level-pieces.ts";
 import { fill, h } from "../ui/dom.ts";
 import { itemsOf, LISTS, type List, type Selection, TEMPLATES, type Template, titleOf } from "./items.ts";
 
@@ -50,11 +51,16 @@ export class Outline {
   }
 
   show(scenario: Scenario, selection: Selection | undefined): void {
-    const titles = LISTS.map((list) => itemsOf(scenario, list).map((item, index) => titleOf({ list, index }, item)));
+    const twins = twinsIn(scenario);
+    const titles = LISTS.map((list) =>
+      itemsOf(scenario, list).map(
+        (item, index) => !(list === "pieces" && twins.has(index)) && titleOf({ list, index }, item),
+      ),
+    );
     const listed = JSON.stringify(titles);
     if (listed !== this.#listed) {
       const groups = LISTS.map((list, at) => {
-        const options = titles[at].map((title, index) => h("option", { value: `${list} ${index}` }, title));
+        const options = titles[at].map((title, index) => title && h("option", { value: `${list} ${index}` }, title));
         return options.length > 0 && h("optgroup", { label: HEADINGS[list] }, ...options);
       });
       fill(this.element, h("option", { value: "" }, "The whole scene"), ...groups);

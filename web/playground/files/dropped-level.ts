@@ -1,108 +1,105 @@
-/** A dropped level in the playground: opens it, and opens it again for each change made to it. */
+/** A dropped level in the playground: the project that it begins, and each change that is made to it. */
 
 import type { Level } from "../../lib/import.ts";
-import type { Character, Pick as Picked, Scenario, State } from "../../scenarios/index.ts";
-import type { Host, SceneMesh, StagePoint } from "../app/host.ts";
+import type { Character, Pick as Picked, Scenario } from "../../scenarios/index.ts";
+import type { Host, Scene, StagePoint } from "../app/host.ts";
 import { CLEARANCE, feetAgainst } from "../math/placement.ts";
 import { eulerToBasis } from "../math/vector.ts";
-import { reopen } from "../share/tuning.ts";
-import { type Fit, type FittedLevel, meshAlong, meshesOf, piecesOf } from "./level-meshes.ts";
+import { AS_READ } from "../project/level.ts";
+import { withLevel } from "../project/level-pieces.ts";
+import type { Trial } from "../project/project.ts";
+import type { Fit } from "../project/scene.ts";
+import { levelIn } from "./level-in-scene.ts";
+import { meshAlong } from "./mesh-along.ts";
 
 type Spawn = Pick<Character, "position" | "yawDegrees">;
 
 const CAPTION = "Your own level, read in this browser. Scale, up axis, start and aligning surfaces are under Open.";
+const NO_GROUND = "This level has no walkable ground with room to stand. Check its scale and up axis under Open.";
 const MAX_TITLE = 80;
+
+function startingAt(scene: Scene, spawn: Spawn): Scene {
+  const [hero, ...others] = scene.scenario.characters ?? [];
+  return { ...scene, scenario: { ...scene.scenario, characters: [{ ...hero, ...spawn }, ...others] } };
+}
 
 export class DroppedLevel {
   readonly level: Level;
   readonly #host: Host;
-  #fit: Fit;
-  #meshes: ReadonlyMap<string, SceneMesh>;
+  #hasGround = true;
 
-  constructor(host: Host, { level, fit, meshes }: FittedLevel) {
+  constructor(host: Host, level: Level) {
     this.#host = host;
     this.level = level;
-    this.#fit = fit;
-    this.#meshes = meshes;
   }
 
   get fit(): Fit {
-    return this.#fit;
+    return levelIn(this.#host.scene)?.fit ?? AS_READ;
   }
 
-  /** Whether the scene is this level, edited or not. */
-  get showing(): boolean {
-    return [...this.#meshes].some(([name, mesh]) => this.#host.scene.meshes?.get(name) === mesh);
-  }
-
-  /** Replaces the scene. A dropped character stays. */
+  /** Begins a project. A dropped character and the tuning go along. */
   async open(name: string): Promise<void> {
-    const { rig } = this.#host.scene.scenario;
-    const title = Array.from(name).slice(0, MAX_TITLE).join("");
-    const pieces = piecesOf(this.#meshes);
-    const scenario: Scenario = { version: 1, title, caption: CAPTION, pieces, ...(rig && { rig }) };
-    await this.#host.open({ name, scenario, meshes: this.#meshes });
-    await this.#findStart();
+    await this.#host.project.begin(`Open ${name}`, async ({ scenario: { rig } }, trial) => {
+      const title = Array.from(name).slice(0, MAX_TITLE).join("");
+      const scenario: Scenario = { version: 1, title, caption: CAPTION, ...(rig && { rig }) };
+      return {
+        scene: await this.#withStart(withLevel({ name, scenario }, { level: this.level, fit: AS_READ }), trial),
+      };
+    });
+    if (!this.#hasGround) this.#host.notify(NO_GROUND);
   }
 
-  /** Keeps whatever else was added to the scene. The character stays where it is unless the level moves. */
+  /** Resizes or turns the level, and finds a start on it. Whatever else was added to the scene stays. */
   async refit(change: Partial<Fit>): Promise<void> {
-    const { scene, simulation } = this.#host;
-    const fit = { ...this.#fit, ...change };
-    const moved = fit.scale !== this.#fit.scale || fit.up !== this.#fit.up;
-    const { character }: State = JSON.parse(simulation.state());
-    const own = meshesOf(this.level, fit);
-    const others = [...(scene.meshes ?? [])].filter(([name]) => !this.#meshes.has(name));
-    const scenario = { ...scene.scenario, pieces: piecesOf(own, scene.scenario.pieces) };
-    await reopen(this.#host, { ...scene, scenario, meshes: new Map([...others, ...own]) });
-    this.#fit = fit;
-    this.#meshes = own;
-    if (moved) await this.#findStart();
-    else if (character.grounded && character.up[1] > 1 - 1e-3) await this.#startAt({ position: character.position });
+    const before = this.#host.scene;
+    await this.#host.project.edit("up" in change ? "Up axis" : "Scale", (scene, trial) => {
+      const fit = { ...this.fit, ...change };
+      if (fit.scale === this.fit.scale && fit.up === this.fit.up) return scene;
+      return this.#withStart(withLevel(scene, { level: this.level, fit }), trial);
+    });
+    if (this.#host.scene === before) return;
+    // Turns the view the way that the character faces.
+    this.#host.simulation.restart();
+    if (!this.#hasGround) this.#host.notify(NO_GROUND);
   }
 
   /** Makes the surface under a click the start. False if there is none. */
   async placeAt({ x, y }: StagePoint): Promise<boolean> {
-    const { simulation } = this.#host;
+    const { simulation, project } = this.#host;
     const picked: Picked | null = JSON.parse(simulation.pick(x, y));
     if (!picked) return false;
-    const { radius, height }: { radius: number; height: number } = JSON.parse(simulation.settings());
+    const [radius, height] = [project.tuning.settings.radius, project.tuning.settings.height].map(Number);
     const [, up] = eulerToBasis(this.#host.scene.scenario.gravity?.rotation);
-    await this.#startAt({ position: feetAgainst(picked, { radius, height, up }) });
+    await project.edit("Start", (scene) =>
+      startingAt(scene, { position: feetAgainst(picked, { radius, height, up }) }),
+    );
     return true;
   }
 
   /** Switches aligning on or off for the mesh under a click. False if there is none. */
   async toggleAt({ x, y }: StagePoint): Promise<boolean> {
     const { scene, simulation } = this.#host;
-    const mesh = meshAlong(this.level, this.#fit, scene.scenario.pieces ?? [], simulation.ray(x, y));
-    if (mesh !== undefined) await this.setAligning(mesh, !this.#fit.aligning.has(mesh));
+    const mesh = meshAlong(this.level, this.fit, scene.scenario.pieces ?? [], simulation.ray(x, y));
+    if (mesh !== undefined) await this.setAligning(mesh, !this.fit.aligning.has(mesh));
     return mesh !== undefined;
   }
 
   setAligning(mesh: number, on: boolean): Promise<void> {
-    const aligning = new Set(this.#fit.aligning);
-    if (on) aligning.add(mesh);
-    else aligning.delete(mesh);
-    return this.refit({ aligning });
+    return this.#host.project.edit(`Tag ${this.level.meshes[mesh].name}`, (scene) => {
+      const aligning = new Set(this.fit.aligning);
+      if (on) aligning.add(mesh);
+      else aligning.delete(mesh);
+      return withLevel(scene, { level: this.level, fit: { ...this.fit, aligning } });
+    });
   }
 
-  async #findStart(): Promise<void> {
+  async #withStart(scene: Scene, trial: Trial): Promise<Scene> {
+    await trial(scene);
     const { simulation } = this.#host;
     const found = simulation.findSpawn();
     const [minX, , minZ, maxX, maxY, maxZ] = simulation.bounds();
     const onTop: Spawn = { position: [(minX + maxX) / 2, maxY + CLEARANCE, (minZ + maxZ) / 2] };
-    await this.#startAt(found ? { position: [found[0], found[1], found[2]], yawDegrees: found[3] } : onTop);
-    // Turns the view the way that the character faces.
-    this.#host.simulation.restart();
-    if (found) return;
-    this.#host.notify("This level has no walkable ground with room to stand. Check its scale and up axis under Open.");
-  }
-
-  #startAt(spawn: Spawn): Promise<void> {
-    const { scene } = this.#host;
-    const [hero, ...others] = scene.scenario.characters ?? [];
-    const scenario = { ...scene.scenario, characters: [{ ...hero, ...spawn }, ...others] };
-    return reopen(this.#host, { ...scene, scenario });
+    this.#hasGround = Boolean(found);
+    return startingAt(scene, found ? { position: [found[0], found[1], found[2]], yawDegrees: found[3] } : onTop);
   }
 }

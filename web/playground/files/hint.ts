@@ -1,9 +1,9 @@
 /** The offer to fix a level that looks to be in other units, or lying on its side. */
 
 import type { Level } from "../../lib/import.ts";
+import type { Fit } from "../project/scene.ts";
 import { button, iconButton } from "../ui/button.ts";
 import { h } from "../ui/dom.ts";
-import type { Fit } from "./level-meshes.ts";
 
 const UNITS: Record<number, string> = { 0.01: "in centimetres", 0.001: "in millimetres" };
 

@@ -1,15 +1,16 @@
 /** Dropped and picked files: reads them, opens what they hold, and keeps the panel that goes with it. */
 
 import { painted } from "../app/frame-loop.ts";
-import type { FilesFeature, Host } from "../app/host.ts";
-import { Autosave } from "../share/drafts.ts";
+import type { FilesFeature, Host, Scene } from "../app/host.ts";
+import { ProjectList } from "../project/list.ts";
+import { refusalOf } from "../project/refusal.ts";
 import { button } from "../ui/button.ts";
-import { adopt, fill, h, messageOf } from "../ui/dom.ts";
+import { adopt, fill, h } from "../ui/dom.ts";
 import { choiceField } from "../ui/fields.ts";
 import { DroppedLevel } from "./dropped-level.ts";
 import css from "./files.css?inline";
 import type { FoundLevel, Job, Outcome } from "./job.ts";
-import { AS_READ, levelIn, meshesOf } from "./level-meshes.ts";
+import { levelIn } from "./level-in-scene.ts";
 import { LevelPanel, type Perform } from "./level-panel.ts";
 import { read } from "./reader.ts";
 import { RigSync } from "./rig-sync.ts";
@@ -28,14 +29,16 @@ class Files implements FilesFeature {
   #reading = new AbortController();
   /** The end of the last change to the scene. Each is several steps, which must not interleave. */
   #settled: Promise<unknown> = Promise.resolve();
-  #changing = false;
   #shown = false;
-  /** Gives the last drop an address, so that a reload or Back does not lose it. */
-  #autosave: Autosave;
+  /** The project that the last drop went into. */
+  #sourceOf: string | undefined;
+  /** A save in the background must not write over a number that is being typed. */
+  #sceneShown: Scene | undefined;
+  readonly #projects: ProjectList;
 
   constructor(host: Host) {
     this.#host = host;
-    this.#autosave = new Autosave(host);
+    this.#projects = new ProjectList(host);
     this.#rigSync = new RigSync(host, this.#perform);
     adopt(host.root, css);
     const choose = button("Choose files", () => host.pickFiles(), { icon: "open", primary: true });
@@ -46,10 +49,11 @@ class Files implements FilesFeature {
       h("div", { class: "row" }, choose),
       this.#source,
       this.#rigSync.element,
+      h("div", { class: "part" }, this.#projects.element),
     );
     this.panel = { element, show: () => this.#setShown(true), hide: () => this.#setShown(false) };
     host.signal.addEventListener("abort", () => this.#reading.abort());
-    host.on("open", () => this.#opened());
+    host.on("project", () => this.#followProject());
   }
 
   load(files: File[]): Promise<void> {
@@ -77,7 +81,6 @@ class Files implements FilesFeature {
     }
     await this.#change(`Opening ${outcome.name}`, async () => {
       if (signal.aborted) return;
-      this.#autosave = new Autosave(this.#host);
       if ("level" in outcome) await this.#openLevel(outcome);
       this.#showSource(job, outcome);
       if ("rig" in outcome) await this.#rigSync.drop(outcome);
@@ -88,35 +91,27 @@ class Files implements FilesFeature {
     const done = this.#settled.then(async () => {
       const progress = this.#host.progress(label);
       await painted();
-      this.#changing = true;
-      const before = this.#host.scene;
-      try {
-        await change();
-        if (this.#host.scene !== before) void this.#autosave.save();
-      } finally {
-        this.#changing = false;
-        progress.done();
-        this.#followLevel();
-      }
+      await change().finally(() => progress.done());
     });
     this.#settled = done.catch(() => {});
     return done;
   }
 
-  readonly #complain = (error: unknown): void => this.#host.notify(messageOf(error), "error");
+  readonly #complain = (error: unknown): void => this.#host.notify(refusalOf(error), "error");
 
   readonly #perform: Perform = (label, change) => this.#change(label, change).catch(this.#complain);
 
   async #openLevel({ name, level }: FoundLevel): Promise<void> {
-    const dropped = new DroppedLevel(this.#host, { level, fit: AS_READ, meshes: meshesOf(level, AS_READ) });
+    const dropped = new DroppedLevel(this.#host, level);
     await dropped.open(name).catch((cause: unknown) => {
-      throw new Error(`Cannot open ${name}: ${messageOf(cause)}`, { cause });
+      throw new Error(`Cannot open ${name}: ${refusalOf(cause)}`, { cause });
     });
     this.#showLevel(dropped);
     if (level.warnings.length > 0) this.#host.notify(level.warnings.join(" "));
   }
 
   #showLevel(dropped: DroppedLevel): void {
+    if (this.#level?.dropped.level === dropped.level) return;
     this.#level?.panel.dispose();
     this.#level = { dropped, panel: new LevelPanel(this.#host, dropped, this.#perform) };
     this.#source.after(this.#level.panel.element);
@@ -124,26 +119,28 @@ class Files implements FilesFeature {
 
   #setShown(shown: boolean): void {
     this.#shown = shown;
-    if (!shown) this.#level?.panel.disarm();
-    else if (!this.#changing) this.#followLevel();
-  }
-
-  #opened(): void {
-    if (this.#changing) return;
-    // The old one would write this scene over the draft of the last drop, which Back leads to.
-    this.#autosave = new Autosave(this.#host);
-    this.#followLevel();
-  }
-
-  /** Drops the controls of a level that has gone, and gives some to one that came back by a reload, a link or a file. */
-  #followLevel(): void {
-    if (this.#level && !this.#level.dropped.showing) {
-      this.#level.panel.dispose();
-      this.#level = undefined;
-      this.#source.hidden = true;
+    if (shown) {
+      this.#projects.show();
+      this.#followProject();
+    } else {
+      this.#projects.hide();
+      this.#level?.panel.disarm();
     }
-    const found = this.#shown && !this.#level && levelIn(this.#host.scene);
-    if (found) this.#showLevel(new DroppedLevel(this.#host, found));
+  }
+
+  /** Drops the controls of a level that has gone, and gives some to one that has come, by whatever way. */
+  #followProject(): void {
+    this.#source.hidden = this.#sourceOf !== this.#host.project.id;
+    if (!this.#shown && !this.#level) return;
+    const level = levelIn(this.#host.scene)?.level;
+    if (level !== this.#level?.dropped.level) {
+      this.#level?.panel.dispose();
+      this.#level = undefined;
+      if (level && this.#shown) this.#showLevel(new DroppedLevel(this.#host, level));
+    } else if (this.#host.scene !== this.#sceneShown) {
+      this.#level?.panel.refresh();
+    }
+    this.#sceneShown = this.#host.scene;
   }
 
   /** Names the file, and offers the other ways to read what was dropped. */
@@ -164,6 +161,7 @@ class Files implements FilesFeature {
       models.length > 1 && other.element,
       "rig" in outcome && h("div", { class: "row" }, asLevel),
     );
+    this.#sourceOf = this.#host.project.id;
     this.#source.hidden = false;
   }
 }

@@ -5,7 +5,8 @@ import { baseName, type Entry, findModels, listZip } from "../../lib/import/fold
 import { identify } from "../../lib/import/identify.ts";
 import { checkBytes } from "../../lib/import/limits.ts";
 import { naming, open, resolveAmong } from "../../lib/import/open.ts";
-import { type FileOptions, type Level, type ParsedRig, parseLevel, parseRig } from "../../lib/import.ts";
+import { type FileOptions, type Level, type ParsedRig, parseRig } from "../../lib/import.ts";
+import { parseLevelNearOrigin } from "./origin.ts";
 
 export interface Job {
   /** A `File` loses its folder on the way to a worker, so the path travels beside it. */
@@ -110,5 +111,5 @@ export async function runJob(job: Job, onProgress: (share: number) => void): Pro
   const options = { name, resolve: resolveAmong(entries, model), onProgress };
   const isRig = job.as ? job.as === "rig" : await looksLikeCharacter(bytes, name);
   if (isRig) return { ...found, ...(await readRig(model, bytes, options)) };
-  return { ...found, level: await parseLevel(bytes, options) };
+  return { ...found, level: await parseLevelNearOrigin(bytes, options) };
 }

@@ -5,12 +5,13 @@ import { counted } from "../../lib/import/limits.ts";
 import { boundingBox } from "../../lib/import/measure.ts";
 import type { UpAxis } from "../../lib/import.ts";
 import type { Host, StagePoint } from "../app/host.ts";
+import { AS_READ } from "../project/level.ts";
+import type { Fit } from "../project/scene.ts";
 import { button } from "../ui/button.ts";
 import { fill, h, setText } from "../ui/dom.ts";
 import { choiceField, type Field, numberField, section, switchField } from "../ui/fields.ts";
 import type { DroppedLevel } from "./dropped-level.ts";
 import { hintFor } from "./hint.ts";
-import type { Fit } from "./level-meshes.ts";
 
 /** Runs a change behind a progress bar, one at a time, and shows its failure. */
 export type Perform = (label: string, change: () => Promise<void>) => Promise<void>;
@@ -71,11 +72,11 @@ export class LevelPanel {
     );
     this.#search.addEventListener("input", () => this.#listMeshes());
     this.#stopListening = host.on("click", (point) => this.#click(point));
-    this.#hint = hintFor(level, (fix) => this.#refit(fix));
+    this.#hint = dropped.fit === AS_READ ? hintFor(level, (fix) => this.#refit(fix)) : undefined;
     if (this.#hint) host.overlay.append(this.#hint);
     this.#listMeshes();
     this.disarm();
-    this.#show();
+    this.refresh();
   }
 
   /** Clicks on the stage go back to the game. */
@@ -115,7 +116,7 @@ export class LevelPanel {
   }
 
   #change(label: string, change: () => Promise<void>): void {
-    void this.#perform(label, change).then(() => this.#show());
+    void this.#perform(label, change).then(() => this.refresh());
   }
 
   #refit(change: Partial<Fit>): void {
@@ -166,7 +167,7 @@ export class LevelPanel {
   }
 
   /** Shows what is so, which after a failure is not what was typed. */
-  #show(): void {
+  refresh(): void {
     const { fit, level } = this.#dropped;
     this.#fields.unit.set(unitOf(fit.scale));
     this.#fields.scale.set(fit.scale);

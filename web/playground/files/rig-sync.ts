@@ -2,7 +2,7 @@
 
 import { toUint8Array as decodeBase64 } from "js-base64";
 import type { RigFile } from "../../scenarios/index.ts";
-import type { Host, Simulation } from "../app/host.ts";
+import type { Host, Scene, Simulation } from "../app/host.ts";
 import { fill, h, messageOf } from "../ui/dom.ts";
 import { type Corrections, DroppedRig } from "./dropped-rig.ts";
 import type { FoundRig } from "./job.ts";
@@ -75,9 +75,11 @@ export class RigSync {
   }
 
   #openWith(rig: RigFile | undefined): Promise<void> {
-    const { scene } = this.#host;
-    const { rig: _, ...scenario } = scene.scenario;
-    return this.#host.open({ ...scene, scenario: { ...scenario, ...(rig && { rig }) } }, { keepRun: true });
+    const wearing = (scene: Scene): Scene => {
+      const { rig: _, ...scenario } = scene.scenario;
+      return { ...scene, scenario: { ...scenario, ...(rig && { rig }) } };
+    };
+    return this.#host.project.edit("Character", wearing, true);
   }
 
   /** The controls are made anew, so the focus and the folded sections are carried over by position. */

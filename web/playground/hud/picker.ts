@@ -23,6 +23,9 @@ export class Picker {
       await game.choose(this.#select.value);
       this.open();
     });
+    // A list that is closed with Escape keeps the focus, and would take the arrows and Space from the game.
+    this.#select.addEventListener("keyup", (event) => event.key === "Escape" && this.#select.blur());
+    game.on("project", () => this.open());
     const brand = h("span", { class: "brand" }, icon("logo"), h("span", {}, "surefoot"));
     const manual = game.ownsPage && h("a", { href: "docs/index.html", target: "_blank" }, "Manual");
     this.element = h("div", { class: "card picker", "data-part": "picker" }, brand, this.#select, manual);
@@ -30,15 +33,15 @@ export class Picker {
 
   open(): void {
     const { scene, session, router } = this.#game;
-    if (router.isBuiltIn(scene)) {
-      this.#other.remove();
-      this.#select.value = scene.name;
-    } else {
-      const title = session.info.title || scene.name;
-      this.#other.textContent = scene.base ? `${title} (custom)` : title;
-      this.#select.prepend(this.#other);
-      this.#select.value = "";
-    }
-    if (this.#game.ownsPage) document.title = `${session.info.title || scene.name} · surefoot`;
+    const title = session.info.title || scene.name;
+    const other = router.showsBuiltIn ? "" : scene.base ? `${title} (custom)` : title;
+    const value = other ? "" : scene.name;
+    if (this.#game.ownsPage) document.title = `${title} · surefoot`;
+    // A save in the background must not disturb an open list.
+    if (other === this.#other.textContent && value === this.#select.value) return;
+    this.#other.textContent = other;
+    if (other) this.#select.prepend(this.#other);
+    else this.#other.remove();
+    this.#select.value = value;
   }
 }

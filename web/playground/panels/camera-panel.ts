@@ -2,6 +2,7 @@
 
 import type { Game } from "../app/game.ts";
 import type { Panel } from "../app/host.ts";
+import { viewOf } from "../project/view.ts";
 import { button } from "../ui/button.ts";
 import { fill, h } from "../ui/dom.ts";
 import { choiceField, numberField, section, switchField } from "../ui/fields.ts";
@@ -57,17 +58,26 @@ function lookingSection(game: Game): HTMLElement {
 /** The choice of whom to follow, where a scenario has several characters. */
 function followRow(game: Game): HTMLElement {
   const row = h("div");
+  let shown = "";
   const rebuild = (): void => {
     const { characters } = game.session.info;
     const choices = characters.map(({ name }, index) => ({
       value: String(index),
       label: name || `Character ${index + 1}`,
     }));
-    const onChange = (index: string): unknown => game.attempt(() => game.simulation.follow(Number(index)));
-    fill(row, choices.length > 1 && choiceField({ label: "Follow", value: "0", choices, onChange }).element);
+    const value = String(viewOf(game.simulation).follow);
+    const showing = JSON.stringify([choices, value]);
+    // A save in the background must not close the list.
+    if (showing === shown) return;
+    shown = showing;
+    const onChange = (index: string): unknown => {
+      shown = JSON.stringify([choices, index]);
+      return game.attempt(() => game.simulation.follow(Number(index)));
+    };
+    fill(row, choices.length > 1 && choiceField({ label: "Follow", value, choices, onChange }).element);
   };
   rebuild();
-  game.on("open", rebuild);
+  game.on("project", rebuild);
   return row;
 }
 
@@ -83,7 +93,7 @@ export function cameraPanel(game: Game): Panel {
   }
 
   async function set(name: string, value: number): Promise<void> {
-    await game.attempt(() => game.simulation.setCameraSetting(name, value));
+    await game.attempt(() => game.project.tune({ camera: { [name]: value } }, SLIDERS[name].label));
     game.settleCamera();
     refresh(true);
   }

@@ -11,13 +11,13 @@ const LARGEST_CROWD = 10_000;
 
 export function card(game: Game): Panel {
   const bindings = new Bindings();
-  const size = (): number => game.session.readouts().crowd;
-  const resize = (count: number): void => {
+  const size = (): number => Number(game.project.tuning.crowd.count);
+  const resize = (count: number): Promise<void> => {
     // The simulation takes an unsigned integer, to which any other number would wrap round.
     if (!Number.isInteger(count) || count < 0 || count > LARGEST_CROWD) {
       throw new Error(`The crowd must be a whole number from 0 to ${LARGEST_CROWD}.`);
     }
-    game.simulation.setCrowd(count);
+    return game.project.tune({ crowd: { count } });
   };
   const slider = numberField({
     label: "Characters",
@@ -35,7 +35,7 @@ export function card(game: Game): Panel {
     refresh() {
       bindings.update();
       const { stepTime } = game.playback;
-      const each = formatMilliseconds(stepTime / (size() + game.session.info.characters.length));
+      const each = formatMilliseconds(stepTime / (game.session.readouts().crowd + game.session.info.characters.length));
       setText(cost, `${formatMilliseconds(stepTime)} a step on one thread, ${each} a character.`);
     },
   });

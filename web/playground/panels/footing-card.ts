@@ -2,6 +2,7 @@
 
 import type { Game } from "../app/game.ts";
 import type { Panel } from "../app/host.ts";
+import type { Values } from "../project/tuning.ts";
 import { button } from "../ui/button.ts";
 import { h } from "../ui/dom.ts";
 import { switchField } from "../ui/fields.ts";
@@ -42,20 +43,17 @@ const SLOW_MOTION = 0.25;
 
 export function card(game: Game): Panel {
   const bindings = new Bindings();
-  let stages: Record<string, boolean> = {};
-  const setStage = (name: string, on: boolean): void => {
-    if (stages[name] !== on) game.attempt(() => game.simulation.setFootingStage(name, on));
-    stages[name] = on;
-  };
+  let stages: Values = {};
+  const setStages = (footing: Values): unknown => game.attempt(() => game.project.tune({ footing }));
   const presets = Object.entries(PRESETS).map(([label, on]) => ({
     on,
-    element: button(label, () => {
-      for (const name of Object.keys(STAGES)) setStage(name, on.includes(name));
-    }),
+    element: button(label, () =>
+      setStages(Object.fromEntries(Object.keys(STAGES).map((name) => [name, on.includes(name)]))),
+    ),
   }));
   const switches = Object.entries(STAGES).map(([name, help]) => {
-    const field = switchField({ label: wordsOf(name), help, value: true, onChange: (on) => setStage(name, on) });
-    return bindings.add(field, () => stages[name] ?? true);
+    const field = switchField({ label: wordsOf(name), help, value: true, onChange: (on) => setStages({ [name]: on }) });
+    return bindings.add(field, () => stages[name] !== false);
   });
   const slowMotion = switchField({
     label: "Slow motion",
@@ -81,7 +79,7 @@ export function card(game: Game): Panel {
   );
   return livePanel(game, element, {
     refresh() {
-      stages = { ...game.session.readouts().footing };
+      stages = game.project.tuning.footing;
       bindings.update();
       key.hidden = !game.overlays.has("footing");
       for (const { on, element } of presets) {

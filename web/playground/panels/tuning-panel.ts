@@ -3,7 +3,7 @@
 import schema from "../../scenarios/scenario.schema.json" with { type: "json" };
 import type { Game } from "../app/game.ts";
 import type { Panel } from "../app/host.ts";
-import type { SettingValue } from "../simulation/session.ts";
+import { type Changes, changesFrom, entriesOf, type Tuning } from "../project/tuning.ts";
 import { button } from "../ui/button.ts";
 import { h, setText } from "../ui/dom.ts";
 import { numberField, section } from "../ui/fields.ts";
@@ -53,23 +53,24 @@ const GROUPS: Readonly<Record<string, Record<string, Slider | undefined>>> = {
 
 const SETTINGS = describeSettings(schema as unknown as SchemaNode, "Settings");
 
-function sameValue(a: SettingValue, b: SettingValue): boolean {
-  return typeof a === "number" && typeof b === "number" ? Math.fround(a) === Math.fround(b) : a === b;
-}
+const EARLIER =
+  "These are your latest values. At this tick the run had others: change one, or move, and they hold from here.";
 
-class Tuning {
+class TuningPanel {
   readonly element: HTMLElement;
 
   #game: Game;
   #bindings = new Bindings();
-  #values: Record<string, SettingValue> = {};
+  #tuning: Tuning;
   #rows = new Map<Setting, HTMLElement>();
   #gravity: HTMLElement;
   #jump = h("p", { class: "note" });
-  #restore = button("Restore all", () => this.#change(() => this.#restoreAll()), { icon: "reset" });
+  #earlier = h("p", { class: "note", hidden: true }, EARLIER);
+  #restore = button("Restore all", () => this.#restoreAll(), { icon: "reset" });
 
   constructor(game: Game) {
     this.#game = game;
+    this.#tuning = game.project.tuning;
     this.#gravity = this.#gravityRow();
     const extras: Record<string, HTMLElement> = { Jumping: this.#jump, Gravity: this.#gravity };
     const sections = Object.entries(GROUPS).map(([title, sliders]) => {
@@ -87,67 +88,46 @@ class Tuning {
       h(
         "p",
         { class: "note" },
-        "Scrub back and change a setting: the same input runs again, and both paths are drawn.",
+        "Change a setting: the same input runs again with your latest values, and both paths are drawn.",
       ),
+      this.#earlier,
       legend({ "New path": "orange", "Old path": "purple" }),
       h("div", { class: "row" }, this.#restore, button("Copy as code", share, { icon: "copy" })),
     );
   }
 
   refresh(force = false): void {
-    this.#values = this.#game.session.settings();
+    const { project, session } = this.#game;
+    this.#tuning = project.tuning;
     this.#bindings.update(force);
-    for (const [setting, row] of this.#rows) row.classList.toggle("changed", this.#isChanged(setting));
-    const { gravityStrength } = this.#game.session.readouts();
-    this.#gravity.classList.toggle("changed", !sameValue(gravityStrength, this.#game.session.initialGravityStrength));
-    const speed = Number(this.#values.jumpSpeed);
+    const { settings, gravity } = changesFrom(project.initialTuning, this.#tuning);
+    for (const [{ name }, row] of this.#rows) row.classList.toggle("changed", name in settings);
+    this.#gravity.classList.toggle("changed", "strength" in gravity);
+    const atThisTick = { settings: session.settings(), gravity: { strength: session.readouts().gravityStrength } };
+    this.#earlier.hidden = entriesOf(changesFrom(this.#tuning, atThisTick)).length === 0;
+    const [speed, gravityStrength] = [this.#tuning.settings.jumpSpeed, this.#tuning.gravity.strength].map(Number);
     const height = fixed((speed * speed) / (2 * gravityStrength), 2);
     const time = fixed((2 * speed) / gravityStrength, 2);
     const jump = `A full jump rises ${height} m and lasts ${time} s.`;
     setText(this.#jump, gravityStrength > 0 ? jump : "With no gravity a jump never comes down.");
   }
 
-  /** The value that the scenario starts with. */
-  #initial({ name, default: usual }: Setting): SettingValue {
-    const { settings, characters } = this.#game.scene.scenario;
-    const given: Record<string, unknown> = { ...settings, ...characters?.[0]?.settings };
-    return (given[name] ?? usual) as SettingValue;
+  #restoreAll(): Promise<void> {
+    const { settings, gravity } = this.#game.project.initialTuning;
+    return this.#change({ settings, gravity }, "Restore all");
   }
 
-  #isChanged(setting: Setting): boolean {
-    return !sameValue(this.#values[setting.name] ?? null, this.#initial(setting));
-  }
-
-  async #restoreAll(): Promise<void> {
-    const { session, simulation } = this.#game;
-    simulation.setGravityStrength(session.initialGravityStrength);
-    // The capsule's sizes limit each other, so one that is refused at first fits once the others are back.
-    for (const lastPass of [false, false, true]) {
-      this.#values = session.settings();
-      for (const setting of SETTINGS.filter((each) => this.#isChanged(each))) {
-        await session.setSetting(setting.name, this.#initial(setting)).catch((error: unknown) => {
-          if (lastPass) throw error;
-        });
-      }
-    }
-  }
-
-  async #change(apply: () => unknown): Promise<void> {
-    await this.#game.attempt(async () => {
-      await apply();
-      this.#game.clearError();
-    });
+  async #change(changes: Changes, label?: string): Promise<void> {
+    await this.#game.attempt(() => this.#game.project.tune(changes, label));
     if (!this.#game.signal.aborted) this.refresh(true);
   }
 
   #row(setting: Setting, slider?: Slider): HTMLElement {
     const { name } = setting;
-    const field = settingField(setting, slider, (value) =>
-      this.#change(() => this.#game.session.setSetting(name, value)),
-    );
+    const field = settingField(setting, slider, (value) => this.#change({ settings: { [name]: value } }));
     this.#rows.set(setting, field.element);
     // Braking follows acceleration until it is set.
-    return this.#bindings.add(field, () => this.#values[name] ?? this.#values.acceleration);
+    return this.#bindings.add(field, () => this.#tuning.settings[name] ?? this.#tuning.settings.acceleration);
   }
 
   #gravityRow(): HTMLElement {
@@ -158,13 +138,13 @@ class Tuning {
       range: [0, 40],
       step: 0.01,
       unit: "m/s²",
-      onChange: (strength) => this.#change(() => this.#game.simulation.setGravityStrength(strength)),
+      onChange: (strength) => this.#change({ gravity: { strength } }),
     });
-    return this.#bindings.add(field, () => this.#game.session.readouts().gravityStrength);
+    return this.#bindings.add(field, () => Number(this.#tuning.gravity.strength));
   }
 }
 
 export function tuningPanel(game: Game): Panel {
-  const tuning = new Tuning(game);
+  const tuning = new TuningPanel(game);
   return livePanel(game, tuning.element, { refresh: () => tuning.refresh() });
 }

@@ -1,6 +1,6 @@
 /** Tuned settings as a small program for each of the two libraries. */
 
-import type { Values } from "./tuning.ts";
+import type { Values } from "../project/tuning.ts";
 
 export interface Tuned {
   /** Those that differ from the library's defaults. */
@@ -14,12 +14,16 @@ const INFINITY = "Infinity";
 const RUST_INTEGERS = new Set(["airJumps", "layers", "mask"]);
 const RUST_OPTIONS = new Set(["braking"]);
 
+function needsRigidBodies({ mover }: Values): boolean {
+  return mover === "rigid-body";
+}
+
 export function asTypeScript({ settings, strength }: Tuned): string {
   const fields = Object.entries(settings)
     .filter(([, value]) => value !== null)
     .map(([name, value]) => `  ${name}: ${value === INFINITY ? INFINITY : JSON.stringify(value)},`);
   return [
-    'import { init, World } from "surefoot";',
+    `import { init, World } from "${needsRigidBodies(settings) ? "surefoot/dynamics" : "surefoot"}";`,
     "",
     "await init();",
     `export const world = new World(${strength === undefined ? "" : `{ gravity: { strength: ${strength} } }`});`,
@@ -60,6 +64,7 @@ export function asRust({ settings, strength }: Tuned): string {
   const imports = gravity ? [...[...types, "Gravity"].sort(), "glam::Quat"] : types.sort();
   const body = entries.map(([name, value]) => rustAssignment(name, value));
   return [
+    ...(needsRigidBodies(settings) ? ["// This mover needs a feature: cargo add surefoot --features dynamics"] : []),
     `use surefoot::{${imports.join(", ")}};`,
     "",
     "fn settings() -> Settings {",

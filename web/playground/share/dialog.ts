@@ -2,24 +2,25 @@
 
 import { spell } from "../../lib/import/limits.ts";
 import type { Host } from "../app/host.ts";
-import { seekForAWhile } from "../simulation/session.ts";
+import { changesFrom, startOf } from "../project/tuning.ts";
+import { applyView, viewOf } from "../project/view.ts";
+import type { Work } from "../project/work.ts";
+import { seekTo } from "../simulation/session.ts";
 import { button } from "../ui/button.ts";
 import { adopt, fill, h, messageOf, setText } from "../ui/dom.ts";
 import { choiceField, switchField } from "../ui/fields.ts";
 import { formatTime } from "../ui/format.ts";
 import { tabs } from "../ui/tabs.ts";
-import { capture, hasBeenPlayed } from "./capture.ts";
+import { type Content, capture, finishSeek } from "./capture.ts";
+import { copyWhenReady } from "./clipboard.ts";
 import { asRust, asTypeScript } from "./code.ts";
 import { CopyBox } from "./copy-box.ts";
 import { fileNameOf, writeFile } from "./file.ts";
-import { MAX_LINK_LENGTH, type Shared, writeLink } from "./link.ts";
+import { MAX_LINK_LENGTH, writeLink } from "./link.ts";
 import { LinkError } from "./link-errors.ts";
 import css from "./share.css?inline";
 import { elementSnippet, frameSnippet } from "./snippets.ts";
 import { trimmedLink } from "./trim.ts";
-import { changesFrom, initialTuning, tuningOf } from "./tuning.ts";
-
-type Content = "moment" | "run" | "scene";
 
 /** Characters in one message of the strictest common chat. */
 const CHAT_LENGTH = 2000;
@@ -27,30 +28,22 @@ const CHAT_LENGTH = 2000;
 const DOWNLOAD_TIME = 60_000;
 
 function codePage(host: Host): HTMLElement {
-  const { settings, gravity } = changesFrom(initialTuning(host.engine, { version: 1 }), tuningOf(host.simulation));
+  const { settings, gravity } = changesFrom(startOf(host.engine, { version: 1 }).tuning, host.project.tuning);
   const tuned = { settings, strength: gravity.strength as number | undefined };
   const pages = Object.entries({ TypeScript: asTypeScript(tuned), Rust: asRust(tuned) }).map(([language, code]) => {
     const box = new CopyBox(`${language} code`, "Copy as code", 11);
     box.text = code;
     return [language, box.element];
   });
-  const note = h(
-    "p",
-    { class: "note" },
-    "The settings as they are now, where they differ from the library's defaults.",
-  );
+  const note = h("p", { class: "note" }, "Your latest settings, where they differ from the library's defaults.");
   return h("div", { class: "code" }, note, tabs("Language", Object.fromEntries(pages)));
 }
 
 /** The path is known only as far as it has been run, and a run that came from a file may never have been. */
-async function wholePath({ simulation, signal }: Host): Promise<Float32Array> {
-  const { now, length } = simulation;
-  for (const tick of [length, now]) {
-    while (!seekForAWhile(simulation, tick)) {
-      await new Promise((resolve) => setTimeout(resolve));
-      signal.throwIfAborted();
-    }
-  }
+async function wholePath({ simulation, signal }: Host, moment: number): Promise<Float32Array> {
+  const [{ length }, view] = [simulation, viewOf(simulation)];
+  for (const tick of [length, moment]) await seekTo(simulation, tick, signal);
+  applyView(simulation, view);
   return simulation.path(0, length, 1);
 }
 
@@ -59,9 +52,10 @@ class ShareDialog {
 
   #host: Host;
   #content: Content;
+  #tick: number;
   #trimming = false;
   #fragment: string | undefined;
-  #embedding = { loop: false, allControls: false };
+  #embedding = { loop: true, allControls: false };
   #link = new CopyBox("Link", "Copy link", 3, this.#saveButton());
   #frame = new CopyBox("Frame snippet", "Copy frame", 3);
   #custom = new CopyBox("Element snippet", "Copy element", 3);
@@ -73,7 +67,9 @@ class ShareDialog {
 
   constructor(host: Host, page?: string) {
     this.#host = host;
-    this.#content = hasBeenPlayed(host.simulation) ? "moment" : "scene";
+    this.#tick = host.project.tick;
+    // One who has paused has chosen this moment, as has one who has scrubbed to it.
+    this.#content = host.project.hasRun || (host.paused && this.#tick > 0) ? "moment" : "scene";
     const controls = this.#embedSwitch("allControls", "Show every control");
     fill(this.#embedParts, this.#loop, controls, this.#frame.element, this.#custom.element);
     const sending = h("div", {}, this.#contentField(), this.#obstacle);
@@ -84,33 +80,41 @@ class ShareDialog {
     this.element = h("div", { class: "share" }, tabbed);
   }
 
-  /** Makes the link anew and, if there is one, copies it. */
-  async refresh(copy: boolean): Promise<void> {
+  /** Makes the link anew, and gives it if there is one and it is in view. `copied` tells when the clipboard has it. */
+  async refresh(copied?: Promise<boolean>): Promise<string | undefined> {
     try {
       // Nothing may read the run while a cut is seeking through it.
       this.element.inert = this.#trimming;
       await this.#makeLink().finally(() => (this.element.inert = false));
-      if (copy && this.#fragment && this.#link.element.checkVisibility?.() !== false) await this.#link.copy();
     } catch (error) {
       this.#showLink(undefined);
       fill(this.#obstacle, h("p", { class: "error", role: "alert" }, messageOf(error)));
     }
+    void copied?.then((done) => done && this.#link.showCopied());
+    const inView = this.#fragment && this.#link.element.checkVisibility?.() !== false;
+    return inView ? `${this.#host.siteUrl}#${this.#fragment}` : undefined;
+  }
+
+  /** For a click or a choice, in which the clipboard must be asked at once. */
+  #refreshAndCopy(): void {
+    const { copied, provide } = copyWhenReady();
+    provide(this.refresh(copied));
   }
 
   #contentField(): HTMLElement {
-    const { now, length } = this.#host.simulation;
+    const { length } = this.#host.simulation;
     const time = (tick: number): string => formatTime(tick / (this.#host.scene.scenario.stepRate ?? 60));
     return choiceField<Content>({
       label: "Include",
       value: this.#content,
       choices: [
-        { value: "moment", label: `The run, paused at ${time(now)}` },
+        { value: "moment", label: `The run, paused at ${time(this.#tick)}` },
         { value: "run", label: `The run, playing (${time(length)})` },
         { value: "scene", label: "The scene as tuned" },
       ],
       onChange: (content) => {
         this.#content = content;
-        this.refresh(true);
+        this.#refreshAndCopy();
       },
     }).element;
   }
@@ -120,15 +124,15 @@ class ShareDialog {
       this.#embedding[option] = on;
       this.#showSnippets();
     };
-    return switchField({ label, value: false, onChange }).element;
+    return switchField({ label, value: this.#embedding[option], onChange }).element;
   }
 
-  #shared(): Shared {
-    const shared = capture(this.#host, this.#content !== "scene");
-    return this.#content === "moment" ? shared : { ...shared, tick: undefined };
+  #shared(): Work {
+    return capture(this.#host, this.#content, this.#tick);
   }
 
   async #makeLink(): Promise<void> {
+    await finishSeek(this.#host);
     const shared = this.#shared();
     try {
       return this.#showLink(await writeLink(shared));
@@ -137,17 +141,17 @@ class ShareDialog {
     }
     if (!this.#trimming) return this.#offerOtherWays(shared);
     const { height } = JSON.parse(this.#host.simulation.settings());
-    const trimmed = await trimmedLink(shared, await wholePath(this.#host), height);
+    const trimmed = await trimmedLink(shared, await wholePath(this.#host, this.#tick), height);
     if (!trimmed) return this.#offerOtherWays(shared);
     const cut = Number.isFinite(trimmed.reach) && `The level is cut to ${trimmed.reach.toFixed(0)} m about the path.`;
     this.#showLink(trimmed.fragment, cut, shared.scene.scenario.rig && "The rig is left out.");
   }
 
-  #offerOtherWays({ scene, recording }: Shared): void {
+  #offerOtherWays({ scene, recording }: Work): void {
     const canTrim = !this.#trimming && Boolean(scene.meshes?.size || scene.scenario.rig);
     const trim = button(scene.meshes?.size ? "Cut down to the path" : "Link without the rig", () => {
       this.#trimming = true;
-      this.refresh(true);
+      this.#refreshAndCopy();
     });
     const longRun = (recording?.length ?? 0) > MAX_LINK_LENGTH / 2;
     const what = longRun ? "This run is too long" : `This scene is ${this.#trimming ? "still " : ""}too large`;
@@ -195,12 +199,12 @@ class ShareDialog {
   }
 }
 
-/** Holds the run still while it is open, so that "this moment" stays one moment. Its link is copied at once. */
-export async function showDialog(host: Host, page?: "Code"): Promise<void> {
+/** Holds the run still while it is open, so that "this moment" stays one moment. */
+export function showDialog(host: Host, page?: "Code", copied?: Promise<boolean>): Promise<string | undefined> {
   const wasPlaying = !host.paused;
   const dialog = new ShareDialog(host, page);
   host.pause();
   adopt(host.root, css);
   host.dialog("Share", dialog.element).addEventListener("close", () => wasPlaying && host.play());
-  await dialog.refresh(!page);
+  return dialog.refresh(copied);
 }

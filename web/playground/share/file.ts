@@ -4,8 +4,8 @@ import { toUint8Array as decodeBase64, fromUint8Array as encodeBase64 } from "js
 import { decodeText, toUtf8 } from "../../lib/import/text.ts";
 import type { MeshData, Scenario } from "../../scenarios/index.ts";
 import type { Engine, Scene, SceneMesh } from "../app/host.ts";
+import type { Work } from "../project/work.ts";
 import { formatJson, parseJson } from "./json.ts";
-import type { Shared } from "./link.ts";
 import { bytesOf } from "./pack.ts";
 
 /** The simulation's limit, checked here before the bytes are decoded and copied. */
@@ -45,7 +45,7 @@ export function withUsedMeshes(scene: Scene): Scene {
   return { ...scene, meshes: new Map([...(scene.meshes ?? [])].filter(([name]) => used.has(name))) };
 }
 
-export function writeFile({ scene, recording }: Shared): string {
+export function writeFile({ scene, recording }: Work): string {
   const encoded = [...(scene.meshes ?? [])].map(([name, mesh]) => [
     name,
     { positions: encodeBase64(bytesOf(mesh.positions)), indices: encodeBase64(bytesOf(mesh.indices)) },
@@ -62,7 +62,7 @@ export function parseScenario(text: string, engine: Engine): Scenario {
   return parseJson(text) as Scenario;
 }
 
-export function readFile(bytes: Uint8Array, fileName: string, engine: Engine): Shared {
+export function readFile(bytes: Uint8Array, fileName: string, engine: Engine): Work {
   if (bytes.length > MAX_FILE_BYTES) throw new Error(`it is larger than the limit of ${MAX_FILE_BYTES / 2 ** 20} MB`);
   const text = decodeText(toUtf8(bytes));
   if (text.trim() === "") throw new Error("it is empty");

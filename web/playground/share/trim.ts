@@ -4,7 +4,8 @@ import { keepUsed } from "../../lib/import/cleanup.ts";
 import type { Piece } from "../../scenarios/index.ts";
 import type { Scene, SceneMesh } from "../app/host.ts";
 import { eulerToBasis, ORIGIN } from "../math/vector.ts";
-import { type Shared, writeLink } from "./link.ts";
+import type { Work } from "../project/work.ts";
+import { writeLink } from "./link.ts";
 import { LinkError } from "./link-errors.ts";
 
 /** Metres that are kept beyond the character's own height, tried in turn. The last still holds all that it touched. */
@@ -68,7 +69,7 @@ function outermost({ positions, indices }: SceneMesh): number[] {
 /** For each triangle, how near the path any piece brings it. A piece that moves or repeats may bring it anywhere. */
 function distances(mesh: SceneMesh, pieces: Piece[], path: PathNode, farthest: number): Float32Array {
   const nearest = new Float32Array(mesh.indices.length / 3);
-  if (pieces.some(({ motion, repeat, mass }) => motion || repeat || mass)) return nearest;
+  if (pieces.some(({ motion, on, repeat, mass }) => motion || on || repeat || mass)) return nearest;
   nearest.fill(farthest);
   const box: Box = [0, 0, 0, 0, 0, 0];
   for (const piece of pieces) {
@@ -115,7 +116,7 @@ export interface Trimmed {
 }
 
 /** The link that keeps most of the level, without the rig. Undefined if even the least is too long. */
-export async function trimmedLink(shared: Shared, feet: Float32Array, height: number): Promise<Trimmed | undefined> {
+export async function trimmedLink(shared: Work, feet: Float32Array, height: number): Promise<Trimmed | undefined> {
   const { rig: _, ...scenario } = shared.scene.scenario;
   const whole = { ...shared.scene, scenario };
   const cut = trimmer(whole, feet, height + MARGINS[0]);

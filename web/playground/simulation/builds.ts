@@ -1,6 +1,9 @@
 /** The two wasm builds of the simulation. Each is downloaded once a page, when first needed. */
 
-import type { Engine } from "../app/host.ts";
+export type { Simulation } from "../../wasm/sim/surefoot.js";
+
+/** The wasm module that a simulation comes from. */
+export type Engine = typeof import("../../wasm/sim/surefoot.js");
 
 /** `dynamics` is `sim` with rigid bodies. */
 export type Build = "sim" | "dynamics";

@@ -1,12 +1,24 @@
 /** The open scene and the simulation that runs it. A change either succeeds whole or leaves both alone. */
 
 import type { Info, Readouts } from "../../scenarios/index.ts";
-import { needsDynamics, USUAL_GRAVITY } from "../../scenarios/index.ts";
+import { needsDynamics } from "../../scenarios/index.ts";
 import { painted } from "../app/frame-loop.ts";
-import type { Engine, OpenOptions, Progress, Scene, SceneMesh, Simulation } from "../app/host.ts";
+import type { Progress } from "../app/progress.ts";
+import type { Scene, SceneMesh } from "../project/scene.ts";
+import { applyTuning, type Changes, entriesOf, tuningOf } from "../project/tuning.ts";
+import { applyView, viewOf } from "../project/view.ts";
+import type { Work } from "../project/work.ts";
+import type { Engine, Simulation } from "./builds.ts";
 import { type Build, loadEngine } from "./builds.ts";
 
 export type SettingValue = number | boolean | string | null;
+
+export interface OpenOptions extends Pick<Work, "recording" | "tick"> {
+  /** For an edit of the present scene: the view stays, and so do the panels and the pause. */
+  keepCamera?: boolean | undefined;
+  /** For a change that the simulation's steps do not see, such as a rig: the view stays, and the run goes on. */
+  keepRun?: boolean | undefined;
+}
 
 export interface SessionListener {
   /** `fresh` is false when the same scene goes on, edited or on another build. */
@@ -21,6 +33,8 @@ type Meshes = ReadonlyMap<string, SceneMesh>;
  * a frame as well, so this is just short of the 50 ms that browsers count as a long task.
  */
 const SEEK_SLICE = 48;
+/** Milliseconds of each frame that go to tracing the paths of a change of tuning, until they are whole. */
+const TRACE_SLICE = 10;
 /** Steps between two looks at the clock. */
 const SEEK_STEPS = 4;
 
@@ -31,6 +45,23 @@ const NOTICED_TRIANGLES = 50_000;
 export function seekForAWhile(simulation: Simulation, tick: number): boolean {
   const deadline = performance.now() + SEEK_SLICE;
   while (!simulation.seek(tick, SEEK_STEPS)) {
+    if (performance.now() > deadline) return false;
+  }
+  return true;
+}
+
+/** Goes all the way to a tick, and lets the browser draw and listen on the way. */
+export async function seekTo(simulation: Simulation, tick: number, signal: AbortSignal): Promise<void> {
+  while (!seekForAWhile(simulation, tick)) {
+    await new Promise((resolve) => setTimeout(resolve));
+    signal.throwIfAborted();
+  }
+}
+
+/** Works on the new and the old path for a part of a frame. True once both are whole. */
+export function tracePathsForAWhile(simulation: Simulation): boolean {
+  const deadline = performance.now() + TRACE_SLICE;
+  while (!simulation.tracePaths(SEEK_STEPS)) {
     if (performance.now() > deadline) return false;
   }
   return true;
@@ -69,10 +100,6 @@ export class Session {
     this.simulation = new engine.Simulation();
     this.info = JSON.parse(this.simulation.info());
     this.#listener = listener;
-  }
-
-  get initialGravityStrength(): number {
-    return this.scene.scenario.gravity?.strength ?? USUAL_GRAVITY;
   }
 
   readouts(): Readouts {
@@ -115,19 +142,32 @@ export class Session {
     return true;
   }
 
-  /** Changes a setting of the characters. The rigid-body mover first moves the run to the build that has it. */
-  async setSetting(name: string, value: SettingValue): Promise<void> {
-    const json = JSON.stringify(value === Number.POSITIVE_INFINITY ? "Infinity" : value);
+  /** Throws at a value that is refused. The rigid-body mover first moves the run to the build that has it. */
+  async tune(changes: Changes): Promise<void> {
     try {
-      this.simulation.setSetting(name, json);
+      applyTuning(this.simulation, changes);
     } catch (error) {
       if (this.#build === "dynamics" || !lacksRigidBodies(error)) throw error;
-      if (await this.#moveToDynamics()) this.simulation.setSetting(name, json);
+      if (await this.#moveToDynamics()) applyTuning(this.simulation, changes);
     }
   }
 
-  dispose(): void {
+  /** For tuning that comes from another scene, which may have had a crowd or a taller character. */
+  async tuneWhatFits(changes: Changes): Promise<void> {
+    await this.tune(changes).catch(async () => {
+      for (const { group, name, value } of entriesOf(changes)) {
+        await this.tune({ [group]: { [name]: value } }).catch(() => {});
+      }
+    });
+  }
+
+  /** Makes an opening that is under way give up. */
+  abandon(): void {
     this.#turn++;
+  }
+
+  dispose(): void {
+    this.abandon();
     this.simulation.free();
   }
 
@@ -139,6 +179,7 @@ export class Session {
 
   /** Loads into the present simulation, which keeps the meshes that it has built. */
   #reload(scene: Scene, keepCamera: boolean): void {
+    const { follow } = viewOf(this.simulation);
     try {
       swapMeshes(this.simulation, this.scene.meshes, scene.meshes);
       this.simulation.load(JSON.stringify(scene.scenario), keepCamera);
@@ -146,6 +187,7 @@ export class Session {
       swapMeshes(this.simulation, scene.meshes, this.scene.meshes);
       throw error;
     }
+    if (keepCamera) applyView(this.simulation, { follow });
   }
 
   async #moveToDynamics(): Promise<boolean> {
@@ -203,7 +245,7 @@ export class Session {
   }
 
   #copyCameraTo(simulation: Simulation): void {
-    const settings: Record<string, number> = JSON.parse(this.simulation.cameraSettings());
-    for (const [name, value] of Object.entries(settings)) simulation.setCameraSetting(name, value);
+    applyTuning(simulation, { camera: tuningOf(this.simulation).camera });
+    applyView(simulation, viewOf(this.simulation));
   }
 }

@@ -108,7 +108,7 @@ test("tags, the spawn and a gravity zone act on the character, and tuning outlas
   await playground.enter("Size y", 400);
   expect((await playground.step(90)).character.up).toEqual([0, 0, 1].map((value) => expect.closeTo(value, 1)));
   await playground.enter("Size x", -1);
-  await expect(panel).toContainText("fields[0].shape.zone.size[0]");
+  await expect(panel).toContainText(/Size x must be [^:]*\./);
   await expect(box("Size x")).toHaveValue("3");
 
   await press("Delete");

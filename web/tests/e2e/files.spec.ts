@@ -145,34 +145,11 @@ test("tuning and edits outlast a change of a level's scale and of its tags", asy
   expect(Math.hypot(...(await playground.hold(["KeyW"], 30)).character.velocity)).toBeCloseTo(2);
 });
 
-test("a dropped level survives a reload, with its tags and its controls", async ({ playground, page }) => {
-  await loadFiles(playground, { "yard.obj": yard() });
-  await expect(page).toHaveURL(/#share=/);
-  const untagged = page.url();
-  const panel = await playground.openPanel("Open");
-  await panel.getByRole("switch", { name: "<b>banks</b>" }).check();
-  await expect(page).not.toHaveURL(untagged);
-
-  await page.reload();
-  await playground.ready();
-  expect(await standingHeight(playground)).toBeCloseTo(3, 1);
-  await playground.openPanel("Open");
-  await expect(panel).toContainText("10 triangles, 32 × 32 m and 4 m tall");
-  await playground.enter("Scale", 2);
-  expect(await standingHeight(playground)).toBeCloseTo(6, 1);
-  await expect(panel.getByRole("switch", { name: "Aligning part" })).toBeChecked();
-});
-
 test("a level that was scaled, tagged, edited and tuned plays the same after a reload", async ({
   playground,
   page,
 }) => {
-  /** Makes a change, and waits until the address holds it. */
-  const kept = async (change) => {
-    const before = page.url();
-    await change();
-    await expect(page).not.toHaveURL(before);
-  };
+  const kept = (change) => change().then(() => settled(playground));
   await kept(() => loadFiles(playground, { "yard.obj": yard() }));
   const panel = await playground.openPanel("Open");
   await kept(() => playground.enter("Scale", 0.7));
@@ -199,7 +176,7 @@ test("a large level says that it is being built, also when the history leads to 
     mesh: file.mesh([...indices].flatMap((vertex) => [...positions.subarray(3 * vertex, 3 * vertex + 3)])),
   });
   await loadFiles(playground, { "moor.gltf": file.gltf("moor.bin"), "moor.bin": file.data });
-  await expect(page).toHaveURL(/#draft=/);
+  await expect(page).toHaveURL(/#project=/);
   await page.goBack();
   await expect.poll(async () => (await playground.state()).scenario).toBe("tilt-world");
 

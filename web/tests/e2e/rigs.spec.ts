@@ -46,18 +46,6 @@ async function pick({ page, element }, name) {
   return page.url();
 }
 
-/** The names of the scenes that the browser has stored, oldest first. */
-function draftNames(page) {
-  return page.evaluate(async () => {
-    const answer = (request) =>
-      new Promise((resolve) => request.addEventListener("success", () => resolve(request.result)));
-    const database = await answer(indexedDB.open("surefoot-drafts"));
-    const scenes = await answer(database.transaction("scenes").objectStore("scenes").getAll());
-    database.close();
-    return scenes.map(({ name }) => name);
-  });
-}
-
 test.use({ viewport: { width: 800, height: 480 } });
 
 test.beforeEach(async ({ playground }) => {
@@ -101,6 +89,11 @@ test("a dropped rig and its facing change the picture, and leave the run and the
   expect(await playground.state()).toMatchObject({ tick: 30, hash });
   expect((await playground.hold(["KeyW"], 30)).character.velocity[2]).toBeCloseTo(-7);
   expect(await greenPixels(playground)).toBeGreaterThan(300);
+
+  await playground.openPanel("Tune");
+  await playground.element.getByLabel("Mover").selectOption("rigid-body");
+  await expect(playground.element.getByRole("button", { name: "Undo", exact: true })).toHaveAttribute("title", /Mover/);
+  await expect.poll(() => greenPixels(playground)).toBeGreaterThan(300);
 });
 
 test("correcting a rig in a later scene leaves the scene that it was dropped on in the history", async ({
@@ -109,27 +102,26 @@ test("correcting a rig in a later scene leaves the scene that it was dropped on 
 }) => {
   const panel = await playground.openPanel("Open");
   await playground.dropFiles([ROBOT]);
-  await expect(page).toHaveURL(/#(share|draft)=/);
-  const picked = await pick(playground, "planets");
+  await expect(page).toHaveURL(/#project=/);
+  await pick(playground, "planets");
   await playground.element.getByRole("button", { name: "Pause" }).click();
   await panel.getByLabel("Facing").selectOption("+X");
-  await expect(page).not.toHaveURL(picked);
-  await page.goBack();
-  await expect(page).toHaveURL(picked);
+  await expect(panel.getByRole("button", { name: "Undo corrections" })).toBeEnabled();
   await page.goBack();
   await expect.poll(async () => (await playground.state()).scenario).toBe("custom");
+  await expect(selected(panel.getByLabel("Facing"))).toHaveText("As found");
 });
 
-test("a rig that is worn into built-in scenarios survives a reload, and those picked in a row share one draft", async ({
+test("a rig that is worn into built-in scenarios survives a reload, and those picked in a row share one project", async ({
   playground,
   page,
 }) => {
   const panel = await playground.openPanel("Open");
   await playground.dropFiles([ROBOT]);
-  await expect(page).toHaveURL(/#(share|draft)=/);
+  await expect(page).toHaveURL(/#project=/);
   await pick(playground, "planets");
   await playground.element.getByRole("combobox", { name: "Scenario" }).selectOption("half-pipe");
-  await expect.poll(() => draftNames(page)).toEqual(["custom", "half-pipe"]);
+  await expect(panel.getByRole("listitem")).toHaveText([/^Half-pipe/, /^Floor/]);
 
   await page.reload();
   await playground.ready();

@@ -110,13 +110,11 @@ test("a level too large for a link is offered as a file or cut down, and its edi
   );
 
   await playground.dropFiles([{ name: download.suggestedFilename(), bytes: readFileSync(await download.path()) }]);
-  await expect(page).toHaveURL(/#draft=/);
+  await expect.poll(async () => (await playground.state()).scenario).toBe("hills");
   expect(pathOf(await playground.step(120))).toEqual(played);
 
   await playground.openPanel("Edit");
-  const before = page.url();
   await playground.enter("Title", "My hills");
-  await expect(page).not.toHaveURL(before);
   await page.reload();
   await playground.ready();
   await expect(page).toHaveTitle(/My hills/);

@@ -33,7 +33,7 @@ test("scrubbing to any tick gives the hash that playing gave", async ({ playgrou
   }
 
   await scrubTo(playground, 100);
-  await expect(playground.element.getByRole("textbox", { name: "Speed", exact: true })).toHaveValue("4.5");
+  await expect(playground.element.getByRole("textbox", { name: "Speed", exact: true })).toHaveValue("7");
   await playground.element.getByRole("button", { name: "Step back" }).click();
   await expect.poll(async () => (await playground.state()).hash).toBe(played[99].hash);
   await page.keyboard.press("Period");

@@ -2,7 +2,8 @@
 
 import { expect, test } from "vitest";
 import { parseLevel } from "../../lib/import.ts";
-import { AS_READ, meshAlong } from "../../playground/files/level-meshes.ts";
+import { meshAlong } from "../../playground/files/mesh-along.ts";
+import { AS_READ } from "../../playground/project/level.ts";
 import { encode } from "./files/geometry.ts";
 
 const [WEST, EAST] = [0, 1];

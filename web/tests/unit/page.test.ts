@@ -45,10 +45,13 @@ describe("addresses", () => {
     expect(fragmentOf(address)).toBe("scenario=half-pipe&embed=1");
   });
 
-  test("a fragment with more than a name and a view is a link", () => {
+  test("a fragment names a scenario, a link or a project, and a tracker's words or an anchor are none of them", () => {
     expect(destinationOf("")).toEqual({ scenario: "gravity-flip" });
     expect(destinationOf("scenario=half-pipe%401&backend=webgl")).toEqual({ scenario: "half-pipe@1" });
-    expect(destinationOf("scenario=crowd&x=1")).toEqual({ link: "scenario=crowd&x=1" });
+    expect(destinationOf(fragmentOf("#scenario=planets?utm_source=x"))).toEqual({ scenario: "planets" });
+    expect(destinationOf("share=1/abc&x=1")).toEqual({ link: "share=1/abc&x=1" });
+    expect(destinationOf("project=abc&backend=webgl")).toEqual({ place: { kind: "project", id: "abc" } });
+    expect(["top", "utm_source=x"].map(destinationOf)).toEqual([{ anchor: "top" }, { anchor: "utm_source=x" }]);
   });
 
   test("a new scene keeps the view's parameters, and drops the old scene's", () => {

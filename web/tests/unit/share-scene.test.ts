@@ -1,11 +1,11 @@
 import { describe, expect, test } from "vitest";
+import { startOf, tuningOf } from "../../playground/project/tuning.ts";
 import { capture } from "../../playground/share/capture.ts";
 import { fileNameOf, readFile, writeFile } from "../../playground/share/file.ts";
 import { readFragment } from "../../playground/share/index.ts";
 import { writeLink } from "../../playground/share/link.ts";
 import { bytesOf } from "../../playground/share/pack.ts";
 import { trimmedLink } from "../../playground/share/trim.ts";
-import { changesFrom, initialTuning, retune, tuningOf } from "../../playground/share/tuning.ts";
 import { BUILT_IN } from "../../scenarios/index.ts";
 import { engine, open, play, stateOf } from "./share/fake-host.ts";
 import { roughGround } from "./share/scenes.ts";
@@ -27,7 +27,7 @@ function tune(host) {
 describe.each(scenes)("$name", (scene) => {
   test("tuned, is a link of under 300 characters that opens tuned", async ({ annotate }) => {
     const host = tune(open({ scene }));
-    const fragment = await writeLink(capture(host, false));
+    const fragment = await writeLink(capture(host, "scene"));
     await annotate(`${(SITE + fragment).length} characters`);
     expect((SITE + fragment).length).toBeLessThan(300);
     expect(tuningOf(open(await readFragment(fragment)).simulation)).toEqual(tuningOf(host.simulation));
@@ -36,7 +36,7 @@ describe.each(scenes)("$name", (scene) => {
   test("with 30 s of play, is a link of under 2,000 characters that opens on the same hash", async ({ annotate }) => {
     const host = tune(open({ scene }));
     play(host, 30);
-    const fragment = await writeLink(capture(host, true));
+    const fragment = await writeLink(capture(host, "moment"));
     await annotate(`${(SITE + fragment).length} characters`);
     expect((SITE + fragment).length).toBeLessThan(2000);
     expect(stateOf(open(await readFragment(fragment)))).toEqual(stateOf(host));
@@ -50,19 +50,9 @@ describe("tuning", () => {
   test("reaches a first character that has its own value, and can unset a setting", () => {
     const host = tune(open({ scene }));
     host.simulation.setSetting("braking", "null");
-    const { scenario } = capture(host, false).scene;
+    const { scenario } = capture(host, "scene").scene;
     expect(scenario.characters.map(({ settings }) => settings.speed)).toEqual([6.5, 2]);
-    expect(initialTuning(engine, scenario)).toEqual(tuningOf(host.simulation));
-  });
-
-  test("is made again after an edit, in an order that fits, unless the edit sets the same thing", () => {
-    const host = open({ scene });
-    const settings = { height: 4, crouchHeight: 3, radius: 1.4, jumpSpeed: 9 };
-    for (const [name, value] of Object.entries(settings)) host.simulation.setSetting(name, `${value}`);
-    const initial = initialTuning(engine, scene.scenario);
-    const edited = open({ scene: { scenario: { ...scene.scenario, settings: { jumpSpeed: 3 } } } });
-    retune(edited.simulation, changesFrom(initial, tuningOf(host.simulation)), initial);
-    expect(tuningOf(edited.simulation).settings).toMatchObject({ ...settings, jumpSpeed: 3 });
+    expect(startOf(engine, scenario).tuning).toEqual(tuningOf(host.simulation));
   });
 });
 
@@ -73,7 +63,7 @@ describe("a dropped level", () => {
   play(host, 8, { mouse: true });
 
   test("is saved to a file with its rig and run, and opens on the same hash", () => {
-    const shared = capture(host, true);
+    const shared = capture(host, "moment");
     const read = readFile(encode(writeFile(shared)), fileNameOf(shared.scene), engine);
     expect(read.scene).toMatchObject({ name: "Old-town-2", scenario });
     for (const array of ["positions", "indices"]) {
@@ -83,7 +73,7 @@ describe("a dropped level", () => {
   });
 
   test("cut down for a link, gives the same run", async () => {
-    const { fragment } = await trimmedLink(capture(host, true), host.simulation.path(0, 480, 1), 1.8);
+    const { fragment } = await trimmedLink(capture(host, "moment"), host.simulation.path(0, 480, 1), 1.8);
     const opened = open(await readFragment(fragment));
     expect(opened.scene.meshes.get("level").indices.length).toBeLessThan(meshes.get("level").indices.length / 5);
     expect(opened.simulation.partedAt).toBeUndefined();
@@ -107,7 +97,7 @@ describe("a scenario file", () => {
   test.each([
     [text.replace("radius", "raduis"), /pieces\[0\]\.shape\.sphere.*unknown field `raduis`/],
     [text.replace('"radius": 1', '"radius": "1"'), /pieces\[0\]\.shape\.sphere\.radius: /],
-    [text.replace('"version": 1', '"version": 2, "wind": 3'), /newer version/],
+    [text.replace('"version": 1', '"version": 99, "wind": 3'), /newer version/],
     [text.slice(0, -20), /line \d+/],
     [" \n", /empty/],
     [`{"version":1,"$schema":${"[".repeat(1e5)}${"]".repeat(1e5)}}`, /limit/],
