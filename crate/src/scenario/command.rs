@@ -15,6 +15,8 @@ use crate::{Gravity, Settings, footing::Stages};
 pub(crate) enum Command {
     /// An index into the scenario's actions.
     Act(usize),
+    /// Flips gravity about the view. An `Act` of that effect flips about an axis, and older recordings rely on it.
+    Flip,
     Tune(Tuning),
     /// The strength of the world's gravity.
     Gravity(f32),
@@ -86,6 +88,7 @@ impl Knobs {
                 Some(_) => {}
                 None => return refuse("actions", format!("has no item {index}")),
             },
+            Command::Flip => {}
             Command::Tune(ref tuning) => knobs.tune(tuning, scenario)?,
             Command::Gravity(strength @ 0.0..=limits::STRENGTH) => knobs.gravity_strength = strength,
             Command::Gravity(_) => {

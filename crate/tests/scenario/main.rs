@@ -2,6 +2,7 @@
 #![cfg(feature = "scenario")]
 
 mod built_in;
+mod flips;
 mod format;
 mod frozen;
 mod fuzz;

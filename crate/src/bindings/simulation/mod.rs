@@ -130,7 +130,7 @@ impl Simulation {
             jump_held: buttons & Record::JUMP_HELD != 0,
             run: buttons & Record::RUN != 0,
             crouch: buttons & Record::CROUCH != 0,
-            tilt: [tilt_right, tilt_ahead],
+            tilt: self.viewpoint.tilt_in_level(self.session.run(), [tilt_right, tilt_ahead]),
         })
     }
 

@@ -23,6 +23,7 @@ impl Run {
         self.progress.knobs = knobs;
         match *command {
             Command::Act(index) => self.act(&Arc::clone(&self.scenario).actions[index].effect, record),
+            Command::Flip => self.flip_gravity(record),
             Command::Tune(_) => self.apply_settings(),
             Command::Gravity(strength) => {
                 Ok(self.world.set_gravity(Gravity::new(self.world.gravity().rotation, strength))?)

@@ -12,7 +12,7 @@ use super::{
     command::{Command, Knobs},
     controls::{Controls, PITCH_INTERVAL, Record},
     error::{Result, ScenarioError},
-    format::{Scenario, from_json},
+    format::{Effect, Scenario, from_json},
     limits,
     piece_shapes::Meshes,
     recording::{CHECKPOINT_INTERVAL, Checkpoint, Recording},
@@ -118,7 +118,8 @@ impl Session {
 
     /// Does the scenario's action of this index, as its key does.
     pub fn act(&mut self, action: usize) -> Result<()> {
-        self.command(Command::Act(action))
+        let effect = self.run.scenario().actions.get(action).map(|action| &action.effect);
+        self.command(if matches!(effect, Some(Effect::FlipGravity)) { Command::Flip } else { Command::Act(action) })
     }
 
     /// Changes the settings that a JSON object names, such as `{"stepHeight": 0.4}`. Before the end of the recording,
