@@ -166,6 +166,8 @@ test("a level that was scaled, tagged, edited and tuned plays the same after a r
 
   await page.reload();
   await playground.ready();
+  await expect.poll(async () => (await playground.state()).hash).toBe(before.at(-1).hash);
+  await page.keyboard.press("KeyR");
   expect((await walk()).map(({ hash }) => hash)).toEqual(before.map(({ hash }) => hash));
 });
 

@@ -58,7 +58,8 @@ test("a key takes over from the past, and a setting replays the same input", asy
 
   await scrubTo(playground, 30);
   await timeline.blur();
-  expect((await playground.hold(["KeyD"], 30)).character.velocity[0]).toBeCloseTo(4, 1);
+  // At the latest speed, though that was set later in the run.
+  expect((await playground.hold(["KeyD"], 30)).character.velocity[0]).toBeCloseTo(2, 1);
   await expect(timeline).toHaveAttribute("max", "60");
 });
 
