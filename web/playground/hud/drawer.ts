@@ -3,6 +3,7 @@
 import { download } from "../app/features.ts";
 import type { Game } from "../app/game.ts";
 import type { Panel, PanelName } from "../app/host.ts";
+import { undoButtons } from "../project/undo-buttons.ts";
 import { iconButton } from "../ui/button.ts";
 import { fill, h, setText } from "../ui/dom.ts";
 import type { IconName } from "../ui/icons.ts";
@@ -49,7 +50,7 @@ export class Drawer {
     this.#game = game;
     this.#frame = frame;
     const close = iconButton("close", "Close panel", () => this.close());
-    const titlebar = h("div", { class: "titlebar" }, this.#title, close);
+    const titlebar = h("div", { class: "titlebar" }, this.#title, ...undoButtons(game), close);
     this.element = h("section", { class: "card drawer", hidden: true, tabindex: -1 }, titlebar, this.#body);
     this.element.addEventListener("keydown", (event) => {
       if (event.key === "Escape" && !event.defaultPrevented) this.close();

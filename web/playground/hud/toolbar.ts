@@ -22,9 +22,7 @@ export function toolbar(game: Game, drawer: Drawer, frame: HTMLElement): HTMLEle
     drawer.register(name, button);
     return button;
   });
-  const share = tool("share", "Share", "share", () =>
-    game.attempt(async () => (await game.feature("share")).showDialog()),
-  );
+  const share = tool("share", "Share", "share", () => game.share());
   const fullscreen = iconButton("expand", "Full screen", () =>
     game.attempt(() => (game.root.fullscreenElement ? document.exitFullscreen() : frame.requestFullscreen())),
   );
