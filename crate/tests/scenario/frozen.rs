@@ -43,3 +43,12 @@ fn a_file_of_version_2_carries_its_character_to_its_goal() {
     assert!(session.character().position().distance([6.0, 0.0, 0.0].into()) < 0.05);
     assert_eq!(session.goals(), [true, true]);
 }
+
+#[test]
+fn a_flip_that_was_recorded_about_an_axis_replays_about_that_axis() {
+    let mut session = Session::new(include_str!("fixtures/flip-aside-v1.json")).unwrap();
+    session.seek(180).unwrap();
+    // The roll about z mirrors the view: 4 m at 40° to the right of -z, on the ceiling.
+    assert!(session.character().position().distance([2.571, 4.0, -3.064].into()) < 0.03);
+    assert_eq!(session.parted_at(), None);
+}

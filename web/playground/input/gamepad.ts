@@ -97,14 +97,3 @@ export function readGamepads(controls: Controls, elapsed: number, scenario: Scen
   const moved = [right, back, x, y].some((axis) => axis !== 0);
   return moved || pads.some((pad) => pad.buttons.some((button) => button.pressed));
 }
-
-export function spareKey(codes: readonly string[]): string | undefined {
-  return codes.find((code) => !(code in FIXED || code in D_PAD));
-}
-
-export function pollGamepads(controls: Controls, elapsed: number, spare?: string): boolean {
-  return readGamepads(controls, elapsed, {
-    version: 1,
-    actions: spare ? [{ key: spare, label: "", effect: "respawn" }] : [],
-  });
-}
