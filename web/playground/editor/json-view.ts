@@ -61,6 +61,9 @@ export class JsonView {
     this.#text.addEventListener("keydown", (event) => {
       if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) this.#applyText();
     });
+    const askFirst = (event: Event): unknown => this.#text.value !== this.#written && event.preventDefault();
+    // Text that has not been applied is no part of the project, and would go with the page.
+    if (host.project.saves) window.addEventListener("beforeunload", askFirst, { signal: host.signal });
     host.signal.addEventListener("abort", () => clearTimeout(this.#timer));
   }
 

@@ -47,9 +47,9 @@ class Files implements FilesFeature {
       { class: "files" },
       h("p", { class: "note" }, INTRODUCTION),
       h("div", { class: "row" }, choose),
+      this.#projects.element,
       this.#source,
       this.#rigSync.element,
-      h("div", { class: "part" }, this.#projects.element),
     );
     this.panel = { element, show: () => this.#setShown(true), hide: () => this.#setShown(false) };
     host.signal.addEventListener("abort", () => this.#reading.abort());
@@ -122,6 +122,8 @@ class Files implements FilesFeature {
     if (shown) {
       this.#projects.show();
       this.#followProject();
+      // The controls of a level or a rig come after the list, which may be long.
+      this.#projects.element.open = !this.#level && !this.#host.scene.scenario.rig;
     } else {
       this.#projects.hide();
       this.#level?.panel.disarm();
@@ -162,7 +164,7 @@ class Files implements FilesFeature {
       "rig" in outcome && h("div", { class: "row" }, asLevel),
     );
     this.#sourceOf = this.#host.project.id;
-    this.#source.hidden = false;
+    this.#source.hidden = this.#projects.element.open = false;
   }
 }
 

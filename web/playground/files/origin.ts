@@ -12,12 +12,13 @@ const NEAR = 10_000;
 /** A level that is this many times its own size from the origin was not built round it. */
 const FAR_FOR_ITS_SIZE = 4;
 
-/** The middle of a level that is far off, in whole units. */
+/** The middle of a level that is far off, in whole units, along the axes on which it is off at all. */
 function offsetOf({ positions }: Level): number[] | undefined {
   const { min, max } = boundingBox(positions);
   const middle = max.map((high, axis) => Math.round((high + min[axis]) / 2));
   const size = Math.max(...max.map((high, axis) => high - min[axis]));
-  return middle.some((part) => Math.abs(part) > Math.max(NEAR, FAR_FOR_ITS_SIZE * size)) ? middle : undefined;
+  if (middle.every((part) => Math.abs(part) <= Math.max(NEAR, FAR_FOR_ITS_SIZE * size))) return undefined;
+  return middle.map((part) => (Math.abs(part) > size ? part : 0));
 }
 
 /** An OBJ file with its vertices moved. At 4,500,000 a 32-bit number goes by halves, so that must be done in the text. */
@@ -47,6 +48,7 @@ export async function parseLevelNearOrigin(bytes: Uint8Array, options: FileOptio
   if (identify(bytes, options.name) === "obj")
     level = await parseLevel(await movedObj(bytes, offset).arrayBuffer(), options);
   else level.positions = level.positions.map((value, at) => value - offset[at % 3]);
-  const moved = `The level lay at (${offset.map(spell).join("; ")}), and has been brought to the origin.`;
+  const place = offset.flatMap((part, axis) => (part === 0 ? [] : `${"xyz"[axis]} = ${spell(part)}`)).join(" and ");
+  const moved = `The level lay at ${place}, and has been brought to the origin.`;
   return { ...level, warnings: [moved, ...level.warnings] };
 }

@@ -3,24 +3,26 @@
 import { counted } from "../../lib/import/limits.ts";
 import type { Host } from "../app/host.ts";
 import { button, iconButton } from "../ui/button.ts";
-import { adopt, fill, h } from "../ui/dom.ts";
+import { adopt, fill, h, setText } from "../ui/dom.ts";
 import { section } from "../ui/fields.ts";
 import type { Listing } from "./library.ts";
 import css from "./list.css?inline";
 import { entriesOf } from "./tuning.ts";
 import { titleOf } from "./work.ts";
 
+const TIME = { dateStyle: "short", timeStyle: "short" } as const;
+const TITLE = "Your projects";
 const EMPTY = "None yet. Whatever you tune, edit or drop is saved here as you go.";
 
 function factsOf({ kind, scene, tuning, savedAt }: Listing): string {
   const tuned = entriesOf({ ...tuning, camera: {} }).length;
-  const time = savedAt && new Date(savedAt).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+  const time = savedAt && new Date(savedAt).toLocaleString(undefined, TIME);
   const facts = [time || "Not saved", kind === "draft" && "draft", tuned > 0 && `${counted(tuned, "value")} tuned`];
   return [...facts, scene.scenario.rig?.name].filter(Boolean).join(" · ");
 }
 
 export class ProjectList {
-  readonly element: HTMLElement;
+  readonly element: HTMLDetailsElement;
 
   #host: Host;
   #rows = h("ul", { class: "projects", "aria-label": "Projects" });
@@ -32,7 +34,7 @@ export class ProjectList {
   constructor(host: Host) {
     this.#host = host;
     adopt(host.root, css);
-    this.element = section("Your projects", this.#empty, this.#rows);
+    this.element = section(TITLE, this.#empty, this.#rows);
     this.element.hidden = !host.project.saves;
     host.on("project", () => this.#refresh());
   }
@@ -58,6 +60,7 @@ export class ProjectList {
     if (listed === this.#listed) return;
     this.#listed = listed;
     const focused = this.#rows.querySelector("li:focus-within")?.getAttribute("data-id");
+    setText(this.element.children[0], listings.length > 0 ? `${TITLE} (${listings.length})` : TITLE);
     this.#empty.hidden = listings.length > 0;
     fill(this.#rows, ...listings.map((listing) => this.#row(listing)));
     if (focused) this.element.querySelector<HTMLElement>(`[data-id="${focused}"] button`)?.focus();
@@ -71,7 +74,7 @@ export class ProjectList {
     const open = h("button", { type: "button", class: "project", "aria-current": current }, h("b", {}, title), facts);
     open.addEventListener("click", () => host.openProject(listing));
     const remove = iconButton("trash", `Delete ${title}`, () => {
-      fill(row, h("span", {}, `Delete ${title} for good?`), confirm, keep);
+      fill(row, h("span", {}, `Delete “${title}” for good?`), confirm, keep);
       keep.focus();
     });
     const confirm = button("Delete", () => host.deleteProject(listing));

@@ -20,6 +20,7 @@ export function undoButtons(game: Game): HTMLElement[] {
   return (["undo", "redo"] as const).map((direction) => {
     const element = iconButton(direction, LABELS[direction], () => travel(game, direction));
     element.disabled = true;
+    if (direction === "undo") element.style.marginLeft = "auto";
     game.on("project", () => {
       const label = game.project.next(direction);
       element.disabled = !label;

@@ -41,7 +41,9 @@ export async function reload(playground) {
 }
 
 export async function projectRows(playground) {
-  return (await panelOf(playground, "Open")).getByRole("list", { name: "Projects" }).getByRole("listitem");
+  const panel = await panelOf(playground, "Open");
+  await panel.locator("details:has(.projects)").evaluate((section) => (section.open = true));
+  return panel.getByRole("list", { name: "Projects" }).getByRole("listitem");
 }
 
 /** The open scene as tuned, read from a link to it. It must not be an edit of a built-in scenario. */

@@ -43,13 +43,25 @@ test("a far level opens at the origin, and keeps its start, its one piece and it
   await expectScene(playground, { tags: ["east", "west"], pieces: [lowered, lowered] });
 });
 
-test("what is built while the JSON has a typo stays, and a refusal goes with its cause", async ({ playground }) => {
+test("what is built while the JSON has a typo stays, and a refusal goes with its cause", async ({
+  playground,
+  page,
+}) => {
   await openFloor(playground);
   await tune(playground, "Max slope", 200);
   await expect(playground.alert).toHaveText(/^Max slope must be [^:]*\.$/);
   await tune(playground, "Jump speed", 7);
   await expect(playground.alert).toBeEmpty();
   await tune(playground, "Speed", 6);
+  // One drag of a slider is one step to undo.
+  const slider = await playground.element.getByRole("slider", { name: "Speed", exact: true }).boundingBox();
+  await page.mouse.move(slider.x + 0.6 * slider.width, slider.y + slider.height / 2);
+  await page.mouse.down();
+  await page.mouse.move(slider.x + slider.width, slider.y + slider.height / 2, { steps: 3 });
+  await page.mouse.up();
+  await expect(box(playground, "Speed")).toHaveValue("15");
+  await page.keyboard.press("Control+z");
+  await expect(box(playground, "Speed")).toHaveValue("6");
 
   const panel = await panelOf(playground, "Edit");
   await press(panel, "JSON");

@@ -3,6 +3,7 @@ import { fileURLToPath } from "node:url";
 import { NodeIO } from "@gltf-transform/core";
 import { listSamples } from "../unit/files/samples.ts";
 import { expect, FLOOR, test } from "./harness.ts";
+import { projectRows } from "./project-helpers.ts";
 
 const ROBOT = fileURLToPath(new URL("../../examples/three/robot.glb", import.meta.url));
 
@@ -121,7 +122,7 @@ test("a rig that is worn into built-in scenarios survives a reload, and those pi
   await expect(page).toHaveURL(/#project=/);
   await pick(playground, "planets");
   await playground.element.getByRole("combobox", { name: "Scenario" }).selectOption("half-pipe");
-  await expect(panel.getByRole("listitem")).toHaveText([/^Half-pipe/, /^Floor/]);
+  await expect(await projectRows(playground)).toHaveText([/^Half-pipe/, /^Floor/]);
 
   await page.reload();
   await playground.ready();
