@@ -119,7 +119,7 @@ describe("typed JSON and changes made meanwhile", () => {
 test.each([
   [{ settings: { maxSlopeDegrees: 200 } }, /^Max slope must be [^:]*\.$/],
   [{ settings: { airJumps: 1.5 } }, /^Air jumps must be /],
-  [{ settings: { crouchHeight: 0.1 } }, /^Crouch height must be /],
+  [{ settings: { height: 0.1 } }, /^Height must be /],
   [{ gravity: { strength: -1 } }, /^Strength must be a number from 0 to 1000\.$/],
 ])("the refusal of %j is in the panel's words", (changes, sentence) => {
   const refusal = () => {
