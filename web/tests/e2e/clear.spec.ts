@@ -17,6 +17,8 @@ const SIZES = [
   { viewport: { width: 1280, height: 720 } },
 ];
 const [HEIGHT, RADIUS] = [1.8, 0.3];
+/** Pixels by which a thing may reach into the box, whose corners are empty. */
+const GRAZE = 3;
 
 /** The box on screen around the character's capsule. */
 function boxOf({ camera, character }, degrees, view) {
@@ -31,21 +33,24 @@ function boxOf({ camera, character }, degrees, view) {
   return { left: head.x - head.radius, right: head.x + head.radius, top: head.y, bottom: feet.y };
 }
 
-/** The class of each thing that lies over the character. */
+/** The class or text of each thing that lies over the character. */
 async function covering(playground, scenario) {
   const { state, view, things } = await playground.element.evaluate((element) => {
-    const all = [...element.shadowRoot.querySelectorAll(".card, .hint, .stick, .pad")];
+    const all = [...element.shadowRoot.querySelectorAll(".card, .hint, .stick, .pad, .labels > *")];
     return {
       state: element.state,
       view: element.shadowRoot.querySelector(".stage").getBoundingClientRect().toJSON(),
-      things: all.map((each) => ({ name: each.className, ...each.getBoundingClientRect().toJSON() })),
+      things: all.map((each) => ({
+        name: each.className || each.textContent,
+        ...each.getBoundingClientRect().toJSON(),
+      })),
     };
   });
   const box = boxOf(state, scenario.camera?.fieldOfViewDegrees ?? 55, view);
   expect(box.bottom - box.top, "the character is in the picture").toBeGreaterThan(20);
   return things
-    .filter(({ left, right }) => left < box.right && right > box.left)
-    .filter(({ top, bottom }) => top < box.bottom && bottom > box.top)
+    .filter(({ left, right }) => left < box.right - GRAZE && right > box.left + GRAZE)
+    .filter(({ top, bottom }) => top < box.bottom - GRAZE && bottom > box.top + GRAZE)
     .map(({ name }) => name);
 }
 
@@ -55,8 +60,7 @@ for (const size of SIZES) {
 
     test(`nothing covers the character at ${size.viewport.width} × ${size.viewport.height}`, async ({ playground }) => {
       await playground.open("scenario=tilt-world&backend=webgl");
-      const check = async (name, what) =>
-        expect.soft(await covering(playground, SCENARIOS.get(name)), what).toEqual([]);
+      const check = (name, what) => expect.poll(() => covering(playground, SCENARIOS.get(name)), what).toEqual([]);
       for (const [name, { show = [], crowd }] of SCENARIOS) {
         await playground.load(name);
         await playground.step(10);
