@@ -139,6 +139,15 @@ impl<T: Codec> Codec for Option<T> {
     }
 }
 
+impl<T: Codec> Codec for [T; 2] {
+    fn write(&self, writer: &mut Writer) {
+        self.iter().for_each(|value| writer.put(value));
+    }
+    fn read(reader: &mut Reader) -> Result<Self> {
+        Ok([reader.get()?, reader.get()?])
+    }
+}
+
 impl<T: Codec> Codec for Vec<T> {
     fn write(&self, writer: &mut Writer) {
         writer.put(&(self.len() as u32));

@@ -1,5 +1,8 @@
 //! Storage whose indices stay put and are refilled, under ids that are never reused.
 
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
 use crate::codec::{Codec, DAMAGED, Reader, Writer, fields};
 use crate::error::{Error, Result};
 
@@ -77,6 +80,7 @@ id!(
 
 fields!(ColliderId { 0 });
 fields!(CharacterId { 0 });
+fields!(FieldId { 0 });
 
 impl CharacterId {
     /// The character's place in bulk arrays. Indices count from 0 and stay put; freed ones are refilled.
@@ -89,19 +93,23 @@ impl CharacterId {
 pub(crate) struct Slots<T> {
     entries: Vec<Option<(Key, T)>>,
     /// The lowest is refilled first, so the next index follows from what is stored and not from history.
-    free: Vec<usize>,
+    /// It may also hold indices that have been filled or cut off since, which are skipped.
+    free: BinaryHeap<Reverse<usize>>,
     serial: u64,
 }
 
 impl<T> Default for Slots<T> {
     fn default() -> Self {
-        Self { entries: Vec::new(), free: Vec::new(), serial: 0 }
+        Self { entries: Vec::new(), free: BinaryHeap::new(), serial: 0 }
     }
 }
 
 impl<T> Slots<T> {
     pub fn insert(&mut self, make: impl FnOnce(Key) -> T) -> Result<Key> {
-        let index = self.free.last().copied().unwrap_or(self.entries.len());
+        while self.free.peek().is_some_and(|free| !matches!(self.entries.get(free.0), Some(None))) {
+            self.free.pop();
+        }
+        let index = self.free.peek().map_or(self.entries.len(), |free| free.0);
         // The top bit is left for telling two stores' indices apart.
         if index >> (INDEX_BITS - 1) != 0 {
             return Err(Error::Unsupported("a world holds at most 2,097,152 things of one kind"));
@@ -115,10 +123,8 @@ impl<T> Slots<T> {
     pub fn place(&mut self, key: Key, value: T) {
         let (index, len) = (key.index(), self.entries.len());
         if index >= len {
-            self.free.splice(0..0, (len..index).rev());
+            (len..index).for_each(|free| self.free.push(Reverse(free)));
             self.entries.resize_with(index + 1, || None);
-        } else if let Ok(at) = self.free.binary_search_by(|free| index.cmp(free)) {
-            self.free.remove(at);
         }
         self.entries[index] = Some((key, value));
         self.serial = self.serial.max(key.serial());
@@ -127,16 +133,15 @@ impl<T> Slots<T> {
     pub fn remove(&mut self, key: impl Into<Key>) -> Option<T> {
         let key = key.into();
         let (_, value) = self.entries.get_mut(key.index())?.take_if(|entry| entry.0 == key)?;
-        self.free.insert(self.free.partition_point(|&free| free > key.index()), key.index());
+        self.free.push(Reverse(key.index()));
         let len = self.entries.iter().rposition(Option::is_some).map_or(0, |last| last + 1);
-        self.free.drain(..self.entries.len() - len);
         self.entries.truncate(len);
         Some(value)
     }
 
     /// No entries, and no memory of them but that their ids are spent.
     pub fn emptied(&self) -> Self {
-        Self { entries: Vec::with_capacity(self.entries.len()), free: Vec::new(), serial: self.serial }
+        Self { entries: Vec::with_capacity(self.entries.len()), free: BinaryHeap::new(), serial: self.serial }
     }
 
     pub fn get(&self, key: impl Into<Key>) -> Option<&T> {
@@ -152,6 +157,19 @@ impl<T> Slots<T> {
     #[inline]
     pub fn at(&self, index: usize) -> Option<&T> {
         self.entries.get(index)?.as_ref().map(|entry| &entry.1)
+    }
+
+    pub fn at_mut(&mut self, index: usize) -> Option<&mut T> {
+        self.entries.get_mut(index)?.as_mut().map(|entry| &mut entry.1)
+    }
+
+    pub fn pair_mut(&mut self, a: usize, b: usize) -> Option<[&mut T; 2]> {
+        let [a, b] = self.entries.get_disjoint_mut([a, b]).ok()?;
+        Some([&mut a.as_mut()?.1, &mut b.as_mut()?.1])
+    }
+
+    pub fn entry(&self, index: usize) -> Option<(Key, &T)> {
+        self.entries.get(index)?.as_ref().map(|(key, value)| (*key, value))
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (Key, &T)> {
@@ -186,7 +204,7 @@ impl<T> Slots<T> {
     }
 
     pub fn vacancies(&self) -> usize {
-        self.free.len()
+        self.span() - self.values().count()
     }
 
     /// What `write` wrote, as a successor to `self`.

@@ -184,7 +184,7 @@ export class Character {
     engine.check(raw.rotateCharacterGravity(this.id));
   }
 
-  /** Without a position it stays where it is, and without a velocity it stops. */
+  /** Without a position it stays where it is, and without a velocity it stops. Its own position and velocity change nothing. */
   teleport(to: { position?: Vec3Like; velocity?: Vec3Like }): void {
     const { engine, raw } = this.#world;
     checkOptions(to, TELEPORT, "teleport");

@@ -110,7 +110,10 @@ export abstract class BaseWorld {
     });
   }
 
-  /** A kinematic collider reaches the pose by the end of the next `step` or `advance`, and carries its riders. */
+  /**
+   * A kinematic collider goes to the pose, and carries its riders. It is there at the end of the next `step`, or at the
+   * end of the time that the next `advance` is given.
+   */
   moveCollider(id: number, pose: PoseOptions): void {
     const { engine, raw } = this.#world;
     writePose(engine, pose);
@@ -222,7 +225,7 @@ export abstract class BaseWorld {
     return readEvents(this.#world.raw.drainEvents(), this.#registry.handle);
   }
 
-  /** The first solid collider along a ray. A hit is written into `out`, if there is one. */
+  /** The first solid collider along a ray, at distance 0 if it starts inside one. A hit is written into any `out`. */
   castRay(ray: RayOptions, out?: Partial<Hit>): Hit | null {
     const { engine, raw } = this.#world;
     checkOptions(ray, RAY, "a ray");
@@ -231,7 +234,7 @@ export abstract class BaseWorld {
     return readHit(engine, out);
   }
 
-  /** The first solid collider that a moving shape touches. */
+  /** The first solid collider that a moving shape touches, at distance 0 if it starts inside one. */
   castShape(cast: ShapeCastOptions, out?: Partial<Hit>): Hit | null {
     const { engine, raw } = this.#world;
     checkOptions(cast, SHAPE_CAST, "a shape cast");
@@ -242,9 +245,15 @@ export abstract class BaseWorld {
     return readHit(engine, out);
   }
 
-  /** All state but the static geometry, for `restore`. It is for rollback, not for saved games. */
-  snapshot(): Uint8Array {
-    return this.#world.raw.snapshot();
+  /**
+   * All state but the static geometry, for `restore`. It is for rollback, not for saved games.
+   * A kinematic mesh of over 256 triangles is only named. `meshes` copies it too, for another program that lacks it.
+   */
+  snapshot(options: { meshes?: boolean } = {}): Uint8Array {
+    checkOptions(options, ["meshes"], "a snapshot");
+    const { meshes = false } = options;
+    if (typeof meshes !== "boolean") throw invalid("meshes", "true or false");
+    return this.#world.raw.snapshot(meshes);
   }
 
   /** Takes a snapshot from any world of this release with the same static geometry. Handles stay valid. */

@@ -5,10 +5,12 @@ use glam::{DVec3, Quat, Vec3};
 use super::ledges::StepOff;
 use super::local_gravity::LocalGravity;
 use crate::codec::fields;
-use crate::math::{Measure, Pose, arc, flatten};
+use crate::math::{Measure, Pose, arc, flatten, min};
 use crate::mover::capsule::Capsule;
 use crate::mover::free_space::FreeSpace;
-use crate::mover::tolerances::SKIN;
+use crate::mover::horizontal::Walls;
+use crate::mover::tolerances::skin;
+use crate::slots::ColliderId;
 
 /// What it takes to draw a character.
 #[derive(Clone, Copy, Debug)]
@@ -41,24 +43,35 @@ impl Placement {
     }
 }
 
-/// A velocity in three parts, kept apart so that steering cannot erase a launch.
+/// A velocity in parts, kept apart so that steering cannot erase a launch.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Velocity {
     /// The horizontal velocity that input controls. On the ground its length is the speed along the surface.
     pub steered: Vec3,
-    /// What input does not control: falling, impulses, what a platform gave on leaving it, a skater's momentum.
+    /// What input does not control: falling, impulses, what a conveyor gave on leaving it, a skater's momentum.
     pub carried: Vec3,
-    /// The velocity of the ground underfoot.
+    /// The velocity of the frame that the others are measured in: see `platforms.rs`.
     pub platform: Vec3,
+    /// The velocity of the conveyor underfoot.
+    pub belt: Vec3,
 }
 
-fields!(Velocity { steered, carried, platform });
+fields!(Velocity { steered, carried, platform, belt });
 
 impl Velocity {
     /// Its own velocity, apart from the ground's.
     #[inline]
     pub fn own(&self) -> Vec3 {
         self.steered + self.carried
+    }
+
+    /// Takes away what points into walls, each of which draws back at a speed at which it may be followed.
+    pub fn clip(&mut self, walls: &Walls, retreats: [f32; 2]) {
+        let over_belt = walls.retreats_from(retreats, self.belt);
+        self.carried = walls.clip_following(self.carried, over_belt);
+        let left = walls.retreats_from(over_belt, self.carried);
+        self.steered = walls.clip_following(self.steered, [0, 1].map(|wall| min(left[wall], over_belt[wall])));
+        self.belt = walls.clip_following(self.belt, walls.retreats_from(retreats, self.own()));
     }
 }
 
@@ -73,6 +86,8 @@ pub(crate) struct Body {
     pub squeeze: f32,
     pub crushed: bool,
     pub velocity: Velocity,
+    /// The prop whose mass it was part of in the last step.
+    pub prop: Option<ColliderId>,
 
     pub gravity: LocalGravity,
     /// The part of gravity's turns that the body has yet to make.
@@ -90,6 +105,8 @@ pub(crate) struct Body {
     pub needs_upright: bool,
     /// Something changed near it, so it must check its room and its ground even if it is idle.
     pub needs_ground_check: bool,
+    /// It was given its velocity whole, and has yet to take as steered the part that its input asks for.
+    pub needs_steering: bool,
     pub free_space: FreeSpace,
 }
 
@@ -101,6 +118,7 @@ fields!(Body {
     squeeze,
     crushed,
     velocity,
+    prop,
     gravity,
     pending_turn,
     leaning,
@@ -109,6 +127,7 @@ fields!(Body {
     needs_depenetration,
     needs_upright,
     needs_ground_check,
+    needs_steering,
     free_space
 });
 
@@ -123,6 +142,7 @@ impl Body {
             squeeze: 0.0,
             crushed: false,
             velocity: Velocity::default(),
+            prop: None,
             gravity,
             pending_turn: Quat::IDENTITY,
             leaning: false,
@@ -131,6 +151,7 @@ impl Body {
             needs_depenetration: true,
             needs_upright: true,
             needs_ground_check: true,
+            needs_steering: false,
             free_space: FreeSpace::default(),
         }
     }
@@ -141,7 +162,7 @@ impl Body {
         Capsule {
             origin: self.placement.position + (self.axis * radius).as_dvec3(),
             axis: self.axis * (self.height - 2.0 * radius),
-            radius: radius + SKIN - self.squeeze,
+            radius: radius + skin(radius) - self.squeeze,
         }
     }
 

@@ -5,7 +5,6 @@ use glam::Vec3;
 use super::events::Contact;
 use super::step::{Context, Motion};
 use super::support::Support;
-use crate::collision::contacts::CHARACTER;
 use crate::math::flatten;
 use crate::mover::tolerances::SAME_NORMAL;
 
@@ -35,7 +34,7 @@ pub(super) fn report_planes_at_hand(Motion { mover, position }: &mut Motion, cx:
             point: mover.to_world(plane.point + slid),
             normal: plane.normal,
             collider: mover.collider(plane).map(|placed| placed.id),
-            character: (plane.owner & CHARACTER != 0).then(|| cx.world.crowd.id(plane.owner & !CHARACTER)),
+            character: cx.world.crowd.owner(plane.owner).map(|member| member.id),
         });
     }
     if mover.trace.on {

@@ -9,18 +9,20 @@ use super::input::{Input, Movement};
 use super::local_gravity::LocalGravity;
 use super::modes::{Air, Mode, gait};
 use super::orientation;
+use super::platforms::Ride;
 use super::settings::Settings;
 use super::state::{Derived, State};
 use super::step::Environment;
-use crate::codec::{DAMAGED, Reader, Writer};
-use crate::collision::CollisionWorld;
 use crate::collision::candidates::CandidateCache;
 use crate::error::{self, MAX_SPEED, Result, require};
 use crate::gravity::frame::Gravity;
-use crate::math::{Pose, slerp};
-use crate::mover::tolerances::SKIN;
+use crate::math::{Measure, Pose, flatten, slerp};
+use crate::mover::tolerances::skin;
 use crate::mover::trace::Trace;
 use crate::slots::{CharacterId, ColliderId};
+
+/// A velocity within this of a character's own, in m/s, is its own but for rounding.
+const SAME_VELOCITY: f32 = 1e-4;
 
 /// A capsule that walks. Its world makes it, steps it and lends it out.
 #[derive(Clone, Debug)]
@@ -37,6 +39,7 @@ pub struct Character {
     pub(crate) derived: Derived,
     pub(crate) candidates: CandidateCache,
     pub(crate) trace: Trace,
+    pub(super) ride: Ride,
 }
 
 impl Character {
@@ -52,10 +55,11 @@ impl Character {
             state,
             before: state.body.placement,
             contacts: Vec::with_capacity(MAX_CONTACTS),
-            sensors: Vec::with_capacity(4),
+            sensors: Vec::with_capacity(8),
             derived: Derived::default(),
             candidates: CandidateCache::default(),
             trace: Trace::default(),
+            ride: Ride::default(),
         }
     }
 
@@ -126,13 +130,20 @@ impl Character {
     }
 
     /// Puts its feet somewhere, with a velocity. If that is inside something, the next step finds the way out.
+    /// Its own position and velocity change nothing.
     pub fn teleport(&mut self, position: impl Into<DVec3>, velocity: impl Into<Vec3>) -> Result<()> {
         let (position, velocity) =
             (error::position("position", position.into())?, error::velocity("velocity", velocity.into())?);
-        let old = self.state.body;
+        let (old, unchanged) = (self.state.body, velocity.apart(self.velocity()) <= SAME_VELOCITY);
+        if unchanged && position == self.position() {
+            return Ok(());
+        }
+        let kept = if unchanged { old.velocity } else { Velocity::default() };
+        let steered = flatten(kept.steered, old.gravity.up);
         let body = Body {
             placement: Placement { position, lag: Quat::IDENTITY, rise: 0.0, ..old.placement },
-            velocity: Velocity { carried: velocity, ..Velocity::default() },
+            velocity: Velocity { steered, carried: velocity - steered - kept.platform, belt: Vec3::ZERO, ..kept },
+            needs_steering: !unchanged,
             axis: old.axis,
             pending_turn: old.pending_turn,
             crouching: old.crouching,
@@ -156,6 +167,9 @@ impl Character {
     pub fn add_velocity(&mut self, velocity: impl Into<Vec3>) -> Result<()> {
         let velocity = error::velocity("velocity", velocity.into())?;
         self.state.body.velocity.carried = (self.state.body.velocity.carried + velocity).clamp_length_max(MAX_SPEED);
+        if let Mode::Air(air) = &mut self.state.mode {
+            air.note_impulse(velocity.dot(self.state.body.gravity.up));
+        }
         Ok(())
     }
 
@@ -164,7 +178,7 @@ impl Character {
         self.state.body.placement.position
     }
 
-    /// Its velocity in the world: steered plus carried.
+    /// Its velocity in the world: steered, carried, and that of any platform or conveyor.
     pub fn velocity(&self) -> Vec3 {
         self.state.world_velocity()
     }
@@ -197,7 +211,7 @@ impl Character {
 
     /// The gap that is kept round the capsule, in metres.
     pub fn skin(&self) -> f32 {
-        SKIN
+        skin(self.settings.radius)
     }
 
     /// Whether it has walkable support.
@@ -245,39 +259,6 @@ impl Character {
     #[cfg(feature = "scenario")]
     pub(crate) fn trace(&self) -> &Trace {
         &self.trace
-    }
-
-    pub(crate) fn write(&self, writer: &mut Writer) {
-        writer.put(&self.settings);
-        writer.put(&self.input);
-        writer.put(&self.state);
-        writer.put(&self.before);
-        writer.put(&self.contacts);
-        writer.put(&self.sensors);
-    }
-
-    pub(crate) fn read(id: CharacterId, reader: &mut Reader) -> Result<Self> {
-        let mut character = Self::new(id, DVec3::ZERO, reader.get()?, Gravity::default());
-        (character.input, character.state, character.before) = (reader.get()?, reader.get()?, reader.get()?);
-        character.contacts.extend(reader.get::<Vec<Contact>>()?);
-        character.sensors.extend(reader.get::<Vec<ColliderId>>()?);
-        character.settings.validate()?;
-        if character.input.validate().is_ok() && character.state.is_sound() { Ok(character) } else { Err(DAMAGED) }
-    }
-
-    /// Another world may have given the same fixed colliders other ids.
-    pub(crate) fn adopt_ids(&mut self, collision: &CollisionWorld) {
-        let touched = self.contacts.iter_mut().flat_map(|contact| &mut contact.collider);
-        for id in touched
-            .chain(self.state.mode.support_mut().and_then(|support| support.collider.as_mut()))
-            .chain(&mut self.sensors)
-        {
-            if let Some(placed) =
-                collision.at(id.0.index() as u32).filter(|placed| !placed.kinematic && !collision.disturbed)
-            {
-                *id = placed.id;
-            }
-        }
     }
 }
 

@@ -16,7 +16,7 @@ use super::{intent, model};
 use crate::collision::Group;
 use crate::collision::contacts::{CapsuleQuery, ContactPlane};
 use crate::mover::free_space::{self, FreeSpace};
-use crate::mover::tolerances::SKIN;
+use crate::mover::tolerances::skin;
 use crate::mover::trace::Decision;
 
 /// Makes the step, or leaves the character where it is and says so.
@@ -59,7 +59,7 @@ pub(super) fn try_step(character: &mut Character, world: &Environment, workspace
 #[inline(always)]
 fn is_undisturbed(character: &Character, world: &Environment) -> bool {
     let (body, crouch) = (&character.state.body, character.input.crouch);
-    !(body.needs_ground_check || world.collision.disturbed || body.jump_request.is_some())
+    !(body.needs_ground_check || body.jump_request.is_some())
         && body.velocity.carried == Vec3::ZERO
         && (body.crouching, body.height) == (crouch, character.settings.wanted_height(crouch))
         && body.gravity.holds(world, body.centre())
@@ -71,7 +71,7 @@ fn may_meet_others(character: &Character, world: &Environment, character_planes:
     let (body, radius) = (&character.state.body, character.settings.radius);
     let reach = body.free_space.reach(run, &character.derived.limits);
     let (origin, axis) = (body.placement.position, body.capsule(radius).axis);
-    let query = CapsuleQuery { origin, position: body.axis * radius, axis, radius: radius + SKIN, reach };
+    let query = CapsuleQuery { origin, position: body.axis * radius, axis, radius: radius + skin(radius), reach };
     character_planes.iter().any(|plane| plane.gap(Vec3::ZERO) <= reach)
         || world.collision.meets_moving(&query, character.settings.mask)
 }
@@ -105,7 +105,7 @@ pub(super) fn prepare(before: &Support, after: &Support, wish: Vec3, body: &mut 
     // Only the full step can see these through.
     let turning =
         after.aligning || body.leaning || body.pending_turn != Quat::IDENTITY || body.placement.lag != Quat::IDENTITY;
-    if turning || body.step_off.is_some() || body.velocity.carried != Vec3::ZERO {
+    if turning || body.crushed || body.step_off.is_some() || body.velocity.carried != Vec3::ZERO {
         return;
     }
     let stuck =

@@ -8,7 +8,7 @@ use super::ledges::StepOff;
 use super::modes::gait;
 use super::settings::Settings;
 use super::state::State;
-use crate::math::{Measure, flatten};
+use crate::math::{Measure, flatten, max, min};
 
 /// Moves a velocity towards another by at most `most`, which may be infinite.
 #[inline]
@@ -20,7 +20,12 @@ pub(super) fn approach(from: Vec3, to: Vec3, most: f32) -> Vec3 {
 /// The velocity across `up` that the input asks for, unless a step off a ledge overrules it.
 #[inline(always)]
 pub(super) fn wanted_velocity(state: &State, input: &Input, settings: &Settings, up: Vec3) -> Vec3 {
-    let body = &state.body;
+    wanted_on(&state.body, state.is_aligned(), input, settings, up)
+}
+
+/// The same for a body that is, or is not, on an aligning surface.
+#[inline(always)]
+pub(super) fn wanted_on(body: &Body, aligned: bool, input: &Input, settings: &Settings, up: Vec3) -> Vec3 {
     match (body.step_off, input.movement) {
         (Some(StepOff { velocity, .. }), _) | (None, Movement::Velocity(velocity)) => flatten(velocity, up),
         (None, Movement::Stick { right: 0.0, forward: 0.0 }) => Vec3::ZERO,
@@ -30,9 +35,19 @@ pub(super) fn wanted_velocity(state: &State, input: &Input, settings: &Settings,
             let way =
                 body.placement.rotation * Vec3::new(stick.x * cos + stick.z * sin, 0.0, stick.z * cos - stick.x * sin);
             // While the body is still turning, the stick means what it will mean when that is done.
-            let way = if state.is_aligned() { way } else { body.pending_turn * way };
+            let way = if aligned { way } else { body.pending_turn * way };
             flatten(way, up).unit_or_zero() * (stick.norm() * gait(settings).stick_speed(settings, body.crouching))
         }
+    }
+}
+
+/// Of a velocity that the game has given whole, what the input asks for is steered. Steering would else add it again.
+#[inline]
+pub(super) fn claim_steering(body: &mut Body, wanted: Vec3) {
+    if std::mem::take(&mut body.needs_steering) {
+        let (velocity, way) = (&mut body.velocity, wanted.unit_or_zero());
+        velocity.steered = way * min(max(velocity.carried.dot(way), 0.0), wanted.norm());
+        velocity.carried -= velocity.steered;
     }
 }
 

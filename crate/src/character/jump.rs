@@ -6,7 +6,7 @@ use super::modes::{Departure, Mode, gait};
 use super::state::State;
 use super::step::{Context, Motion};
 
-/// An impulse that lifts by less than this, in m/s, does not take a character off the ground.
+/// An impulse that lifts by less than this, in m/s at the ordinary size, does not take a character off the ground.
 const LIFT_OFF: f32 = 0.05;
 
 /// Jumps, cuts a jump short, or is thrown off the ground.
@@ -17,7 +17,7 @@ pub(super) fn take_off(state: &mut State, motion: &mut Motion, cx: &mut Context)
         (body.jump_request, body.step_off) = (None, None);
         cx.emit(EventKind::Jumped);
     } else if let Some(support) = mode.support()
-        && body.velocity.carried.dot(motion.mover.up) > LIFT_OFF
+        && body.velocity.carried.dot(motion.mover.up) > LIFT_OFF * cx.settings.scale()
         && !gait(cx.settings).follows_curve(support)
     {
         *mode = Mode::Air(mode.into_air(Departure::Launched, body, motion, cx));
@@ -30,12 +30,12 @@ pub(super) fn take_off(state: &mut State, motion: &mut Motion, cx: &mut Context)
 /// Tells whether the character could jump.
 fn jump(body: &mut Body, mode: &mut Mode, motion: &mut Motion, cx: &mut Context) -> bool {
     let up = motion.mover.up;
-    let base = (body.velocity.carried + body.velocity.platform).dot(body.gravity.up);
+    let base = (body.velocity.carried + body.velocity.belt).dot(body.gravity.up);
     if let Mode::Air(air) = mode {
         return air.jump(body, up, base, cx.settings);
     }
-    let climb = mode.support().map_or(0.0, |support| support.steered_along_ground(body).dot(up));
-    body.velocity.carried += up * gait(cx.settings).jump_speed(cx.settings, climb);
+    let normal = mode.support().map_or(up, |support| support.ground.normal);
+    gait(cx.settings).jump(&mut body.velocity, normal, up, cx.settings);
     *mode = Mode::Air(mode.into_air(Departure::Jumped { base }, body, motion, cx));
     true
 }

@@ -9,13 +9,14 @@ use super::step::{Context, Motion};
 use crate::codec::fields;
 use crate::math::{Measure, flatten, max, min};
 use crate::mover::capsule::CapsuleMover;
-use crate::mover::ground::{Ground, floor_below};
+use crate::mover::ground::{Ground, find_ground, floor_below};
 use crate::mover::horizontal::Walls;
 use crate::mover::walk::{Substep, Walk, walk};
+use crate::mover::walk_rules::makes_progress;
 
-/// The least speed, in m/s, at which an edge sheds a character, or a character steps off.
+/// The least speed, in m/s at the ordinary size, at which an edge sheds a character, or a character steps off.
 const LEAVING_SPEED: f32 = 1.5;
-/// How far past the edge, in metres, a character's middle must be before it is shed or steps off.
+/// How far past the edge, in metres at the ordinary size, a character's middle must be before it is shed or steps off.
 const TIPPING: f32 = 0.02;
 /// Within this distance, in metres, the middle is on the edge.
 const ON_EDGE: f32 = 5e-4;
@@ -42,10 +43,18 @@ fn overhang(mover: &mut CapsuleMover, position: Vec3, ground: &Ground, least: f3
 
 /// The velocity that `Ledge::Slide` adds, so that the character leaves the edge whatever its input.
 pub(super) fn shed(ground: &Ground, velocity: Vec3, body: &mut Body, motion: &mut Motion) -> Vec3 {
-    let Some(past) = overhang(&mut motion.mover, motion.position, ground, TIPPING) else { return Vec3::ZERO };
+    let scale = motion.mover.limits.scale;
+    let Some(past) = overhang(&mut motion.mover, motion.position, ground, TIPPING * scale) else { return Vec3::ZERO };
     let out = past.normalize();
-    let added = out * max(LEAVING_SPEED - velocity.dot(out), 0.0);
-    body.velocity.carried = out * min(added.norm(), LEAVING_SPEED);
+    let (steered, inward) = (body.velocity.steered, min(body.velocity.steered.dot(out), 0.0));
+    if inward < 0.0 {
+        // Input would bring it back on to the edge from the air, again and again.
+        body.velocity.steered = steered - out * inward;
+        let time = motion.mover.radius() / (LEAVING_SPEED * scale) + FOLLOW_THROUGH;
+        body.step_off = Some(StepOff { velocity: body.velocity.steered, time });
+    }
+    let added = out * max(LEAVING_SPEED * scale - velocity.dot(out), 0.0);
+    body.velocity.carried = out * min(added.norm(), LEAVING_SPEED * scale);
     added
 }
 
@@ -66,23 +75,29 @@ pub(super) fn apply_policy(
 }
 
 fn block(mover: &mut CapsuleMover, attempt: Walk, mut substep: Substep) -> Substep {
-    let Walk { from, ground, mut wish, .. } = attempt;
+    let Walk { from, ground, .. } = attempt;
     // One who has landed past the edge may stay as far out as that.
-    let allowed = overhang(mover, from, ground, ON_EDGE).map_or(0.0, Vec3::norm);
+    let mut allowed = overhang(mover, from, ground, ON_EDGE).map_or(0.0, Vec3::norm);
     let mut walls = Walls::default();
     for _ in 0..MAX_EDGES {
         let Some(found) = substep.ground else { break };
         let Some(past) = overhang(mover, substep.position, &found, allowed + ON_EDGE) else {
+            if walls.any() && !makes_progress(flatten(substep.position - from, mover.up), attempt.wish) {
+                break;
+            }
             substep.walls.join(&walls);
             return substep;
         };
-        let out = past.normalize();
-        wish = flatten(substep.position - from, mover.up) - (past - out * allowed);
+        let (out, moved) = (past.normalize(), flatten(substep.position - from, mover.up));
+        // It is never pulled back from where it began. Across a slope an edge counts as a ledge only a little way
+        // out, so that would cycle.
+        allowed = max(allowed, past.norm() - max(moved.dot(out), 0.0));
+        let wish = moved - (past - out * allowed);
         walls.add(-out);
         substep = walk(mover, Walk { wish, near_obstacle: true, pace: None, ..attempt });
     }
-    walls.add(-wish.unit_or_zero());
-    Substep { position: from, ground: Some(*ground), walls }
+    walls.add(-attempt.wish.unit_or_zero());
+    Substep { position: from, ground: find_ground(&mut mover.ensure_contacts(from)), walls }
 }
 
 fn step_off(
@@ -92,13 +107,14 @@ fn step_off(
     mover: &mut CapsuleMover,
     cx: &mut Context,
 ) {
+    let scale = mover.limits.scale;
     let past = match substep.ground {
-        Some(found) => overhang(mover, substep.position, &found, TIPPING),
+        Some(found) => overhang(mover, substep.position, &found, TIPPING * scale),
         None => Some(if ground.on_ledge { flatten(ground.contact_normal - ground.normal, mover.up) } else { wish }),
     };
     let Some(out) = past.and_then(Vec3::unit).filter(|out| out.dot(wish) > 0.0) else { return };
     let steered = &mut body.velocity.steered;
-    *steered += out * max(LEAVING_SPEED - steered.dot(out), 0.0);
+    *steered += out * max(LEAVING_SPEED * scale - steered.dot(out), 0.0);
     body.step_off = Some(StepOff { velocity: *steered, time: mover.radius() / steered.dot(out) + FOLLOW_THROUGH });
     cx.emit(EventKind::SteppedOff);
 }

@@ -3,17 +3,40 @@
 use glam::{DVec3, Quat, Vec3};
 
 use super::step::Environment;
-use crate::codec::fields;
-use crate::gravity::field::{Pull, pull_at};
+use crate::codec::{Codec, Reader, Writer, fields};
+use crate::error::Result;
+use crate::gravity::field_set::Pull;
 use crate::gravity::frame::Gravity;
 use crate::math::{Measure, arc};
+use crate::slots::FieldId;
 
 /// Two unit vectors this near are the same direction: a little over rounding.
 pub(super) const SAME_DIRECTION: f32 = 2e-6;
 
-/// Stand in `LocalGravity::source` for gravity that comes from no field.
-const FROM_WORLD: u32 = u32::MAX;
-const FROM_ITSELF: u32 = u32::MAX - 1;
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Source {
+    World,
+    Own,
+    Field(FieldId),
+}
+
+impl Codec for Source {
+    fn write(&self, writer: &mut Writer) {
+        match self {
+            Self::World => writer.put(&0u8),
+            Self::Own => writer.put(&1u8),
+            Self::Field(id) => writer.put_variant(2, id),
+        }
+    }
+
+    fn read(reader: &mut Reader) -> Result<Self> {
+        match reader.get::<u8>()? {
+            0 => Ok(Self::World),
+            1 => Ok(Self::Own),
+            _ => reader.get().map(Self::Field),
+        }
+    }
+}
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct LocalGravity {
@@ -22,8 +45,7 @@ pub(crate) struct LocalGravity {
     pub up: Vec3,
     /// What the game gave this character, which overrules the world and its fields.
     pub own: Option<Gravity>,
-    /// The field that it comes from, or one of the `FROM` constants.
-    source: u32,
+    source: Source,
     /// The source's rotation when it was last read.
     source_rotation: Quat,
 }
@@ -43,13 +65,13 @@ struct Reading {
     pull: Option<Pull>,
     /// The character's own, or else the world's.
     given: Gravity,
-    source: u32,
+    source: Source,
     strength: f32,
 }
 
 impl LocalGravity {
     pub fn new(gravity: Gravity) -> Self {
-        Self { current: gravity, up: gravity.up(), own: None, source: FROM_WORLD, source_rotation: gravity.rotation }
+        Self { current: gravity, up: gravity.up(), own: None, source: Source::World, source_rotation: gravity.rotation }
     }
 
     pub fn is_sound(&self) -> bool {
@@ -66,9 +88,11 @@ impl LocalGravity {
 
     #[inline(always)]
     fn read(&self, world: &Environment, centre: DVec3) -> Reading {
-        let pull = if self.own.is_none() && world.fields.span() > 0 { pull_at(world.fields, centre) } else { None };
+        let pull = if self.own.is_none() { world.fields.pull_at(centre) } else { None };
         let given = self.own.unwrap_or(world.gravity);
-        let source = pull.as_ref().map_or(if self.own.is_some() { FROM_ITSELF } else { FROM_WORLD }, |pull| pull.field);
+        let source = pull
+            .as_ref()
+            .map_or(if self.own.is_some() { Source::Own } else { Source::World }, |pull| Source::Field(pull.field));
         let strength = pull.as_ref().and_then(|pull| pull.strength).unwrap_or(given.strength);
         Reading { pull, given, source, strength }
     }
@@ -103,7 +127,7 @@ impl LocalGravity {
                 let down = pull.down.filter(|down| down.apart(-self.up) > SAME_DIRECTION)?;
                 old.turned(arc(-self.up, down, heading))
             }
-            None if source == FROM_ITSELF || last_source == FROM_ITSELF => Gravity { rotation: given.rotation, ..old },
+            None if source == Source::Own || last_source == Source::Own => Gravity { rotation: given.rotation, ..old },
             None if source != last_source || world.directed => old.turned(arc(-self.up, given.down(), heading)),
             None if old.rotation == last_rotation => Gravity { rotation: given.rotation, ..old },
             None => {
@@ -113,6 +137,6 @@ impl LocalGravity {
         };
         (self.current, self.up) = (turned, turned.up());
         let delta = (turned.rotation * old.rotation.conjugate()).normalize();
-        Some(Change { delta, gradual: source == last_source && source < FROM_ITSELF })
+        Some(Change { delta, gradual: source == last_source && matches!(source, Source::Field(_)) })
     }
 }

@@ -4,8 +4,10 @@
 //! character moves on the ground and in the air.
 
 mod body;
+mod changes;
 mod contact_report;
 mod controller;
+mod conveyors;
 mod crouch;
 mod crowd;
 mod drive;
@@ -23,6 +25,7 @@ mod platforms;
 #[cfg(feature = "dynamics")]
 mod pushing;
 mod recovery;
+mod saving;
 mod sensors;
 mod settings;
 mod state;

@@ -8,7 +8,7 @@ use super::modes::{Departure, Mode};
 use super::settings::Mover;
 use super::state::State;
 use super::step::{Context, Environment, Motion};
-use crate::collision::query::Ray;
+use crate::collision::query::{Hit, Ray};
 use crate::math::{Measure, angle_of, arc, ease, flatten, part_of};
 use crate::mover::capsule::Capsule;
 use crate::mover::depenetration::buried_in;
@@ -20,6 +20,10 @@ const SETTLED: f32 = 1e-3;
 /// A falling character looks this far ahead, in seconds, for an aligning surface, and this much farther, in metres.
 const FORESIGHT: f32 = 0.15;
 const FORESIGHT_MARGIN: f32 = 0.1;
+/// A surface that comes at it faster than this, in m/s at the ordinary size, is seen later.
+const FORESEEN_SPEED: f32 = 10.0;
+/// A body that is within this angle, in radians, of an aligning surface's normal does not push to turn the rest.
+const NEARLY_ALIGNED: f32 = 0.6;
 /// A body whose `axis · up` is under this is nearer to upright with its ends swapped.
 const UPSIDE_DOWN: f32 = -0.1;
 
@@ -113,7 +117,7 @@ fn turn_to_gravity(state: &mut State, motion: &mut Motion, cx: &Context, at_once
         () if motion.mover.axis().dot(up) < 0.0 => 1.0,
         () => 0.0,
     };
-    let made = turn_capsule(body, motion, cx, wanted, pivot);
+    let made = turn_capsule(body, motion, cx, wanted, pivot, true);
     body.pending_turn = if all && made == wanted { Quat::IDENTITY } else { (pending * made.conjugate()).normalize() };
     if made != wanted && body.axis.dot(up) < UPSIDE_DOWN {
         swap_ends(state, motion, cx.settings.radius);
@@ -152,29 +156,48 @@ fn turn_to_surface(State { body, mode }: &mut State, motion: &mut Motion, cx: &C
         return;
     }
     let rest = arc(body.axis, target, body.heading(cx.input.yaw).cross(body.axis));
-    turn_capsule(body, motion, cx, eased(rest, cx.dt, cx.settings.align_time), 0.0);
+    // It turns about the end that is nearer to the surface, or it would lift itself off that.
+    let pivot = if surface.is_some() && body.axis.dot(target) < 0.0 { 1.0 } else { 0.0 };
+    // A turn that pushes it off a wall also moves it over the surface, or off that, and so may never end.
+    let may_push = surface.is_none() || angle_of(rest) > NEARLY_ALIGNED;
+    turn_capsule(body, motion, cx, eased(rest, cx.dt, cx.settings.align_time), pivot, may_push);
 }
 
 /// The normal of an aligning surface that a falling character is about to land on.
 fn surface_ahead(body: &Body, motion: &mut Motion, cx: &Context) -> Option<Vec3> {
     let world = Some(cx.world.collision).filter(|world| world.has_aligning() && cx.settings.mover == Mover::Sweep)?;
-    let fall = body.gravity.up * (body.gravity.current.strength * FORESIGHT / 2.0);
-    let run = (body.velocity.own() - fall) * FORESIGHT;
-    let ray =
-        Ray { mask: cx.settings.mask, ..Ray::new(motion.foot_sphere(), run.unit()?, run.norm() + FORESIGHT_MARGIN) };
-    motion.mover.trace.queries += 1;
-    let hit = world.cast_capsule(&ray, Vec3::ZERO, cx.settings.radius)?;
-    world.get(hit.collider).is_ok_and(|placed| placed.options.align).then_some(hit.normal)
+    let (origin, radius, scale) = (motion.foot_sphere(), cx.settings.radius, cx.settings.scale());
+    let own = body.velocity.own() - body.gravity.up * (body.gravity.current.strength * FORESIGHT / 2.0);
+    let half_extents = Vec3::splat((own.norm() + FORESEEN_SPEED * scale) * FORESIGHT + radius);
+    let (mut first, mut last_cast): (Option<Hit>, _) = (None, None);
+    world.solids_in(origin, half_extents, cx.settings.mask, &mut |placed| {
+        if !placed.options.align || !placed.meets(origin, half_extents) {
+            return;
+        }
+        // Each surface is met at the character's velocity relative to it.
+        let run = (own + (body.velocity.platform - placed.displacement_to(origin) / cx.dt)) * FORESIGHT;
+        if last_cast.is_none_or(|(last, _)| last != run) {
+            let ray = run.unit().map(|way| Ray::new(origin, way, run.norm() + FORESIGHT_MARGIN * scale));
+            let hit =
+                ray.and_then(|ray| world.cast_capsule(&Ray { mask: cx.settings.mask, ..ray }, Vec3::ZERO, radius));
+            last_cast = Some((run, hit));
+        }
+        let order = |hit: &Hit| (hit.distance, hit.collider.0.index());
+        let hit = last_cast.and_then(|(_, hit)| hit).filter(|hit| hit.collider == placed.id);
+        first = hit.filter(|hit| first.is_none_or(|first| order(hit) < order(&first))).or(first);
+    });
+    motion.mover.trace.queries += u32::from(last_cast.is_some());
+    first.map(|hit| hit.normal)
 }
 
 /// Gives the part of the turn that there was room for.
-fn turn_capsule(body: &mut Body, motion: &mut Motion, cx: &Context, delta: Quat, pivot: f32) -> Quat {
+fn turn_capsule(body: &mut Body, motion: &mut Motion, cx: &Context, delta: Quat, pivot: f32, may_push: bool) -> Quat {
     let before = motion.position;
     let made;
     (motion.position, made) = match cx.settings.mover {
         // Its overlap query pushes it out of what the turn meets.
         Mover::Separation => (rotate_unchecked(&mut motion.mover, before, delta, pivot), delta),
-        _ => rotate(&mut motion.mover, before, delta, pivot),
+        _ => rotate(&mut motion.mover, before, delta, pivot, may_push),
     };
     if made != delta {
         motion.mover.trace.note(Decision::NoRoomToTurn);

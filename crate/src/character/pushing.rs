@@ -8,7 +8,7 @@ use super::controller::Character;
 use super::intent::wanted_velocity;
 use crate::dynamics::rigid_body::{Body, Role};
 use crate::math::{Pose, flatten, max, min};
-use crate::mover::tolerances::SKIN;
+use crate::mover::tolerances::skin;
 use crate::slots::ColliderId;
 
 /// A character leaning on a collider that is in its way.
@@ -25,22 +25,34 @@ impl Character {
     /// Its capsule with the skin, at rest on whatever carries it.
     pub(crate) fn rigid_body(&self, role: Role) -> Body {
         let (state, settings) = (&self.state, &self.settings);
-        let shape = SharedShape::capsule_y(state.body.height / 2.0 - settings.radius, settings.radius + SKIN);
+        let shape =
+            SharedShape::capsule_y(state.body.height / 2.0 - settings.radius, settings.radius + skin(settings.radius));
         let mass = MassProperties::new(Vec3::ZERO, settings.mass, Vec3::splat(settings.mass));
         let body = Body::new(role, shape, mass, Pose::new(state.body.centre(), self.rotation()), settings.layers);
         let falling = if state.support().is_none() {
             state.body.gravity.up * state.body.velocity.carried.dot(state.body.gravity.up)
         } else {
-            state.body.velocity.platform
+            state.body.velocity.belt
         };
-        Body { velocity: falling, mask: settings.mask, sociable: settings.collide_with_characters, ..body }
+        Body {
+            velocity: falling + state.body.velocity.platform,
+            mask: settings.mask,
+            sociable: settings.collide_with_characters,
+            ..body
+        }
     }
 
-    /// The collider that bears it, where it does, and the acceleration of its weight.
+    /// The collider that bears it, the point of it that that carries, and the acceleration of its weight.
     pub(crate) fn footprint(&self) -> Option<(ColliderId, DVec3, Vec3)> {
         let state = &self.state;
-        let point = self.position() + (state.body.axis * self.settings.radius + state.ground()?.point).as_dvec3();
+        let point = state.body.capsule(self.settings.radius).origin;
         Some((self.ground_collider()?, point, -state.body.gravity.up * state.body.gravity.current.strength))
+    }
+
+    /// Notes which prop bears it. If that is a new one, gives the velocity that it comes aboard with.
+    pub(crate) fn board(&mut self, prop: Option<ColliderId>) -> Option<Vec3> {
+        let body = &mut self.state.body;
+        (std::mem::replace(&mut body.prop, prop) != prop).then_some(body.velocity.platform)
     }
 
     /// Adds a push for each collider among those accepted that it touches and wants to move into.
@@ -67,7 +79,10 @@ impl Character {
 
     /// Meeting a prop stopped the character as a wall would. This gives it back the speed at which the prop yields.
     pub(crate) fn keep_up(&mut self, push: &Push, prop_velocity: Vec3) {
-        let speed = min(push.speed, (prop_velocity - self.state.body.velocity.platform).dot(push.way));
+        let speed = min(
+            push.speed,
+            (prop_velocity - self.state.body.velocity.platform - self.state.body.velocity.belt).dot(push.way),
+        );
         self.state.body.velocity.steered +=
             push.way * max(speed - max(self.state.body.velocity.steered.dot(push.way), 0.0), 0.0);
     }

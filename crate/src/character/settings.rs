@@ -4,6 +4,12 @@ use super::table::{Setting, SettingValue, choice, settings};
 use crate::codec::{Codec, DAMAGED, Reader, Writer, fields};
 use crate::error::{Error, Result, require};
 use crate::math::{max, min};
+use crate::mover::walk_rules::WalkLimits;
+
+/// The radius, in metres, for which reaches and speeds in the code are given.
+const ORDINARY_RADIUS: f32 = 0.3;
+/// A slope this much over the limit is still walkable, so that rounding cannot make one at the limit flicker.
+const SLOPE_TOLERANCE_DEGREES: f32 = 0.1;
 
 choice!(
     /// How the capsule meets the world.
@@ -132,6 +138,22 @@ impl Settings {
         require(self.height >= 2.0 * self.radius, "height", "at least twice the radius")?;
         let lacking = self.mover == Mover::RigidBody && !cfg!(feature = "dynamics");
         if lacking { Err(crate::error::NEEDS_DYNAMICS) } else { Ok(()) }
+    }
+
+    /// Its size over the ordinary one, by which every reach grows.
+    #[inline]
+    pub(crate) fn scale(&self) -> f32 {
+        self.radius / ORDINARY_RADIUS
+    }
+
+    pub(crate) fn walk_limits(&self) -> WalkLimits {
+        let min_ground_dot = libm::cosf((self.max_slope_degrees + SLOPE_TOLERANCE_DEGREES).to_radians());
+        WalkLimits {
+            min_ground_dot,
+            step_height: self.step_height,
+            snap_distance: self.snap_distance,
+            scale: self.scale(),
+        }
     }
 
     #[inline]

@@ -11,8 +11,6 @@ use crate::math::{Measure, ease};
 use crate::mover::ground::Ground;
 use crate::mover::walk_rules::WalkLimits;
 
-/// A slope this much over the limit is still walkable, so that rounding cannot make one at the limit flicker.
-const SLOPE_TOLERANCE_DEGREES: f32 = 0.1;
 /// The time constant, in seconds, with which the model catches up with the capsule after a step.
 const STEP_SMOOTHING: f32 = 0.07;
 
@@ -48,8 +46,8 @@ impl State {
     }
 
     pub fn world_velocity(&self) -> Vec3 {
-        let Velocity { steered, carried, platform } = self.body.velocity;
-        self.support().map_or(steered, |support| support.steered_along_ground(&self.body)) + carried + platform
+        let Velocity { steered, carried, platform, belt } = self.body.velocity;
+        self.support().map_or(steered, |support| support.steered_along_ground(&self.body)) + carried + platform + belt
     }
 
     /// Whether a step could have made this state. A snapshot's digest catches accidents, and this catches forgeries.
@@ -60,11 +58,14 @@ impl State {
         placement.position.is_finite()
             && normals.chain([self.body.axis]).all(Vec3::is_normalized)
             && [placement.rotation, placement.lag, self.body.pending_turn].into_iter().all(Quat::is_normalized)
-            && [velocity.steered, velocity.carried, velocity.platform, step_off].iter().all(|part| part.norm() < 1e5)
+            && [velocity.steered, velocity.carried, velocity.platform, velocity.belt, step_off]
+                .iter()
+                .all(|part| part.norm() < 1e5)
             && (0.0..=1000.0).contains(&self.body.height)
             && (0.0..0.01).contains(&self.body.squeeze)
             && self.body.free_space.is_sound()
             && gravity.is_sound()
+            && !matches!(self.mode, Mode::Air(air) if !air.is_sound())
     }
 }
 
@@ -79,11 +80,9 @@ pub(crate) struct Derived {
 
 impl Derived {
     pub fn new(settings: &Settings, dt: f32) -> Self {
-        let Settings { step_height, snap_distance, .. } = *settings;
-        let min_ground_dot = libm::cosf((settings.max_slope_degrees + SLOPE_TOLERANCE_DEGREES).to_radians());
         Self {
             dt,
-            limits: WalkLimits { min_ground_dot, step_height, snap_distance },
+            limits: settings.walk_limits(),
             model_turn: ease(dt, settings.model_turn_time),
             step_smoothing: ease(dt, STEP_SMOOTHING),
         }

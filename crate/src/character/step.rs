@@ -7,23 +7,24 @@ use super::crowd::Crowd;
 use super::drive::Drive;
 use super::events::{Contact, Event, EventKind};
 use super::input::Input;
-use super::modes::gait;
+use super::modes::{Mode, gait};
+use super::platforms::Ride;
 use super::settings::{Mover, Settings};
 use super::state::{Derived, State};
 use super::{crouch, fast_step, intent, jump, model, orientation, platforms, recovery, sensors};
 use crate::collision::candidates::{Buffers, Candidates, Filter};
 use crate::collision::{CollisionWorld, Group};
-use crate::gravity::field::Field;
+use crate::gravity::field_set::FieldSet;
 use crate::gravity::frame::Gravity;
 use crate::mover::capsule::{CapsuleMover, Scratch};
-use crate::slots::{CharacterId, Slots};
+use crate::slots::CharacterId;
 
 /// What every character reads during a step.
 #[derive(Clone, Copy)]
 pub(crate) struct Environment<'a> {
     pub collision: &'a CollisionWorld,
     pub crowd: &'a Crowd,
-    pub fields: &'a Slots<Field>,
+    pub fields: &'a FieldSet,
     pub gravity: Gravity,
     /// Whether the world's gravity was last set by its direction alone, which leaves the turn to each character.
     pub directed: bool,
@@ -47,6 +48,7 @@ pub(super) struct Context<'a> {
     pub world: &'a Environment<'a>,
     pub dt: f32,
     pub contacts: &'a mut Vec<Contact>,
+    pub ride: &'a mut Ride,
     events: &'a mut Vec<Event>,
 }
 
@@ -73,20 +75,24 @@ impl Motion<'_> {
 #[inline(never)]
 pub(super) fn full_step(state: &mut State, motion: &mut Motion, cx: &mut Context, separation_velocity: Vec3) {
     state.body.free_space.invalidate();
+    let in_others = separation_velocity != Vec3::ZERO;
+    crouch::duck(&mut state.body, motion, cx);
     let field_turn = orientation::follow_gravity(state, motion, cx);
-    recovery::find_room(state, motion, cx);
+    recovery::find_room(state, motion, cx, in_others);
     orientation::turn_body(state, motion, cx, field_turn);
-    crouch::resize(&mut state.body, motion, cx);
+    crouch::stand_up(&mut state.body, motion, cx);
 
     let drive = Drive::begin(state, motion, cx);
     let wanted = intent::wanted_velocity(state, cx.input, cx.settings, motion.mover.up);
+    intent::claim_steering(&mut state.body, wanted);
     intent::age_step_off(&mut state.body, cx.dt);
     gait(cx.settings).steer(&mut state.body.velocity, state.mode.support(), wanted, motion.mover.up, cx);
-    if drive.can_take_off() {
+    if !state.body.crushed {
         jump::take_off(state, motion, cx);
     }
     jump::age_request(&mut state.body, cx.dt);
     state.mode = drive.travel(state.mode, &mut state.body, motion, cx, separation_velocity);
+    recovery::end_crush_if_clear(&mut state.body, motion, cx, in_others);
 
     let heading = gait(cx.settings).heading(&state.body, state.support().is_some(), wanted);
     model::follow_body(&mut state.body, heading, cx.derived);
@@ -114,9 +120,10 @@ impl Character {
 
     /// The first half of a step, which every character makes before any makes the second: platforms move it.
     pub(crate) fn meet_platforms(&mut self, world: &Environment, workspace: &mut Workspace) {
-        if !self.is_rigid() {
-            workspace.scratch.character_planes.clear();
-            self.run(world, workspace, platforms::ride);
+        if !self.is_rigid()
+            && !platforms::is_left_alone(&self.state, self.settings.radius, self.settings.mask, world.collision)
+        {
+            self.run_alone(world, workspace, platforms::ride);
         }
     }
 
@@ -126,16 +133,28 @@ impl Character {
         if self.is_rigid() {
             return;
         }
-        if !world.collision.has(Group::Moving) || self.state.support().is_none() {
-            self.state.body.velocity.platform = Vec3::ZERO;
-        }
-        let separation = world.crowd.character_planes(self, world.dt, &mut workspace.scratch.character_planes);
+        let start = self.position();
+        let separation = world.crowd.character_planes(self, world.dt, workspace);
         let known = self.state.body.free_space.is_known() && separation == Vec3::ZERO;
         if !(known && fast_step::try_step(self, world, workspace)) {
             self.run(world, workspace, |state, motion, cx| full_step(state, motion, cx, separation));
         }
         if world.collision.has(Group::Sensors) || !self.sensors.is_empty() {
-            sensors::update(self, world.collision, workspace);
+            sensors::update(self, self.ride.shift + (self.position() - start).as_vec3(), world.collision, workspace);
+        }
+    }
+
+    /// Ends a step in which platforms had a part. Tells whether the character's frame is still moving.
+    pub(crate) fn end_ride(&mut self) -> bool {
+        self.ride = Ride::default();
+        self.state.body.velocity.platform != Vec3::ZERO
+    }
+
+    /// For a step in which no platform moves.
+    pub(crate) fn leave_frame(&mut self) {
+        match &mut self.state.mode {
+            Mode::Air(air) => air.change_frame(&mut self.state.body, Vec3::ZERO),
+            _ => self.state.body.velocity.platform = Vec3::ZERO,
         }
     }
 
@@ -144,6 +163,18 @@ impl Character {
         if self.derived.dt != dt {
             self.derived = Derived::new(&self.settings, dt);
         }
+    }
+
+    /// Runs a stage in which other characters do not count.
+    #[inline(always)]
+    pub(super) fn run_alone(
+        &mut self,
+        world: &Environment,
+        workspace: &mut Workspace,
+        stage: impl FnOnce(&mut State, &mut Motion, &mut Context),
+    ) {
+        workspace.scratch.character_planes.clear();
+        self.run(world, workspace, stage);
     }
 
     /// Lends a stage the state and a mover for the capsule, and then moves the character as the capsule has moved.
@@ -155,7 +186,7 @@ impl Character {
         stage: impl FnOnce(&mut State, &mut Motion, &mut Context),
     ) {
         self.derive(world.dt);
-        let Self { id, settings, derived, input, state, contacts, candidates, trace, .. } = self;
+        let Self { id, settings, derived, input, state, contacts, candidates, trace, ride, .. } = self;
         let Workspace { scratch, buffers, events } = workspace;
         let candidates = Candidates {
             collision: world.collision,
@@ -171,7 +202,7 @@ impl Character {
         stage(
             state,
             &mut motion,
-            &mut Context { id: *id, settings, derived, input, world, dt: world.dt, contacts, events },
+            &mut Context { id: *id, settings, derived, input, world, dt: world.dt, contacts, ride, events },
         );
         // Turning has already moved the feet about the foot sphere, so only the sphere's own move is left to add.
         state.body.placement.position += motion.position.as_dvec3();

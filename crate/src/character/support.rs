@@ -4,17 +4,18 @@ use glam::Vec3;
 
 use super::body::Body;
 use super::events::EventKind;
-use super::ledges;
+use super::platforms::{ground_velocity, wall_retreats};
 use super::settings::Ledge;
 use super::step::{Context, Motion};
+use super::{conveyors, ledges};
 use crate::codec::fields;
-use crate::math::{along, arc, flatten, max};
+use crate::math::{Measure, along, arc, flatten, max};
 use crate::mover::ground::Ground;
 use crate::mover::horizontal::move_horizontal;
 use crate::mover::walk::{Substep, Walk, walk};
 use crate::slots::ColliderId;
 
-/// A smaller rise, in metres, is a bump and not a step.
+/// A smaller rise, in metres at the ordinary size, is a bump and not a step.
 const MIN_STEP: f32 = 0.02;
 /// Slower than this, in m/s, is standing still. The square of such a substep would underflow.
 const STANDING: f32 = 1e-7;
@@ -63,6 +64,11 @@ impl Support {
         along(body.velocity.steered, self.ground.normal, self.up(body))
     }
 
+    /// The conveyor's velocity, as the horizontal one of the same speed along the ground.
+    pub fn horizontal_belt(&self, body: &Body, up: Vec3) -> Vec3 {
+        flatten(body.velocity.belt, up).unit_or_zero() * flatten(body.velocity.belt, self.ground.normal).norm()
+    }
+
     /// Goes at a horizontal velocity for the whole step, a substep at a time, and on through the air if the ground
     /// ends. Tells whether it is still on the ground. If not, this is the last ground that it stood on.
     #[inline]
@@ -90,12 +96,14 @@ impl Support {
             if cx.settings.ledge != Ledge::Fall {
                 substep = ledges::apply_policy(attempt, substep, body, &mut motion.mover, cx);
             }
+            if substep.ground.is_some_and(|found| found.owner != self.ground.owner) {
+                substep = conveyors::stop_at_faster_surface(attempt, substep, body, motion, cx);
+            }
             let Substep { position, ground: mut found, walls } = substep;
             motion.position = position;
             if walls.any() {
-                let velocities = &mut body.velocity;
-                (velocities.steered, velocities.carried) =
-                    (walls.clip(velocities.steered), walls.clip(velocities.carried));
+                let retreats = wall_retreats(&walls, body.velocity.platform, motion, cx);
+                body.velocity.clip(&walls, retreats);
                 if self.aligning {
                     found = floor_ahead(velocity, body, motion).or(found);
                 }
@@ -108,6 +116,9 @@ impl Support {
                 smooth_step(&self.ground, &found, position - from, up, body, cx);
             }
             *self = Self { near_obstacle: walls.any() || found.on_ledge, ..Self::stand_on(found, body, motion) };
+            if self.collider.is_none() {
+                body.velocity.platform = ground_velocity(&found, motion, cx).0;
+            }
             if motion.mover.up != up {
                 if !motion.mover.is_walkable(found.normal) {
                     return false;
@@ -139,7 +150,7 @@ fn floor_ahead(velocity: Vec3, body: &mut Body, motion: &mut Motion) -> Option<G
 /// Reports a step, and leaves the model behind by the height that the capsule gained or lost on it.
 fn smooth_step(old: &Ground, new: &Ground, moved: Vec3, up: Vec3, body: &mut Body, cx: &mut Context) {
     let height = old.normal.dot(moved + new.point - old.point) / old.normal.dot(up);
-    if new.on_ledge && height > MIN_STEP {
+    if new.on_ledge && height > MIN_STEP * cx.settings.scale() {
         cx.emit(EventKind::Stepped { height });
     }
     let (limit, rise) = (cx.derived.limits.vertical_reach(), &mut body.placement.rise);

@@ -2,9 +2,11 @@
 
 use glam::{DVec3, Vec3};
 
-use super::collider::PlacedCollider;
+use super::changes::Changes;
+use super::collider::{ONE_WAY_CONTACT, PlacedCollider};
 use super::contacts::{CapsuleQuery, ContactPlane};
 use super::store::{CollisionWorld, Group};
+use crate::geometry::bounds::bounds;
 use crate::geometry::lanes::{Segment, each_lane};
 use crate::geometry::shape::Form;
 use crate::math::Measure;
@@ -19,7 +21,6 @@ const CAPACITY: usize = 96;
 pub(crate) struct CandidateCache {
     centre: DVec3,
     half_extents: Vec3,
-    revision: u64,
     len: usize,
     /// For each collider, its slot with the number of its leaves in the top ten bits, and then those leaves.
     entries: [u32; CAPACITY],
@@ -27,7 +28,16 @@ pub(crate) struct CandidateCache {
 
 impl Default for CandidateCache {
     fn default() -> Self {
-        Self { centre: DVec3::ZERO, half_extents: Vec3::NEG_ONE, revision: 0, len: 0, entries: [0; CAPACITY] }
+        Self { centre: DVec3::ZERO, half_extents: Vec3::NEG_ONE, len: 0, entries: [0; CAPACITY] }
+    }
+}
+
+impl CandidateCache {
+    /// Empties it if geometry in its box has changed.
+    pub fn notice(&mut self, changes: &Changes) {
+        if self.half_extents.x >= 0.0 && changes.any_in(&bounds(self.centre, self.half_extents)) {
+            self.half_extents = Vec3::NEG_ONE;
+        }
     }
 }
 
@@ -35,12 +45,14 @@ impl Default for CandidateCache {
 #[derive(Clone)]
 pub(crate) struct Buffers {
     pub slots: Vec<u32>,
+    /// The slots that a filter names.
+    pub listed: Vec<u32>,
     packets: Vec<u32>,
 }
 
 impl Default for Buffers {
     fn default() -> Self {
-        Self { slots: scratch_list(), packets: scratch_list() }
+        Self { slots: scratch_list(), listed: scratch_list(), packets: scratch_list() }
     }
 }
 
@@ -53,11 +65,10 @@ pub(crate) fn scratch_list<T>() -> Vec<T> {
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Filter {
     All,
-    /// All but the moving colliders from this slot on that have moved in this step.
-    SettledBefore(u32),
-    /// One moving collider.
-    Only(u32),
-    Fixed,
+    /// All but those in `Buffers::listed`.
+    Except,
+    /// Only those.
+    Only,
 }
 
 pub(crate) struct Candidates<'a> {
@@ -77,9 +88,8 @@ impl Candidates<'_> {
         placed.blocks(self.mask)
             && match self.filter {
                 Filter::All => true,
-                Filter::SettledBefore(slot) => placed.slot() < slot || !placed.moved(),
-                Filter::Only(slot) => placed.slot() == slot,
-                Filter::Fixed => !placed.kinematic,
+                Filter::Except => !self.buffers.listed.contains(&placed.slot()),
+                Filter::Only => self.buffers.listed.contains(&placed.slot()),
             }
     }
 
@@ -108,7 +118,9 @@ impl Candidates<'_> {
             let Some((share, normal)) = super::casts::intersect_segment(placed, start, run, segment, packets) else {
                 return;
             };
-            let passes = placed.options.one_way && placed.direction_to_world(Vec3::Y).dot(run) > -0.5 * run.norm();
+            let passes = placed.options.one_way
+                && (placed.direction_to_world(Vec3::Y).dot(run) > -ONE_WAY_CONTACT * run.norm()
+                    || !placed.is_top_surface(start + (run * share).as_dvec3()));
             if !passes && first.is_none_or(|first| share < first.0) {
                 first = Some((share, normal, placed.slot()));
             }
@@ -121,8 +133,7 @@ impl Candidates<'_> {
     fn each(&mut self, query: &CapsuleQuery, mut visit: impl FnMut(&PlacedCollider, &Segment, &mut [u32])) {
         let collision = self.collision;
         let (centre, half_extents) = query.bounds();
-        let listed = self.cache.revision == collision.revision
-            && ((centre - self.cache.centre).as_vec3().abs() + half_extents).cmple(self.cache.half_extents).all();
+        let listed = ((centre - self.cache.centre).as_vec3().abs() + half_extents).cmple(self.cache.half_extents).all();
         if !listed {
             self.gather(centre, half_extents);
         }
@@ -179,7 +190,6 @@ impl Candidates<'_> {
         let (collision, cache) = (self.collision, &mut *self.cache);
         cache.centre = centre + (self.heading.unit_or_zero() * (0.7 * SPARE)).as_dvec3();
         cache.half_extents = half_extents + SPARE;
-        cache.revision = collision.revision;
         cache.len = 0;
         collision.slots_in(Group::Fixed, cache.centre, cache.half_extents, &mut self.buffers.slots);
         for placed in self.buffers.slots.iter().filter_map(|&slot| collision.at(slot)) {

@@ -1,5 +1,7 @@
 //! Rays and cast shapes, for the game, the camera and the feet. None of them allocates.
 
+use std::cell::Cell;
+
 use glam::{DVec3, Quat, Vec3};
 use parry3d::bounding_volume::Aabb;
 use parry3d::query::ShapeCastOptions;
@@ -60,14 +62,14 @@ pub(super) fn intersect_segment(
 }
 
 /// A box moving along a line, for testing against other boxes.
-struct SweptBox {
+pub(super) struct SweptBox {
     origin: Vec3x4,
     inverse: Vec3x4,
     half_extents: Vec3x4,
 }
 
 impl SweptBox {
-    fn new(origin: DVec3, direction: Vec3, half_extents: Vec3) -> Self {
+    pub fn new(origin: DVec3, direction: Vec3, half_extents: Vec3) -> Self {
         let inverse = direction.map(|part| 1.0 / if part.abs() < 1e-12 { 1e-12 } else { part });
         let half_extents = half_extents + (origin.abs().max_element() as f32 * 4.0 * f32::EPSILON + 1e-3);
         Self {
@@ -78,7 +80,7 @@ impl SweptBox {
     }
 
     #[inline]
-    fn meets(&self, node: &Node, distance: f32) -> u32 {
+    pub fn meets(&self, node: &Node, distance: f32) -> u32 {
         let times =
             |to: Vec3x4| Vec3x4 { x: to.x * self.inverse.x, y: to.y * self.inverse.y, z: to.z * self.inverse.z };
         let (low, high) =
@@ -132,8 +134,54 @@ fn measure(packet: &Packet, lane: usize, segment: &Segment) -> Found {
     (edges.distance.as_array()[lane], edges.point.lane(lane), normal, face)
 }
 
+/// Casts a capsule that is centred on the ray at one packet of a collider, or at its round shape.
+fn cast_capsule_at(placed: &PlacedCollider, packet: usize, ray: &Ray, half_axis: Vec3, radius: f32) -> Option<Found> {
+    let query = |distance: f32| CapsuleQuery {
+        origin: ray.origin,
+        position: ray.direction * distance - half_axis,
+        axis: half_axis * 2.0,
+        radius,
+        reach: f32::INFINITY,
+    };
+    let Form::Mesh(mesh) = &*placed.shape.form else {
+        return advance(ray.direction, ray.max_distance, |distance| {
+            let query = query(distance);
+            let plane = query.round_contact(placed);
+            plane.map_or(Found::default(), |plane| (plane.gap(query.position), plane.point, plane.normal, plane.face))
+        });
+    };
+    let to_lane = |lane: usize| {
+        advance(ray.direction, ray.max_distance, |distance| {
+            let query = query(distance);
+            let (apart, point, normal, face) = measure(&mesh.packets[packet], lane, &query.segment(placed));
+            let [point, normal, face] = [point, normal, face].map(|vector| placed.direction_to_world(vector));
+            (apart * placed.scale - radius, query.position + point * placed.scale, normal, face)
+        })
+    };
+    each_lane(mesh.lanes(packet)).filter_map(to_lane).reduce(|a, b| if b.0 < a.0 { b } else { a })
+}
+
+/// Offers each of a collider's packets near the path of a ball, or its round shape. The path ends at `limit`.
+fn each_packet_along(placed: &PlacedCollider, ray: &Ray, radius: f32, limit: &Cell<f32>, offer: &mut dyn FnMut(usize)) {
+    let Form::Mesh(mesh) = &*placed.shape.form else { return offer(0) };
+    let (origin, direction) = (placed.point_to_shape(ray.origin), placed.vector_to_shape(ray.direction));
+    let path = SweptBox::new(origin, direction, Vec3::splat(radius / placed.scale));
+    mesh.tree.packets(|node| path.meets(node, limit.get()), offer);
+}
+
+impl PlacedCollider {
+    /// Whether a capsule that is centred on a ray meets its surface on the way.
+    pub fn is_crossed(&self, ray: &Ray, half_axis: Vec3, radius: f32) -> bool {
+        let mut crossed = false;
+        each_packet_along(self, ray, radius + half_axis.length(), &Cell::new(ray.max_distance), &mut |packet| {
+            crossed = crossed || cast_capsule_at(self, packet, ray, half_axis, radius).is_some();
+        });
+        crossed
+    }
+}
+
 /// A convex mesh, turned, as parry3d sees it.
-struct Hull<'a>(&'a Mesh, Quat);
+pub(super) struct Hull<'a>(pub &'a Mesh, pub Quat);
 
 impl SupportMap for Hull<'_> {
     fn local_support_point(&self, direction: Vec3) -> Vec3 {
@@ -148,7 +196,7 @@ impl CollisionWorld {
     /// Offers `test` each packet (or round shape) near the path of a ball, with the distance to beat.
     fn cast(&self, ray: &Ray, radius: f32, test: &dyn Fn(&PlacedCollider, usize, f32) -> Option<Found>) -> Option<Hit> {
         let mut best: Option<Hit> = None;
-        let limit = std::cell::Cell::new(ray.max_distance);
+        let limit = Cell::new(ray.max_distance);
         let path = SweptBox::new(ray.origin, ray.direction, Vec3::splat(radius));
         let near = |other: &Aabb| {
             path.meets(&Node { min: Vec3x4::splat(other.mins), max: Vec3x4::splat(other.maxs) }, limit.get()) != 0
@@ -170,17 +218,8 @@ impl CollisionWorld {
                     limit.set(distance);
                 }
             };
-            match &*placed.shape.form {
-                _ if !placed.blocks(ray.mask) => {}
-                Form::Round { .. } => offer(0),
-                Form::Mesh(mesh) => {
-                    let path = SweptBox::new(
-                        placed.point_to_shape(ray.origin),
-                        placed.vector_to_shape(ray.direction),
-                        Vec3::splat(radius / placed.scale),
-                    );
-                    mesh.tree.packets(|node| path.meets(node, limit.get()), offer);
-                }
+            if placed.blocks(ray.mask) {
+                each_packet_along(placed, ray, radius, &limit, &mut offer);
             }
         };
         self.search(Group::Fixed, near, &mut visit);
@@ -204,31 +243,8 @@ impl CollisionWorld {
 
     /// Casts a capsule that is centred on the ray. One that starts in an overlap hits at once, unless it is leaving.
     pub fn cast_capsule(&self, ray: &Ray, half_axis: Vec3, radius: f32) -> Option<Hit> {
-        let query = |distance: f32| CapsuleQuery {
-            origin: ray.origin,
-            position: ray.direction * distance - half_axis,
-            axis: half_axis * 2.0,
-            radius,
-            reach: f32::INFINITY,
-        };
-        self.cast(ray, radius + half_axis.length(), &|placed, packet, limit| {
-            let Form::Mesh(mesh) = &*placed.shape.form else {
-                return advance(ray.direction, limit, |distance| {
-                    let query = query(distance);
-                    query.round_contact(placed).map_or(Found::default(), |plane| {
-                        (plane.gap(query.position), plane.point, plane.normal, plane.face)
-                    })
-                });
-            };
-            let to_lane = |lane: usize| {
-                advance(ray.direction, limit, |distance| {
-                    let query = query(distance);
-                    let (apart, point, normal, face) = measure(&mesh.packets[packet], lane, &query.segment(placed));
-                    let [point, normal, face] = [point, normal, face].map(|vector| placed.direction_to_world(vector));
-                    (apart * placed.scale - radius, query.position + point * placed.scale, normal, face)
-                })
-            };
-            each_lane(mesh.lanes(packet)).filter_map(to_lane).reduce(|a, b| if b.0 < a.0 { b } else { a })
+        self.cast(ray, radius + half_axis.length(), &|placed, packet, _| {
+            cast_capsule_at(placed, packet, ray, half_axis, radius)
         })
     }
 

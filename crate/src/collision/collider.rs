@@ -3,16 +3,21 @@
 use glam::{DMat3, DVec3, Mat3, Quat, Vec3};
 use parry3d::bounding_volume::{Aabb, BoundingVolume};
 
+use super::path::Path;
 use crate::codec::{Writer, digest, fields};
 use crate::error::{self, Result};
+use crate::geometry::bounds::bounds;
 use crate::geometry::lanes::Segment;
 use crate::geometry::round;
 use crate::geometry::shape::{Form, Shape};
 use crate::math::Pose;
 use crate::slots::ColliderId;
 
-/// How deep, in metres, a body may start in a one-way surface and still count as above it.
+/// How deep, in metres, a body of ordinary size may start in a one-way surface and still count as above it.
 pub(crate) const ONE_WAY_DEPTH: f32 = 0.04;
+
+/// The least cosine between a one-way collider's +y and a contact that it bears: 60°.
+pub(crate) const ONE_WAY_CONTACT: f32 = 0.5;
 
 /// What to add to a world. Start from [`Collider::new`] and set the fields that differ.
 #[derive(Clone, Debug)]
@@ -103,10 +108,11 @@ pub(crate) struct PlacedCollider {
     pub previous: Pose,
     /// Where it was when the last step began.
     pub step_start: Pose,
-    /// Where it has been asked to go.
-    pub target: Option<Pose>,
-    /// Whether that was asked before an `advance` began, and so is spread over all of its steps.
-    pub spread: bool,
+    pub path: Path,
+    /// Whether it is in the world's list of colliders that may move.
+    pub active: bool,
+    /// Whether it is a prop, which moves as it is pushed and so lends no velocity to one whom it hits.
+    pub dynamic: bool,
     /// Whether directions need turning between the world and the shape.
     turned: bool,
     /// One over the scale.
@@ -133,8 +139,9 @@ impl PlacedCollider {
             pose,
             previous: pose,
             step_start: pose,
-            target: None,
-            spread: false,
+            path: Path::default(),
+            active: false,
+            dynamic: collider.mass.is_some(),
             turned: false,
             shrink: 1.0 / scale,
             inverse: DMat3::IDENTITY,
@@ -164,9 +171,31 @@ impl PlacedCollider {
         self.pose != self.previous
     }
 
-    /// How far its last move took a point that it holds.
+    /// How far its last move took a point that it held before that.
     pub fn displacement_at(&self, point: DVec3) -> Vec3 {
-        if self.moved() { (self.pose.to_world(self.previous.to_local(point)) - point).as_vec3() } else { Vec3::ZERO }
+        self.exact_displacement_at(point).as_vec3()
+    }
+
+    pub fn exact_displacement_at(&self, point: DVec3) -> DVec3 {
+        if self.pose.rotation == self.previous.rotation {
+            self.pose.position - self.previous.position
+        } else {
+            self.pose.to_world(self.previous.to_local(point)) - point
+        }
+    }
+
+    /// How far its last move took a point that it holds now.
+    pub fn displacement_to(&self, point: DVec3) -> Vec3 {
+        if self.pose.rotation == self.previous.rotation {
+            self.displacement_at(point)
+        } else {
+            (point - self.previous.to_world(self.pose.to_local(point))).as_vec3()
+        }
+    }
+
+    /// The velocity of a conveyor's surface over the collider, along the world's axes.
+    pub fn conveyor(&self) -> Vec3 {
+        if self.options.conveyor == Vec3::ZERO { Vec3::ZERO } else { self.direction_to_world(self.options.conveyor) }
     }
 
     pub fn blocks(&self, mask: u32) -> bool {
@@ -228,6 +257,17 @@ impl PlacedCollider {
         self.swept().intersects(&bounds(centre, half_extents))
     }
 
+    /// Whether the box round it, where it is now, meets a box.
+    pub fn meets(&self, centre: DVec3, half_extents: Vec3) -> bool {
+        self.bounds_at(&self.pose).intersects(&bounds(centre, half_extents))
+    }
+
+    /// The squared diagonal of its own box.
+    pub fn size_squared(&self) -> f32 {
+        let (low, high) = self.shape.bounds();
+        ((high - low) * self.scale).length_squared()
+    }
+
     fn bounds_at(&self, pose: &Pose) -> Aabb {
         let (low, high) = self.shape.bounds();
         let centre = pose.to_world(((low + high) * (self.scale / 2.0)).as_dvec3());
@@ -238,18 +278,10 @@ impl PlacedCollider {
     pub fn fingerprint(&self) -> u64 {
         let mut writer = Writer::new(true);
         writer.put(&self.id);
-        self.shape.write(&mut writer);
+        writer.put(&self.shape.fingerprint);
         writer.put(&self.scale);
         writer.put(&self.pose);
         writer.put(&self.sensor);
         digest(&writer.bytes)
     }
-}
-
-/// An f32 box that holds the true one, however far from the origin that is.
-#[inline]
-pub(crate) fn bounds(centre: DVec3, half_extents: Vec3) -> Aabb {
-    let centre = centre.as_vec3();
-    let half_extents = half_extents + (centre.abs() + half_extents) * (8.0 * f32::EPSILON);
-    Aabb::new(centre - half_extents, centre + half_extents)
 }

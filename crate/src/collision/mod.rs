@@ -2,13 +2,18 @@
 
 pub(crate) mod candidates;
 mod casts;
+pub(crate) mod changes;
 pub(crate) mod clearance;
 pub(crate) mod collider;
 pub(crate) mod contacts;
+mod initial_overlap;
+mod inside;
 mod overlaps;
+pub(crate) mod path;
 pub(crate) mod query;
 mod registry;
 mod saving;
+mod shape_library;
 mod store;
 
 pub(crate) use store::{CollisionWorld, Group};

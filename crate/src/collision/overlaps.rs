@@ -1,9 +1,8 @@
 //! What lies in a box or meets a capsule, for the feet, rigid bodies and sensors. None of it allocates.
 
 use glam::{DVec3, Vec3};
-use parry3d::bounding_volume::BoundingVolume;
 
-use super::collider::{PlacedCollider, bounds};
+use super::collider::PlacedCollider;
 use super::contacts::CapsuleQuery;
 use super::store::{CollisionWorld, Group};
 use crate::geometry::kernel::Packet;
@@ -14,9 +13,8 @@ use crate::slots::ColliderId;
 impl CollisionWorld {
     /// Visits the solid colliders whose boxes meet a box. The order depends on the collision world's history.
     pub fn solids_in(&self, centre: DVec3, half_extents: Vec3, mask: u32, found: &mut dyn FnMut(&PlacedCollider)) {
-        let bounds = bounds(centre, half_extents);
         for group in [Group::Fixed, Group::Moving] {
-            self.search(group, |other| other.intersects(&bounds), &mut |placed| {
+            self.each_in(group, centre, half_extents, &mut |placed| {
                 if placed.blocks(mask) {
                     found(placed);
                 }
@@ -27,8 +25,7 @@ impl CollisionWorld {
     /// Whether a solid collider that can move may be within a query's reach.
     pub fn meets_moving(&self, query: &CapsuleQuery, mask: u32) -> bool {
         let ((centre, half_extents), mut meets) = (query.bounds(), false);
-        let bounds = bounds(centre, half_extents);
-        self.search(Group::Moving, |other| other.intersects(&bounds), &mut |placed| {
+        self.each_in(Group::Moving, centre, half_extents, &mut |placed| {
             meets |= placed.blocks(mask) && placed.swept_meets(centre, half_extents);
         });
         meets

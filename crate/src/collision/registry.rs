@@ -38,8 +38,8 @@ impl Registry {
         self.kind_mut(placed.id.0.index()).place(within_kind(placed.id), placed);
     }
 
-    pub fn remove(&mut self, id: ColliderId) {
-        self.kind_mut(id.0.index()).remove(within_kind(id));
+    pub fn remove(&mut self, id: ColliderId) -> Option<PlacedCollider> {
+        self.kind_mut(id.0.index()).remove(within_kind(id))
     }
 
     pub fn get(&self, id: ColliderId) -> Option<&PlacedCollider> {

@@ -3,10 +3,10 @@
 use glam::Vec3;
 
 use super::collider::{Collider, ColliderOptions, PlacedCollider};
+use super::shape_library::ShapeTable;
 use super::store::CollisionWorld;
 use crate::codec::{DAMAGED, Reader, Writer};
 use crate::error::{self, Error, Result};
-use crate::geometry::shape::Shape;
 use crate::math::Pose;
 use crate::slots::ColliderId;
 
@@ -14,13 +14,19 @@ use crate::slots::ColliderId;
 pub(crate) struct SavedColliders {
     kinematic: Vec<PlacedCollider>,
     options: Vec<(usize, ColliderOptions)>,
-    disturbed: bool,
 }
 
 impl CollisionWorld {
-    pub fn write(&self, writer: &mut Writer) {
+    fn kinematic_shapes(&self) -> ShapeTable {
+        ShapeTable::of(self.colliders.kinematic.values().map(|placed| &placed.shape))
+    }
+
+    /// `with_meshes` copies large meshes too.
+    pub fn write(&self, writer: &mut Writer, with_meshes: bool) {
         writer.put(&self.fingerprint);
-        writer.put(&self.disturbed);
+        if !writer.hashing {
+            self.kinematic_shapes().write(writer, with_meshes);
+        }
         // A byte for each free slot lets a reader refuse a slot that no world of this size could have.
         writer.put(&vec![0u8; self.colliders.kinematic.vacancies()]);
         for placed in self
@@ -34,11 +40,12 @@ impl CollisionWorld {
             writer.put(&placed.options);
             writer.put(&placed.kinematic);
             if placed.kinematic {
-                placed.shape.write(writer);
+                writer.put(&placed.shape.fingerprint);
                 writer.put(&placed.scale);
                 writer.put(&placed.sensor);
                 [placed.pose, placed.previous, placed.step_start].iter().for_each(|pose| writer.put(pose));
-                writer.put(&placed.target);
+                writer.put(&placed.path);
+                writer.put(&placed.dynamic);
             }
         }
         writer.put(&None::<ColliderId>);
@@ -48,13 +55,13 @@ impl CollisionWorld {
         if reader.get::<u64>()? != self.fingerprint {
             return Err(Error::Snapshot("was made for other static geometry"));
         }
-        let mut saved = SavedColliders { kinematic: Vec::new(), options: Vec::new(), disturbed: reader.get()? };
+        let mut saved = SavedColliders { kinematic: Vec::new(), options: Vec::new() };
+        let shapes = ShapeTable::read(reader, &self.kinematic_shapes())?;
         let slots = 2 * (self.colliders.fixed.span() + reader.0.len());
         reader.get::<Vec<u8>>()?;
         while let Some(id) = reader.get::<Option<ColliderId>>()? {
             let (options, kinematic): (ColliderOptions, bool) = (reader.get()?, reader.get()?);
             error::velocity("conveyor", options.conveyor).map_err(|_| DAMAGED)?;
-            let present = self.colliders.at(id.0.index());
             if id.0.index() >= slots || kinematic != (id.0.index() & 1 == 1) {
                 return Err(DAMAGED);
             }
@@ -62,16 +69,16 @@ impl CollisionWorld {
                 saved.options.push((id.0.index(), options));
                 continue;
             }
-            let shape = Shape::read(reader, present.map(|placed| &placed.shape))?;
+            let shape = shapes.get(reader.get()?).ok_or(DAMAGED)?.clone();
             let (scale, sensor, pose): (f32, bool, Pose) = (reader.get()?, reader.get()?, reader.get()?);
             let Pose { position, rotation } = pose;
             let collider =
                 Collider { position, rotation, scale: Vec3::splat(scale), kinematic, sensor, ..Collider::new(shape) };
             let mut placed = PlacedCollider::new(&collider).map_err(|_| DAMAGED)?.with_id(id);
-            (placed.options, placed.previous, placed.step_start, placed.target) =
-                (options, reader.get()?, reader.get()?, reader.get()?);
+            (placed.options, placed.previous, placed.step_start, placed.path, placed.dynamic) =
+                (options, reader.get()?, reader.get()?, reader.get()?, reader.get()?);
             let in_order = saved.kinematic.last().is_none_or(|last| last.slot() < placed.slot());
-            let poses = [placed.previous, placed.step_start].into_iter().chain(placed.target);
+            let poses = [placed.previous, placed.step_start].into_iter().chain(placed.path.poses());
             if !in_order || poses.into_iter().any(|pose| pose.checked() != Ok(pose)) {
                 return Err(DAMAGED);
             }
@@ -81,11 +88,7 @@ impl CollisionWorld {
     }
 
     pub fn restore(&mut self, saved: SavedColliders) {
-        while let Some(&id) = self.kinematic.last() {
-            if self.remove(id).is_err() {
-                self.kinematic.pop();
-            }
-        }
+        self.clear_kinematic();
         let mut changed = saved.options.into_iter().peekable();
         for placed in self.colliders.fixed.values_mut() {
             let options =
@@ -98,6 +101,6 @@ impl CollisionWorld {
             self.colliders.place(placed);
             self.enter(id);
         }
-        self.disturbed = saved.disturbed;
+        self.forget_changes();
     }
 }

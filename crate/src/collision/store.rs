@@ -2,11 +2,15 @@
 
 use glam::{DVec3, Vec3};
 use parry3d::bounding_volume::{Aabb, BoundingVolume};
-use parry3d::partitioning::{Bvh, TraversalAction};
+use parry3d::partitioning::Bvh;
 
+use super::changes::{Change, Changes};
 use super::collider::{Collider, ColliderOptions, PlacedCollider};
+use super::path::{Path, Progress};
 use super::registry::Registry;
+use super::shape_library::ShapeLibrary;
 use crate::error::{self, Error, Result, require};
+use crate::geometry::bounds::{bounds, each_leaf};
 use crate::math::Pose;
 use crate::slots::ColliderId;
 
@@ -36,14 +40,13 @@ impl Group {
 pub(crate) struct CollisionWorld {
     pub(super) colliders: Registry,
     trees: [Bvh; 3],
-    pub(super) kinematic: Vec<ColliderId>,
+    /// The kinematic colliders that are moving or about to, in no order. The rest cost nothing in a step.
+    active: Vec<ColliderId>,
     pub(super) aligning: usize,
     /// The sum of the fixed colliders' fingerprints.
     pub(super) fingerprint: u64,
-    /// Counts changes to fixed geometry, which outdate every character's list of what is near.
-    pub revision: u64,
-    /// Whether something may have appeared in a character, or gone from under one, since the last step.
-    pub disturbed: bool,
+    changes: Vec<Change>,
+    pub(super) library: ShapeLibrary,
 }
 
 impl CollisionWorld {
@@ -56,7 +59,9 @@ impl CollisionWorld {
 
     pub fn remove(&mut self, id: ColliderId) -> Result<()> {
         self.leave(id)?;
-        self.colliders.remove(id);
+        if let Some(placed) = self.colliders.remove(id).filter(|placed| placed.kinematic) {
+            self.library.retire(placed.shape);
+        }
         Ok(())
     }
 
@@ -64,45 +69,48 @@ impl CollisionWorld {
         let pose = pose.checked()?;
         self.change(id, |placed| {
             placed.set_pose(pose);
-            (placed.previous, placed.step_start, placed.target) = (pose, pose, None);
+            (placed.previous, placed.step_start, placed.path) = (pose, pose, Path::default());
         })
     }
 
     pub fn configure(&mut self, id: ColliderId, options: ColliderOptions) -> Result<()> {
         error::velocity("conveyor", options.conveyor)?;
+        if self.get(id)?.options == options {
+            return Ok(());
+        }
         self.change(id, |placed| placed.options = options)
     }
 
     pub fn set_target(&mut self, id: ColliderId, pose: Pose) -> Result<()> {
         let placed = self.colliders.get_mut(id).ok_or(GONE)?;
         require(placed.kinematic, "collider", "kinematic to be moved; teleport a fixed one")?;
-        (placed.target, placed.spread) = (Some(pose.checked()?), false);
+        placed.path.target = Some(pose.checked()?);
+        activate(&mut self.active, placed);
         Ok(())
     }
 
-    pub fn spread_targets(&mut self) {
-        for &id in &self.kinematic {
-            self.colliders.get_mut(id).into_iter().for_each(|placed| placed.spread = true);
+    /// Takes the targets that the game has given as the poses at the end of a new frame.
+    pub fn begin_frame(&mut self) {
+        for &id in &self.active {
+            self.colliders.get_mut(id).into_iter().for_each(|placed| placed.path.begin_frame(placed.pose));
         }
     }
 
-    /// Moves every collider an equal part of the way to its target: one of the slices that are left in this step,
-    /// or, if the target is spread, in this step and `later` more.
-    pub fn advance(&mut self, in_step: u32, later: u32, starts_step: bool) {
-        for &id in &self.kinematic {
-            let Some(placed) = self.colliders.get_mut(id) else { continue };
+    /// Moves every collider along its path for one slice of a step.
+    pub fn advance(&mut self, progress: Progress, starts_step: bool) {
+        self.active.retain(|&id| {
+            let Some(placed) = self.colliders.get_mut(id) else { return false };
             placed.previous = placed.pose;
             if starts_step {
                 placed.step_start = placed.pose;
             }
-            let Some(target) = placed.target else { continue };
-            let slices_left = if placed.spread { in_step + later } else { in_step };
-            if slices_left <= 1 {
-                placed.target = None;
+            if let Some(pose) = placed.path.advance(placed.pose, progress) {
+                placed.set_pose(pose);
+                refit(&mut self.trees, placed);
             }
-            placed.set_pose(if slices_left <= 1 { target } else { placed.pose.lerp(target, 1.0 / slices_left as f32) });
-            refit(&mut self.trees, placed);
-        }
+            placed.active = may_move(placed);
+            placed.active
+        });
     }
 
     /// Moves a prop within a step, after `advance` has moved the platforms.
@@ -111,7 +119,27 @@ impl CollisionWorld {
         if let Some(placed) = self.colliders.get_mut(id) {
             placed.set_pose(pose);
             refit(&mut self.trees, placed);
+            activate(&mut self.active, placed);
         }
+    }
+
+    /// Whether any collider may have moved in this step.
+    #[inline]
+    pub fn has_active(&self) -> bool {
+        !self.active.is_empty()
+    }
+
+    pub fn pending_changes(&self) -> usize {
+        self.changes.len()
+    }
+
+    /// The changes since `forget_changes`, ready for a number of searches.
+    pub fn changes(&self, searches: usize) -> Changes<'_> {
+        Changes::new(&self.changes, searches)
+    }
+
+    pub fn forget_changes(&mut self) {
+        self.changes.clear();
     }
 
     fn change(&mut self, id: ColliderId, change: impl FnOnce(&mut PlacedCollider)) -> Result<()> {
@@ -122,16 +150,17 @@ impl CollisionWorld {
     }
 
     pub(super) fn enter(&mut self, id: ColliderId) {
-        let Some(placed) = self.colliders.get(id) else { return };
-        let swept = placed.swept();
-        self.trees[Group::of(placed) as usize].insert(swept, placed.slot());
+        let Some(placed) = self.colliders.get_mut(id) else { return };
+        let bounds = placed.swept();
+        self.trees[Group::of(placed) as usize].insert(bounds, placed.slot());
         self.aligning += usize::from(placed.options.align);
-        self.disturbed = true;
-        if placed.kinematic {
-            self.kinematic.insert(self.kinematic.partition_point(|other| other.0.index() < id.0.index()), id);
-        } else {
+        if !placed.sensor {
+            self.changes.push(Change { collider: id, bounds });
+        }
+        if !placed.kinematic {
             self.fingerprint = self.fingerprint.wrapping_add(placed.fingerprint());
-            self.revision += 1;
+        } else if may_move(placed) {
+            activate(&mut self.active, placed);
         }
     }
 
@@ -139,14 +168,20 @@ impl CollisionWorld {
         let placed = self.colliders.get(id).ok_or(GONE)?;
         self.trees[Group::of(placed) as usize].remove(placed.slot());
         self.aligning -= usize::from(placed.options.align);
-        self.disturbed = true;
-        if placed.kinematic {
-            self.kinematic.retain(|&other| other != id);
-        } else {
+        if !placed.sensor {
+            self.changes.push(Change { collider: id, bounds: placed.swept() });
+        }
+        if !placed.kinematic {
             self.fingerprint = self.fingerprint.wrapping_sub(placed.fingerprint());
-            self.revision += 1;
         }
         Ok(())
+    }
+
+    /// Removes every kinematic collider.
+    pub(super) fn clear_kinematic(&mut self) {
+        let ids: Vec<_> = self.colliders.kinematic.values().map(|placed| placed.id).collect();
+        ids.into_iter().rev().for_each(|id| _ = self.remove(id));
+        self.active.clear();
     }
 
     pub fn get(&self, id: ColliderId) -> Result<&PlacedCollider> {
@@ -169,7 +204,7 @@ impl CollisionWorld {
 
     /// The velocity of a conveyor's surface, in the world.
     pub fn conveyor(&self, id: ColliderId) -> Vec3 {
-        self.colliders.get(id).map_or(Vec3::ZERO, |placed| placed.direction_to_world(placed.options.conveyor))
+        self.colliders.get(id).map_or(Vec3::ZERO, PlacedCollider::conveyor)
     }
 
     pub fn has_aligning(&self) -> bool {
@@ -183,22 +218,31 @@ impl CollisionWorld {
 
     /// Visits the colliders whose boxes pass a test. The order depends on the collision world's history.
     pub fn search(&self, group: Group, test: impl Fn(&Aabb) -> bool, found: &mut dyn FnMut(&PlacedCollider)) {
-        self.trees[group as usize].traverse(|node| {
-            if !test(&node.aabb()) {
-                return TraversalAction::Prune;
-            }
-            node.leaf_data().and_then(|slot| self.at(slot)).map(&mut *found);
-            TraversalAction::Continue
-        });
+        each_leaf(&self.trees[group as usize], test, |slot| _ = self.at(slot).map(&mut *found));
+    }
+
+    /// Visits the colliders that may be in a box. Which others it visits, and in what order, depends on history.
+    pub fn each_in(&self, group: Group, centre: DVec3, half_extents: Vec3, found: &mut dyn FnMut(&PlacedCollider)) {
+        let bounds = bounds(centre, half_extents);
+        self.search(group, |other| other.intersects(&bounds), found);
     }
 
     /// Lists the slots of the colliders near a box, in order, so that history does not show in a result.
     pub fn slots_in(&self, group: Group, centre: DVec3, half_extents: Vec3, slots: &mut Vec<u32>) {
         slots.clear();
-        let bounds = super::collider::bounds(centre, half_extents);
-        self.search(group, |other| other.intersects(&bounds), &mut |placed| {
+        self.each_in(group, centre, half_extents, &mut |placed| {
             slots.insert(slots.partition_point(|&slot| slot < placed.slot()), placed.slot());
         });
+    }
+}
+
+fn may_move(placed: &PlacedCollider) -> bool {
+    !placed.path.is_empty() || placed.moved() || placed.step_start != placed.pose
+}
+
+fn activate(active: &mut Vec<ColliderId>, placed: &mut PlacedCollider) {
+    if !std::mem::replace(&mut placed.active, true) {
+        active.push(placed.id);
     }
 }
 

@@ -1,11 +1,14 @@
 //! What a collider with a mass has beyond its pose, and what characters do to it.
 
 use glam::{DVec3, Vec3};
+use parry3d::bounding_volume::BoundingVolume;
 use parry3d::mass_properties::MassProperties;
 
 use super::convex_cache::Shapes;
 use super::rigid_body::{Body, Hinge, Role};
 use crate::codec::fields;
+use crate::collision::CollisionWorld;
+use crate::collision::changes::Changes;
 use crate::collision::collider::{Collider, PlacedCollider};
 use crate::error::{self, Error, Result, require};
 use crate::math::{Pose, flatten, max, min};
@@ -14,6 +17,8 @@ use crate::slots::ColliderId;
 /// A prop with no point faster than this, in m/s, is still. After this many seconds of that it may sleep.
 const STILL_SPEED: f32 = 0.02;
 const STILL_TIME: f32 = 0.5;
+/// A change this near, in metres, wakes a prop.
+const WAKING: f32 = 0.1;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Prop {
@@ -51,6 +56,12 @@ impl Prop {
         Ok(Self { id: placed.id, mass, hinge, velocity: Vec3::ZERO, spin: Vec3::ZERO, still: 0.0, asleep: None })
     }
 
+    /// Itself, awake if the game has changed a collider that it may touch.
+    pub fn after(self, changes: &Changes, world: &CollisionWorld) -> Self {
+        let near = world.get(self.id).is_ok_and(|placed| changes.any_in(&placed.swept().loosened(WAKING)));
+        if near { Self { still: 0.0, asleep: None, ..self } } else { self }
+    }
+
     /// It was teleported: it is at rest there, and its hinge has come along.
     pub fn put(&mut self, pose: Pose) {
         self.hinge.iter_mut().for_each(|hinge| hinge.rest = pose);
@@ -75,9 +86,19 @@ impl Prop {
 
 impl Body {
     /// A rider is carried along, so it is part of the prop's mass. As a mere force it would fling a light prop away.
+    /// `point` must be the one that is carried: with its mass anywhere else, a rolling prop would fling the rider.
     pub fn bear(&mut self, point: DVec3, mass: f32, gravity: Vec3) {
         self.reweigh(self.mass + MassProperties::new(self.pose.to_local(point).as_vec3(), mass, Vec3::ZERO));
         self.pull(gravity * mass, point);
+    }
+
+    /// A new rider, whom it already bears, brings its own momentum. It would else be given the prop's speed for free.
+    pub fn take_aboard(&mut self, point: DVec3, mass: f32, velocity: Vec3) {
+        let (lever, rotation) = ((point - self.centre_of_mass()).as_vec3(), self.pose.rotation);
+        let impulse = (velocity - self.velocity - self.spin.cross(lever)) * mass;
+        self.velocity += impulse * self.mass.inv_mass;
+        self.spin +=
+            rotation * (self.mass.reconstruct_inverse_inertia_matrix() * (rotation.conjugate() * lever.cross(impulse)));
     }
 
     /// Pushes at a point along `way`, as hard as brings the prop up to `speed` in this step but no harder than `most`.

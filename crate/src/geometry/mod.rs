@@ -1,5 +1,6 @@
 //! Shapes, their trees, and the distance from a capsule to them. Nothing here knows of colliders or characters.
 
+pub(crate) mod bounds;
 pub(crate) mod kernel;
 pub(crate) mod lanes;
 pub(crate) mod mesh;

@@ -161,9 +161,7 @@ impl Shape {
     }
 
     pub(crate) fn write(&self, writer: &mut Writer) {
-        writer.put(&self.fingerprint);
         match &*self.form {
-            _ if writer.hashing => {}
             Form::Round { half_height, radius } => {
                 writer.put(&0u32);
                 writer.put(&Vec3::new(*half_height, *radius, 0.0));
@@ -176,9 +174,8 @@ impl Shape {
         }
     }
 
-    /// Gives `known` without building anything if that is what was written.
+    /// Gives `known`, which has the fingerprint of what was written, without building anything.
     pub(crate) fn read(reader: &mut Reader, known: Option<&Self>) -> Result<Self> {
-        let fingerprint: u64 = reader.get()?;
         let corners: Vec<Vec3> = reader.get()?;
         if corners.iter().any(|corner| corner.abs().max_element() > MAX_SIZE) {
             return Err(DAMAGED);
@@ -189,7 +186,7 @@ impl Shape {
         }
         let solid = reader.get()?;
         match (known, corners.as_chunks()) {
-            (Some(known), _) if known.fingerprint == fingerprint => Ok(known.clone()),
+            (Some(known), _) => Ok(known.clone()),
             (_, (triangles, [])) => {
                 Ok(Self::new(Form::Mesh(Mesh::in_order(triangles.len(), &|index| triangles[index], solid))))
             }

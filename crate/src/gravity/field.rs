@@ -1,12 +1,11 @@
 //! Regions with a gravity of their own.
 
-use glam::{DVec3, Quat, Vec3};
+use glam::{DVec3, Mat3, Quat, Vec3};
 
 use super::frame::check_strength;
 use crate::codec::{Codec, Reader, Writer, fields};
 use crate::error::{self, Result};
 use crate::math::flatten;
-use crate::slots::Slots;
 
 /// A field's region, and which way is down in it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -53,14 +52,6 @@ pub struct Field {
 
 fields!(Field { shape, position, rotation, priority, strength });
 
-/// What a field does at one point.
-pub(crate) struct Pull {
-    pub field: u32,
-    /// `None` at a planet's centre or on a cylinder's axis, where down stays as it was.
-    pub down: Option<Vec3>,
-    pub strength: Option<f32>,
-}
-
 impl Field {
     /// A field at the origin, with priority 0 and the world's strength.
     pub fn new(shape: FieldShape) -> Self {
@@ -87,8 +78,18 @@ impl Field {
         })
     }
 
+    /// Half the size of a box round it, along the world's axes.
+    pub(super) fn half_extents(&self) -> Vec3 {
+        let turned = |half: Vec3| Mat3::from_quat(self.rotation).abs() * half;
+        match self.shape {
+            FieldShape::Zone { half_extents, .. } => turned(half_extents),
+            FieldShape::Planet { radius } => Vec3::splat(radius),
+            FieldShape::Cylinder { radius, height, .. } => turned(Vec3::new(radius, height / 2.0, radius)),
+        }
+    }
+
     /// How far out a point is, from 0 at the middle to 1 at the rim, and the way down there.
-    fn sample(&self, point: DVec3) -> Option<(f32, Vec3)> {
+    pub(super) fn sample(&self, point: DVec3) -> Option<(f32, Vec3)> {
         let local = self.rotation.conjugate() * (point - self.position).as_vec3();
         let (out, down) = match self.shape {
             FieldShape::Zone { half_extents, direction } => ((local / half_extents).abs().max_element(), direction),
@@ -101,15 +102,6 @@ impl Field {
         };
         (out <= 1.0).then(|| (out, self.rotation * down))
     }
-}
-
-/// The pull of the field that wins at a point.
-pub(crate) fn pull_at(fields: &Slots<Field>, point: DVec3) -> Option<Pull> {
-    let inside =
-        fields.iter().filter_map(|(key, field)| field.sample(point).map(|(out, down)| (key, field, out, down)));
-    let (key, field, _, down) =
-        inside.reduce(|a, b| if (b.1.priority, -b.2) > (a.1.priority, -a.2) { b } else { a })?;
-    Some(Pull { field: key.index() as u32, down: down.try_normalize(), strength: field.strength })
 }
 
 impl Codec for FieldShape {

@@ -2,4 +2,5 @@
 
 pub(crate) mod angle;
 pub(crate) mod field;
+pub(crate) mod field_set;
 pub(crate) mod frame;

@@ -4,20 +4,19 @@ use glam::{DVec3, Vec3};
 
 use super::contact_set::{Contacts, Planes};
 use super::plane_solver::HalfSpace;
+use super::platforms::Nearby;
 use super::tolerances::QUERY_MARGIN;
 use super::trace::Trace;
 use super::walk_rules::WalkLimits;
 use crate::collision::CollisionWorld;
 use crate::collision::candidates::{Candidates, Filter, scratch_list};
-use crate::collision::collider::{ONE_WAY_DEPTH, PlacedCollider};
+use crate::collision::collider::{ONE_WAY_CONTACT, ONE_WAY_DEPTH, PlacedCollider};
 use crate::collision::contacts::{CapsuleQuery, ContactPlane};
 use crate::math::min;
 
 /// Bounds the work of one move. The limits on speed and size keep a character's own moves under it.
 const MAX_SUBSTEPS: f32 = 8192.0;
-/// The least cosine between a one-way collider's +y and a contact that it bears: 60°.
-pub(super) const ONE_WAY_CONTACT: f32 = 0.5;
-/// The same for the contact's face. It keeps a side face's top edge from bearing a capsule that passes through.
+/// The least cosine between a one-way collider's +y and a face that bears. It keeps a side face's top edge from bearing a capsule that passes through.
 const ONE_WAY_FACE: f32 = 0.1;
 
 /// A capsule's size and direction. Its positions are those of its foot sphere's centre, measured from `origin`.
@@ -30,20 +29,28 @@ pub(crate) struct Capsule {
     pub radius: f32,
 }
 
+impl Capsule {
+    /// The same capsule, measured from `position`.
+    pub fn moved_by(self, position: Vec3) -> Self {
+        Self { origin: self.origin + position.as_dvec3(), ..self }
+    }
+}
+
 /// Lists that every capsule on a thread shares, so that a warm step allocates nothing.
 #[derive(Clone)]
 pub(crate) struct Scratch {
     planes: Vec<ContactPlane>,
     pub(super) half_spaces: Vec<HalfSpace>,
-    pub(super) slots: Vec<u32>,
-    /// The planes between the capsule and other characters, which hold for the whole step.
+    pub(super) nearby: Vec<Nearby>,
+    /// The planes between the capsule and other characters, which hold for the whole step. They are for the capsule
+    /// as it was turned and sized when the step began.
     pub character_planes: Vec<ContactPlane>,
 }
 
 impl Default for Scratch {
     fn default() -> Self {
         let (planes, character_planes) = (scratch_list(), scratch_list());
-        Self { planes, half_spaces: scratch_list(), slots: scratch_list(), character_planes }
+        Self { planes, half_spaces: scratch_list(), nearby: scratch_list(), character_planes }
     }
 }
 
@@ -54,6 +61,7 @@ pub(crate) struct CapsuleMover<'a> {
     pub(super) candidates: Candidates<'a>,
     pub(super) scratch: &'a mut Scratch,
     capsule: Capsule,
+    first_axis: Vec3,
     /// Where the planes were collected, and how far they reach. A negative reach has seen nothing.
     queried: (Vec3, f32),
     /// What slopes are judged against. It need not be along the capsule's axis.
@@ -73,7 +81,7 @@ impl<'a> CapsuleMover<'a> {
         trace: &'a mut Trace,
     ) -> Self {
         scratch.planes.clear();
-        Self { candidates, scratch, capsule, queried: (Vec3::ZERO, -1.0), up, limits, trace }
+        Self { candidates, scratch, capsule, first_axis: capsule.axis, queried: (Vec3::ZERO, -1.0), up, limits, trace }
     }
 
     #[inline(always)]
@@ -111,8 +119,10 @@ impl<'a> CapsuleMover<'a> {
     }
 
     /// Chooses which colliders count.
-    pub fn set_filter(&mut self, filter: Filter) {
+    pub(super) fn set_filter(&mut self, filter: Filter, slots: impl IntoIterator<Item = u32>) {
         self.candidates.filter = filter;
+        self.candidates.buffers.listed.clear();
+        self.candidates.buffers.listed.extend(slots);
         self.invalidate();
     }
 
@@ -157,8 +167,11 @@ impl<'a> CapsuleMover<'a> {
         self.append_contacts(&self.query_at(position, reach));
         self.queried = (position, reach);
         let Scratch { planes, character_planes, .. } = &mut *self.scratch;
-        for plane in character_planes.iter().filter(|plane| plane.gap(position) <= reach) {
-            planes.push(*plane);
+        for plane in character_planes.iter() {
+            // A capsule that has turned or grown reaches farther across the plane, or less far.
+            let overhang = |axis: Vec3| min(plane.normal.dot(axis), 0.0);
+            let offset = plane.offset + (overhang(self.capsule.axis) - overhang(self.first_axis));
+            planes.extend(Some(ContactPlane { offset, ..*plane }).filter(|plane| plane.gap(position) <= reach));
         }
         self.planes()
     }
@@ -190,6 +203,7 @@ impl<'a> CapsuleMover<'a> {
 
     fn append_contacts(&mut self, query: &CapsuleQuery) {
         let (world, planes) = (self.world(), &mut self.scratch.planes);
+        let depth = ONE_WAY_DEPTH * self.limits.scale;
         self.trace.queries += 1;
         if self.candidates.collect_contacts(query, planes) {
             planes.retain(|plane| {
@@ -197,7 +211,8 @@ impl<'a> CapsuleMover<'a> {
                     let open = placed.direction_to_world(Vec3::Y);
                     plane.normal.dot(open) > ONE_WAY_CONTACT
                         && plane.face.dot(open) > ONE_WAY_FACE
-                        && plane.gap(Vec3::ZERO) > -ONE_WAY_DEPTH
+                        && plane.gap(Vec3::ZERO) > -depth
+                        && placed.is_top_triangle(plane.triangle)
                 })
             });
         }
@@ -231,6 +246,11 @@ impl<'a> CapsuleMover<'a> {
 
     pub fn collider(&self, plane: &ContactPlane) -> Option<&'a PlacedCollider> {
         self.world().at(plane.owner)
+    }
+
+    /// Whether a collider can block the capsule.
+    pub fn admits(&self, placed: &PlacedCollider) -> bool {
+        self.candidates.admits(placed)
     }
 
     /// Whether a plane is of an aligning surface.

@@ -56,21 +56,21 @@ pub(crate) fn coast(
 ) -> Coasted {
     let gravity = -mover.up * strength;
     let substeps = mover.substeps((velocity.norm() + strength * dt) * dt);
-    let time = dt / substeps as f32;
+    let (time, hover) = (dt / substeps as f32, HOVER * mover.limits.scale);
     let (mut position, mut normal, mut surface) = (from, Some(ground.normal), None);
     for _ in 0..substeps {
         let (before, free) = (position, velocity + gravity * time);
         let search = Search::substep(mover, position, position + (velocity + free) * (time / 2.0));
-        position = nearest_free(mover, Search { reach: HOVER + mover.radius() / 4.0, ..search }).unwrap_or(position);
+        position = nearest_free(mover, Search { reach: hover + mover.radius() / 4.0, ..search }).unwrap_or(position);
         let gentle = |plane: &ContactPlane| normal.is_some_and(|normal| plane.normal.dot(normal) >= GENTLE);
         let crashed = mover.planes().touching(position).any(|plane| !gentle(plane) && plane.normal.dot(free) < 0.0);
         let speed = coasting_speed(velocity, gravity, position - before);
-        velocity = clip_velocity(mover, position, free);
+        velocity = clip_velocity(mover, position, free, |_| 0.0);
         if !crashed {
             velocity = restore_speed(velocity, speed);
         }
 
-        let near = mover.planes().all.iter().filter(|plane| gentle(plane) && plane.gap(position) <= HOVER);
+        let near = mover.planes().all.iter().filter(|plane| gentle(plane) && plane.gap(position) <= hover);
         surface = near.reduce(|a, b| if b.gap(position) < a.gap(position) { b } else { a }).copied();
         let (Some(plane), Some(last)) = (&surface, normal) else { continue };
         if !plane.on_edge() || plane.gap(position) <= ON_EDGE {
@@ -101,6 +101,7 @@ fn launch_from_lip(
     }
     let inward = flatten(wall, mover.up).normalize();
     let overhang = mover.radius() - (mover.planes().queried_at - edge.point).dot(inward);
-    let drift = min((LIP_CLEARANCE + max(overhang, 0.0)) * strength / (2.0 * rise), MAX_DRIFT * rise);
+    let drift =
+        min((LIP_CLEARANCE * mover.limits.scale + max(overhang, 0.0)) * strength / (2.0 * rise), MAX_DRIFT * rise);
     Some(restore_speed(flatten(velocity, inward) + inward * max(drift, velocity.dot(inward)), velocity.norm()))
 }

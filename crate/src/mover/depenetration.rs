@@ -4,9 +4,12 @@ use glam::Vec3;
 
 use super::capsule::{Capsule, CapsuleMover};
 use super::cast::cast;
+use super::platforms::moves_alike;
 use super::slide::{Search, nearest_free};
-use super::tolerances::{CONTACT_GAP, QUERY_MARGIN, SKIN};
+use super::tolerances::{CONTACT_GAP, QUERY_MARGIN, SLOP, skin};
+use crate::collision::Group;
 use crate::collision::candidates::Filter;
+use crate::collision::collider::PlacedCollider;
 use crate::math::Measure;
 
 /// The shares of the skin that give way, in turn, in a gap too tight for all of it.
@@ -37,10 +40,10 @@ pub(crate) struct Freed {
 /// The nearest free position, if there is one within a radius. It leaves the mover with the radius that fits.
 pub(crate) fn depenetrate(mover: &mut CapsuleMover, from: Vec3, bare_radius: f32) -> Option<Freed> {
     SQUEEZES.into_iter().find_map(|share| {
-        let radius = bare_radius + SKIN * (1.0 - share);
+        let radius = bare_radius + skin(bare_radius) * (1.0 - share);
         mover.set_capsule(Capsule { radius, ..*mover.capsule() });
         let position = nearest_free(mover, Search::around(from, radius + QUERY_MARGIN))?;
-        Some(Freed { position, squeeze: SKIN * share })
+        Some(Freed { position, squeeze: skin(bare_radius) * share })
     })
 }
 
@@ -90,9 +93,48 @@ pub(crate) fn escape(mover: &mut CapsuleMover, from: Vec3, bare_radius: f32) -> 
     None
 }
 
-/// Leaves only the fixed world to count, and gets clear of that. A crusher overlaps the capsule rather than
-/// push it through a wall.
-pub(crate) fn yield_to_crusher(mover: &mut CapsuleMover, from: Vec3, bare_radius: f32) -> Freed {
-    mover.set_filter(Filter::Fixed);
-    depenetrate(mover, from, bare_radius).unwrap_or(Freed { position: from, squeeze: SKIN })
+/// Whether a capsule is deeper in a collider than any squeeze of its skin explains.
+pub(crate) fn is_pinched_by(placed: &PlacedCollider, capsule: Capsule, bare_radius: f32) -> bool {
+    is_within(placed, capsule, bare_radius - CONTACT_GAP)
+}
+
+/// Whether a collider comes within `distance` of a capsule's axis.
+pub(super) fn is_within(placed: &PlacedCollider, Capsule { origin, axis, .. }: Capsule, distance: f32) -> bool {
+    !placed.options.one_way && placed.overlaps(origin, axis, distance)
+}
+
+/// Whether any of the colliders that have given way is still in the capsule's skin.
+pub(crate) fn is_still_pinched(mover: &CapsuleMover, position: Vec3, bare_radius: f32) -> bool {
+    let (capsule, reach) = (mover.capsule().moved_by(position), bare_radius + skin(bare_radius));
+    let mut pinchers = mover.candidates.buffers.listed.iter().filter_map(|&slot| mover.world().at(slot));
+    mover.candidates.filter == Filter::Except && pinchers.any(|placed| is_within(placed, capsule, reach))
+}
+
+/// For a capsule with no room, which its frame has carried by `carry`: lets the kinematic colliders that pinch it give
+/// way, for as long as the mover lasts, and gets clear of the rest. So a crusher overlaps the capsule rather than push
+/// it through a wall, and a floor that merely bears it still does.
+pub(crate) fn yield_to_pinchers(mover: &mut CapsuleMover, from: Vec3, carry: Vec3, bare_radius: f32) -> Freed {
+    let clear_of = |mover: &mut CapsuleMover, from: Vec3, gives_way: &dyn Fn(&PlacedCollider, Capsule) -> bool| {
+        let capsule = mover.capsule().moved_by(from);
+        let (centre, half_extents) =
+            (capsule.origin + (capsule.axis / 2.0).as_dvec3(), capsule.axis.abs() / 2.0 + 3.0 * capsule.radius);
+        mover.set_filter(Filter::Except, []);
+        mover.world().each_in(Group::Moving, centre, half_extents, &mut |placed| {
+            if gives_way(placed, capsule) {
+                mover.candidates.buffers.listed.push(placed.slot());
+            }
+        });
+        let freed = mover.without_characters(|mover| depenetrate(mover, from, bare_radius));
+        freed.unwrap_or(Freed { position: from, squeeze: skin(bare_radius) })
+    };
+    let position = clear_of(mover, from, &|_, _| true).position;
+    clear_of(mover, position, &|placed, capsule| {
+        // One that moves against the capsule pinches from the first touch, or it would push it through the others.
+        let riding = moves_alike(placed.displacement_to(capsule.origin), carry);
+        if riding {
+            is_pinched_by(placed, capsule, bare_radius)
+        } else {
+            is_within(placed, capsule, bare_radius + skin(bare_radius) - SLOP)
+        }
+    })
 }

@@ -70,7 +70,7 @@ impl FreeSpace {
     }
 
     pub fn is_sound(&self) -> bool {
-        self.left <= MAX_REACH && self.tangent.norm() < 2.0 && self.wall.norm() < 2.0
+        self.left.is_finite() && self.tangent.norm() < 2.0 && self.wall.norm() < 2.0
     }
 
     /// The move that a horizontal wish makes, and its length, if that is known.
@@ -99,9 +99,15 @@ impl FreeSpace {
         if self.blocked_wish.is_some() { last } else { flatten(velocity, self.wall) }
     }
 
+    /// How far round the capsule it claims to know.
+    pub fn range(&self, limits: &WalkLimits) -> f32 {
+        max(self.left, 0.0) + self.reach(Vec3::ZERO, limits)
+    }
+
     /// How far round the capsule something new would have changed a substep.
     pub fn reach(&self, run: Vec3, limits: &WalkLimits) -> f32 {
-        let probing = |wish: Vec3| wish.norm() + limits.step_height + limits.snap_distance + 2.0 * LOOK_AHEAD;
+        let probing =
+            |wish: Vec3| wish.norm() + limits.step_height + limits.snap_distance + 2.0 * LOOK_AHEAD * limits.scale;
         run.norm() + self.blocked_wish.map_or(0.0, probing) + CONTACT_GAP
     }
 }
@@ -138,8 +144,14 @@ pub(crate) fn measure(
         return waiting;
     }
     if walled {
-        return measure_along_wall(mover, position, ground.normal, wish, min(margin, MAX_WALL_REACH))
-            .unwrap_or(waiting);
+        return measure_along_wall(
+            mover,
+            position,
+            ground.normal,
+            wish,
+            min(margin, MAX_WALL_REACH * mover.limits.scale),
+        )
+        .unwrap_or(waiting);
     }
     measure_on_floor(mover, &last, position, ground.normal, substep, margin)
 }
@@ -159,7 +171,7 @@ fn measure_on_floor(
     substep: f32,
     margin: f32,
 ) -> FreeSpace {
-    let reach = min(max(2.0 * last.whole, MIN_REACH), MAX_REACH);
+    let reach = min(max(2.0 * last.whole, MIN_REACH * mover.limits.scale), MAX_REACH * mover.limits.scale);
     let left = clearance(mover, position, min(margin, reach), &[resting_plane(mover, floor)]);
     let open = FreeSpace { left, whole: left, beyond: margin - left, ..FreeSpace::default() };
     if left > WORTHWHILE * substep { open } else { FreeSpace::postponed(substep) }
@@ -216,7 +228,7 @@ fn way_along(mover: &CapsuleMover, plane: &ContactPlane, position: Vec3, floor: 
     let top = contact + uphill * (max(highest - contact.dot(up), 0.0) / uphill.dot(up));
 
     let [a, b, c] = mover.collider(plane)?.triangle(plane.triangle as usize, mover.to_world(position))?;
-    let (mut left, area) = (MAX_REACH, (b - a).cross(c - a));
+    let (mut left, area) = (MAX_REACH * mover.limits.scale, (b - a).cross(c - a));
     for (from, to) in [(a, b), (b, c), (c, a)] {
         let inward = area.cross(to - from);
         let (inside, closing) = (min(inward.dot(contact - from), inward.dot(top - from)), -inward.dot(way));

@@ -93,7 +93,7 @@ fn ground_on_edge(contacts: &Contacts, edge: &ContactPlane) -> Ground {
 fn ground_in_crease(contacts: &mut Contacts, ground: &Ground) -> Option<Ground> {
     contacts.iter().find(|plane| plane.normal.distance_squared(ground.contact_normal) > MIN_CREASE)?;
     let mover = &mut *contacts.mover;
-    let slide = clip_velocity(mover, contacts.position, -mover.up);
+    let slide = clip_velocity(mover, contacts.position, -mover.up, |_| 0.0);
     let normal = (mover.up + slide).unit().filter(|&normal| mover.is_walkable(normal))?;
     Some(Ground { normal, point: mover.lower_sphere(-normal * mover.radius()), on_ledge: false, ..*ground })
 }

@@ -44,14 +44,30 @@ impl Walls {
         other.normals.into_iter().for_each(|normal| self.add(normal));
     }
 
+    /// One that was not met is zero.
+    pub fn normals(&self) -> [Vec3; 2] {
+        self.normals
+    }
+
     /// A horizontal velocity without the part that points into them.
     #[inline]
     pub fn clip(&self, velocity: Vec3) -> Vec3 {
+        self.clip_following(velocity, [0.0; 2])
+    }
+
+    /// The same, where each draws back at a speed at which it may be followed.
+    #[inline]
+    pub fn clip_following(&self, velocity: Vec3, retreats: [f32; 2]) -> Vec3 {
         if !self.any() {
             return velocity;
         }
-        let walls = self.normals.map(|normal| HalfSpace { normal, offset: 0.0 });
+        let walls = [0, 1].map(|wall| HalfSpace { normal: self.normals[wall], offset: retreats[wall] });
         plane_solver::nearest(velocity, &walls).unwrap_or(Vec3::ZERO)
+    }
+
+    /// What is left of the speeds at which they may be followed, for one who already goes at `velocity`.
+    pub fn retreats_from(&self, retreats: [f32; 2], velocity: Vec3) -> [f32; 2] {
+        [0, 1].map(|wall| max(retreats[wall] + self.normals[wall].dot(velocity), 0.0))
     }
 }
 

@@ -13,16 +13,19 @@ const MAX_PUSH: f32 = 1.5;
 /// Turns the capsule about a point a share `pivot` along its axis, as far as there is room. Gives the new position
 /// and the part of `delta` that was made.
 ///
-/// The turn is made in parts that swing its end by at most a substep, and each is followed by a push out of what it met.
-pub(crate) fn rotate(mover: &mut CapsuleMover, from: Vec3, delta: Quat, pivot: f32) -> (Vec3, Quat) {
+/// The turn is made in parts that swing its end by at most a substep, and with `may_push` each is followed by a push
+/// out of what it met.
+pub(crate) fn rotate(mover: &mut CapsuleMover, from: Vec3, delta: Quat, pivot: f32, may_push: bool) -> (Vec3, Quat) {
     let swing = angle_of(delta) * mover.axis().norm();
     let parts = mover.substeps(swing);
     let part = if parts == 1 { delta } else { part_of(delta, 1.0 / parts as f32) };
+    let push = if may_push { MAX_PUSH * swing / parts as f32 } else { 0.0 };
     let (mut position, mut made) = (from, Quat::IDENTITY);
     for _ in 0..parts {
         let axis = mover.axis();
         let target = rotate_unchecked(mover, position, part, pivot);
-        let Some(free) = nearest_free(mover, Search::around(target, MAX_PUSH * swing / parts as f32 + SLOP)) else {
+        let free = nearest_free(mover, Search::around(target, push + SLOP));
+        let Some(free) = free.filter(|&free| may_push || free == target) else {
             mover.set_axis(axis);
             return (position, made);
         };
@@ -31,7 +34,7 @@ pub(crate) fn rotate(mover: &mut CapsuleMover, from: Vec3, delta: Quat, pivot: f
     (position, delta)
 }
 
-/// The same turn, whatever is in the way.
+/// The same turn as `rotate`, whatever is in the way.
 pub(crate) fn rotate_unchecked(mover: &mut CapsuleMover, from: Vec3, delta: Quat, pivot: f32) -> Vec3 {
     let axis = mover.axis();
     mover.set_axis(delta * axis);

@@ -9,11 +9,11 @@ use parry3d::query::ClosestPoints;
 use parry3d::query::details::closest_points_support_map_support_map;
 use parry3d::shape::{Segment, Triangle};
 
-use super::capsule::{CapsuleMover, ONE_WAY_CONTACT};
+use super::capsule::CapsuleMover;
 use super::floor_ray::{Floor, find_floor};
 use super::ground::Ground;
 use super::trace::Decision;
-use crate::collision::collider::ONE_WAY_DEPTH;
+use crate::collision::collider::{ONE_WAY_CONTACT, ONE_WAY_DEPTH};
 use crate::collision::contacts::ContactPlane;
 use crate::math::{along, flatten, max, min};
 
@@ -103,6 +103,7 @@ fn collect_overlaps(mover: &mut CapsuleMover, from: Vec3, position: Vec3, reach:
     let (start, half_span) = (mover.to_world(position), (axis + growth - mover.up * reach) / 2.0);
     let half_extents = ((axis + growth).abs() + mover.up.abs() * reach) / 2.0 + radius + FLOOR_GAP;
     let (mask, mut headroom) = (mover.candidates.mask, true);
+    let depth = ONE_WAY_DEPTH * mover.limits.scale;
     mover.trace.queries += 1;
     mover.replace_planes(position, |planes| {
         collision.pieces_in(start + half_span.as_dvec3(), half_extents, mask, &mut |placed, corners, girth| {
@@ -113,7 +114,9 @@ fn collect_overlaps(mover: &mut CapsuleMover, from: Vec3, position: Vec3, reach:
             let plane =
                 ContactPlane { normal, offset, point, margin: 0.0, face: normal, owner: placed.slot(), triangle: 0 };
             if placed.options.one_way {
-                if normal.dot(placed.direction_to_world(Vec3::Y)) < ONE_WAY_CONTACT || plane.gap(from) < -ONE_WAY_DEPTH
+                if normal.dot(placed.direction_to_world(Vec3::Y)) < ONE_WAY_CONTACT
+                    || plane.gap(from) < -depth
+                    || (girth == 0.0 && !placed.is_top_surface(start + (corners.iter().sum::<Vec3>() / 3.0).as_dvec3()))
                 {
                     return;
                 }

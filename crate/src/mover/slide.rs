@@ -5,6 +5,7 @@ use glam::Vec3;
 use super::capsule::CapsuleMover;
 use super::plane_solver::{self, HalfSpace};
 use super::tolerances::{CONTACT_GAP, FREE_SLOP, MAX_ITERATIONS, QUERY_MARGIN, SLOP};
+use crate::collision::contacts::ContactPlane;
 use crate::math::Measure;
 
 /// The slops that a solve tries in turn. Facing walls that are exactly a capsule apart leave no room without one.
@@ -89,9 +90,15 @@ pub(crate) fn is_unobstructed(mover: &mut CapsuleMover, from: Vec3, displacement
 }
 
 /// The nearest velocity that points into nothing that the capsule touches at `position`, by the planes at hand.
-pub(crate) fn clip_velocity(mover: &mut CapsuleMover, position: Vec3, velocity: Vec3) -> Vec3 {
+/// It may follow a plane at the speed that `retreat` gives for it.
+pub(crate) fn clip_velocity(
+    mover: &mut CapsuleMover,
+    position: Vec3,
+    velocity: Vec3,
+    retreat: impl Fn(&ContactPlane) -> f32,
+) -> Vec3 {
     let (planes, solver) = mover.planes_and_solver();
     let features = planes.touching(position).filter(|plane| !planes.is_internal_edge(plane));
-    solver.extend(features.map(|plane| HalfSpace { normal: plane.normal, offset: 0.0 }));
+    solver.extend(features.map(|plane| HalfSpace { normal: plane.normal, offset: retreat(plane) }));
     plane_solver::nearest(velocity, solver).unwrap_or(Vec3::ZERO)
 }

@@ -10,7 +10,7 @@ use super::tolerances::CONTACT_GAP;
 use super::trace::Decision;
 use crate::math::{Measure, flatten, min};
 
-/// A ledge keeps a runner until the capsule has sunk this far round it, in metres, so a crack is not a fall.
+/// A ledge keeps a runner until the capsule has sunk this far round it, in metres at the ordinary size, so a crack is not a fall.
 const MAX_SAG: f32 = 0.01;
 /// How much longer, in metres, a slide down a leaning wall may make a substep. Without it, a capsule that the wall
 /// holds just over the floor would count as falling.
@@ -61,7 +61,7 @@ fn slip_down(mover: &mut CapsuleMover, start: Vec3, from: Vec3, length: f32, rea
 /// speed squared over gravity, and `share` is the move that was made over the length of the one that was wished.
 pub(super) fn leaves_ledge(mover: &mut CapsuleMover, position: Vec3, ground: &Ground, share: Vec3, pace: f32) -> bool {
     let outward = flatten(ground.contact_normal - ground.normal, mover.up).unit_or_zero().dot(share);
-    mover.radius() * (1.0 - ground.contact_normal.dot(ground.normal)) > MAX_SAG
+    mover.radius() * (1.0 - ground.contact_normal.dot(ground.normal)) > MAX_SAG * mover.limits.scale
         && outward > 0.0
         && pace * outward * outward > mover.radius() * ground.contact_normal.dot(mover.up)
         && floor_below(mover, position, ground).is_none()

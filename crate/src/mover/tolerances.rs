@@ -2,6 +2,16 @@
 
 /// The gap kept round a capsule, in metres. Rounding and every tolerance below come out of it.
 pub(crate) const SKIN: f32 = 0.005;
+
+/// The skin of a capsule with this bare radius. A small one's shrinks with it, as far as the tolerances allow, so that
+/// it fits through its own doors.
+#[inline(always)]
+pub(crate) fn skin(radius: f32) -> f32 {
+    /// The radius, in metres, from which the skin is whole.
+    const WHOLE_FROM: f32 = 0.15;
+    if radius >= WHOLE_FROM { SKIN } else { crate::math::max(SKIN * radius / WHOLE_FROM, 1.5 * CONTACT_GAP) }
+}
+
 /// How far, in metres, a wall may enter the skin. Without it, rounding would let a flush ceiling stop a walk.
 pub(crate) const SLOP: f32 = 1e-4;
 /// A position that is this far, in metres, inside the skin still counts as free. It is over `SLOP`, or a position

@@ -8,9 +8,9 @@ use super::tolerances::{CONTACT_GAP, SLOP};
 use crate::collision::contacts::{CapsuleQuery, ContactPlane};
 use crate::math::{Measure, flatten, max, min};
 
-/// The least depth of a tread, in metres: the radius of the ball that must fit on top of an edge.
+/// The least depth of a tread, in metres at the ordinary size: the radius of the ball that must fit on top of an edge.
 const MIN_TREAD: f32 = 0.03;
-/// How far past a riser, in metres, its tread may begin. It allows for bevels and sloping risers.
+/// How far past a riser, in metres at the ordinary size, its tread may begin. It allows for bevels and sloping risers.
 pub(super) const LOOK_AHEAD: f32 = 0.4;
 /// A steep face at an edge must be steeper than the contact, by this much in `normal · up`, to lie under the edge.
 /// One that is not may go on above it.
@@ -38,13 +38,14 @@ pub(super) fn find_tread(contacts: &mut Contacts, riser: &ContactPlane, highest:
         // The riser's own face goes on past that height.
         return None;
     }
+    let (min_tread, look_ahead) = (MIN_TREAD * mover.limits.scale, LOOK_AHEAD * mover.limits.scale);
     let slant = max(riser.normal.dot(up), 0.0) / out.norm();
-    let wanted = min(headroom * slant, LOOK_AHEAD) + 2.0 * MIN_TREAD;
+    let wanted = min(headroom * slant, look_ahead) + 2.0 * min_tread;
     let above = riser.point + up * headroom;
     let behind = (riser.point - mover.lower_sphere(position)).dot(inward);
     let blocked = mover.raycast(above - inward * behind, inward * (behind + wanted));
-    let depth = blocked.map_or(wanted, |(point, _)| (point - above).dot(inward)) - MIN_TREAD;
-    if depth < MIN_TREAD / 2.0 {
+    let depth = blocked.map_or(wanted, |(point, _)| (point - above).dot(inward)) - min_tread;
+    if depth < min_tread / 2.0 {
         return None;
     }
     [depth, depth / 2.0].into_iter().find_map(|depth| {
@@ -55,10 +56,8 @@ pub(super) fn find_tread(contacts: &mut Contacts, riser: &ContactPlane, highest:
 
 /// The normals of the faces that the capsule touches at an edge.
 pub(super) fn faces_at_edge(contacts: &Contacts, edge: &ContactPlane) -> impl Iterator<Item = Vec3> {
-    contacts
-        .iter()
-        .filter(|plane| plane.point.distance_squared(edge.point) < MIN_TREAD * MIN_TREAD)
-        .map(|plane| plane.face)
+    let near = MIN_TREAD * contacts.mover().limits.scale;
+    contacts.iter().filter(move |plane| plane.point.distance_squared(edge.point) < near * near).map(|plane| plane.face)
 }
 
 /// Whether the faces that meet at an edge show it to be the front of a tread, which spares a query.
@@ -76,7 +75,8 @@ fn is_nosing(contacts: &Contacts, edge: &ContactPlane) -> bool {
 
 /// Whether a small ball can sit on a point, with nothing steep in its way.
 fn ball_fits_on(mover: &mut CapsuleMover, point: Vec3) -> bool {
-    let (up, limits, position) = (mover.up, mover.limits, point + mover.up * MIN_TREAD);
-    let ball = CapsuleQuery { axis: Vec3::ZERO, radius: MIN_TREAD, ..mover.query_at(position, 0.0) };
+    let (up, limits, radius) = (mover.up, mover.limits, MIN_TREAD * mover.limits.scale);
+    let position = point + up * radius;
+    let ball = CapsuleQuery { axis: Vec3::ZERO, radius, ..mover.query_at(position, 0.0) };
     mover.all_planes_of(&ball, |plane| plane.gap(position) > -SLOP || limits.is_walkable(plane.normal, up))
 }

@@ -8,9 +8,9 @@ use super::ground::{Ground, find_ground};
 use super::horizontal::{HorizontalMove, Walls, slide_horizontally};
 use super::snap::{Below, leaves_ledge, snap_down};
 use super::step_up::step_up;
-use super::tolerances::{CONTACT_GAP, FREE_SLOP, MIN_MOVE, OPPOSING, QUERY_MARGIN, SLOP};
+use super::tolerances::{CONTACT_GAP, FREE_SLOP, OPPOSING, QUERY_MARGIN, SLOP};
 use super::trace::Decision;
-use super::walk_rules::{StepLimit, foreshorten, onto_ground};
+use super::walk_rules::{StepLimit, foreshorten, makes_progress, onto_ground};
 use crate::collision::contacts::ContactPlane;
 use crate::math::{Measure, flatten, max, min};
 
@@ -59,7 +59,11 @@ pub(crate) fn walk(mover: &mut CapsuleMover, Walk { from, ground, wish, near_obs
     let (up, length_squared) = (mover.up, wish.length_squared());
     let horizontal = foreshorten(wish, ground.normal, up);
     let target = from + onto_ground(horizontal, ground.normal, up);
-    let reach = if near_obstacle { length_squared.sqrt() + QUERY_MARGIN } else { OPEN_GROUND_REACH };
+    let reach = if near_obstacle {
+        length_squared.sqrt() + QUERY_MARGIN
+    } else {
+        OPEN_GROUND_REACH * max(mover.limits.scale, 1.0)
+    };
     let limit = mover.limits.step_limit(from + ground.point, up);
     mover.collect_contacts(target, reach);
 
@@ -178,11 +182,7 @@ fn slide_and_step(
         walls.join(&met);
         match snap_down(mover, from, slid, length) {
             Below::Ground { position, ground } => {
-                // A substep must end no farther from its goal than it began. In a tight spot of curved contacts
-                // the planes can overshoot, and this is what rules out going back and forth.
-                let moved = flatten(position - from, up);
-                let gain = moved.dot(wish) - moved.length_squared() / 2.0;
-                if gain >= 0.0 || moved.length_squared() < MIN_MOVE * MIN_MOVE || wish == Vec3::ZERO {
+                if makes_progress(flatten(position - from, up), wish) {
                     return Path { before_snap: slid, landing: Some((position, ground)), walls };
                 }
                 break;

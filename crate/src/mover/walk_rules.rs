@@ -6,7 +6,7 @@
 
 use glam::Vec3;
 
-use super::tolerances::HEIGHT_ERROR;
+use super::tolerances::{HEIGHT_ERROR, MIN_MOVE};
 use crate::math::max;
 
 /// What a capsule can walk on and over.
@@ -16,6 +16,8 @@ pub(crate) struct WalkLimits {
     pub min_ground_dot: f32,
     pub step_height: f32,
     pub snap_distance: f32,
+    /// The capsule's radius over the ordinary 0.3 m. Every reach is given for that size and multiplied by this.
+    pub scale: f32,
 }
 
 impl WalkLimits {
@@ -79,6 +81,14 @@ impl Slope {
     pub fn at(&self, horizontal: Vec3, up: Vec3) -> Vec3 {
         horizontal + up * (self.lift - self.fall.dot(horizontal))
     }
+}
+
+/// A blocked substep must end no farther from its goal than it began. In a tight spot of curved contacts the planes
+/// can overshoot, and this is what rules out going back and forth.
+#[inline]
+pub(crate) fn makes_progress(moved: Vec3, wish: Vec3) -> bool {
+    let gain = moved.dot(wish) - moved.length_squared() / 2.0;
+    gain >= 0.0 || moved.length_squared() < MIN_MOVE * MIN_MOVE || wish == Vec3::ZERO
 }
 
 /// A walk keeps its heading: the ground only adds height to a horizontal move.

@@ -114,15 +114,16 @@ fn lane_outcome(run: &Run, outcome: Outcome) -> Option<LaneOutcome> {
 }
 
 pub(crate) fn pick(run: &Run, ray: &Ray) -> Result<Option<Pick>> {
+    let ray = &ray.checked()?;
     let (hero, parts) = (run.followed(), &run.stage().parts);
     let owner = |hit: Hit| parts.iter().find(|part| part.collider == Some(hit.collider)).map(|part| (part, hit));
-    let mut nearest = run.world().cast_ray(ray)?.and_then(owner);
+    let mut nearest = run.world().collision().cast_ray(ray).and_then(owner);
     // Decor is in no world, so each part of it is given one for the moment.
     for part in parts.iter().filter(|part| part.collider.is_none()) {
         let (mut alone, mut collider, pose) =
             (World::default(), Collider::new(part.shape.clone()), run.part_pose(part, 1.0));
         (collider.position, collider.rotation, collider.scale) = (pose.position, pose.rotation, part.scale);
-        let hit = alone.add_collider(collider).and_then(|_| alone.cast_ray(ray)).ok().flatten();
+        let hit = alone.add_collider(collider).ok().and_then(|_| alone.collision().cast_ray(ray));
         if let Some(hit) = hit.filter(|hit| nearest.is_none_or(|(_, other)| hit.distance < other.distance)) {
             nearest = Some((part, hit));
         }

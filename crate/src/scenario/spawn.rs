@@ -67,7 +67,8 @@ pub(crate) fn find(run: &Run) -> Result<Option<Spawn>> {
     let (up, reach) = (frame.rotation * Vec3::Y, (max - min).length() as f32 + 1.0);
     places.extend(
         world
-            .cast_ray(&Ray::new(frame.position + (up * reach).as_dvec3(), -up, 2.0 * reach))?
+            .collision()
+            .cast_ray(&Ray::new(frame.position + (up * reach).as_dvec3(), -up, 2.0 * reach).checked()?)
             .map(|hit| (0.0, hit.point)),
     );
     let mut copy = world.clone();
@@ -193,7 +194,7 @@ fn link(floors: &mut [Floor], grid: &Grid, world: &World, settings: &Settings) -
             };
             let [start, end] = [&floors[from], floor].map(|floor| grid.point(floor, settings.height / 2.0));
             let (direction, distance) = (end - start).as_vec3().normalize_and_length();
-            if world.cast_ray(&Ray::new(start, direction, distance))?.is_none() {
+            if world.collision().cast_ray(&Ray::new(start, direction, distance).checked()?).is_none() {
                 floors[from].links.push(to);
                 floors[to].links.push(from);
             }
@@ -287,7 +288,10 @@ fn survey(world: &mut World, feet: DVec3, frame: Pose, settings: Settings) -> Re
         let ahead = frame.rotation * turn(Vec3::Y, yaw.to_radians()) * Vec3::NEG_Z;
         let walked = walk(world, feet, ahead, settings)?;
         let free = |direction: Vec3, far: f32| -> Result<f32> {
-            Ok(world.cast_ray(&Ray::new(chest, direction, far))?.map_or(1.0, |hit| hit.distance / far))
+            Ok(world
+                .collision()
+                .cast_ray(&Ray::new(chest, direction, far).checked()?)
+                .map_or(1.0, |hit| hit.distance / far))
         };
         let merit = 6.0 * walked + 2.0 * free(ahead, 20.0)? + free(-ahead, 5.0)? + 0.2 * ahead.dot(to_middle);
         freedom += walked / 8.0;

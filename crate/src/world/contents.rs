@@ -40,6 +40,7 @@ impl World {
             self.characters.values_mut().for_each(|character| character.state.body.needs_upright = false);
         }
         self.gravity = gravity;
+        self.crowd.invalidate();
     }
 
     /// Makes `direction` down, by the shortest turn. In a half turn each character rolls about its own heading.
@@ -55,17 +56,19 @@ impl World {
 
     /// Adds a region with a gravity of its own.
     pub fn add_field(&mut self, field: Field) -> Result<FieldId> {
-        let field = field.checked()?;
-        self.fields.insert(|_| field).map(FieldId)
+        self.crowd.invalidate();
+        self.fields.add(field)
     }
 
     /// Removes a field.
     pub fn remove_field(&mut self, id: FieldId) -> Result<()> {
-        self.fields.remove(id).map(drop).ok_or(Error::Removed("field"))
+        self.crowd.invalidate();
+        self.fields.remove(id)
     }
 
     /// Adds a collider. A character that it lands on finds the way out in the next step.
     pub fn add_collider(&mut self, collider: Collider) -> Result<ColliderId> {
+        self.limit_changes();
         match collider.mass {
             #[cfg(feature = "dynamics")]
             Some(mass) => self.add_prop(collider, mass),
@@ -76,8 +79,9 @@ impl World {
         }
     }
 
-    /// Sends a kinematic collider to a pose, which it reaches by the end of the next step or advance. On the way it
-    /// carries its riders and pushes whoever is in its path.
+    /// Sends a kinematic collider to a pose, and on the way it carries its riders and pushes whoever is in its path.
+    /// It is there at the end of the next step. Before [`advance`](Self::advance), the pose is that at the end of the
+    /// frame's time, and steps, which fall between frames, see it on its way there.
     ///
     /// ```
     /// # use surefoot::{Collider, Pose, Settings, Shape, World, glam::Quat};
@@ -95,7 +99,7 @@ impl World {
     /// ```
     pub fn move_collider(&mut self, id: ColliderId, pose: Pose) -> Result<()> {
         #[cfg(feature = "dynamics")]
-        self.props.refuse_move(id)?;
+        self.collision.get(id).and_then(|_| self.props.refuse_move(id))?;
         self.collision.set_target(id, pose)
     }
 
@@ -103,6 +107,7 @@ impl World {
     pub fn teleport_collider(&mut self, id: ColliderId, pose: Pose) -> Result<()> {
         #[cfg(feature = "dynamics")]
         self.props.teleport(id, pose.checked()?);
+        self.limit_changes();
         self.collision.teleport(id, pose)
     }
 
@@ -113,13 +118,13 @@ impl World {
 
     /// Changes a collider's options.
     pub fn configure_collider(&mut self, id: ColliderId, options: ColliderOptions) -> Result<()> {
+        self.limit_changes();
         self.collision.configure(id, options)
     }
 
     /// Removes a collider.
     pub fn remove_collider(&mut self, id: ColliderId) -> Result<()> {
-        #[cfg(feature = "dynamics")]
-        self.props.remove(id);
+        self.limit_changes();
         self.collision.remove(id)
     }
 
@@ -137,11 +142,18 @@ impl World {
         settings.validate()?;
         let mut character = Character::new(CharacterId::from_bits(0), position, settings, self.gravity);
         character.settle_in(&self.environment(0.0));
-        self.characters.insert(|key| Character { id: CharacterId(key), ..character }).map(CharacterId)
+        self.crowd.invalidate();
+        self.characters
+            .insert(|key| {
+                character.id = CharacterId(key);
+                character
+            })
+            .map(CharacterId)
     }
 
     /// Removes a character.
     pub fn remove_character(&mut self, id: CharacterId) -> Result<()> {
+        self.crowd.invalidate();
         self.characters.remove(id).map(drop).ok_or(NO_CHARACTER)
     }
 
@@ -152,6 +164,7 @@ impl World {
 
     /// A character, to steer or change.
     pub fn character_mut(&mut self, id: CharacterId) -> Result<&mut Character> {
+        self.crowd.touch(id);
         self.characters.get_mut(id).ok_or(NO_CHARACTER)
     }
 
@@ -173,6 +186,7 @@ impl World {
         // Whatever stands at a free index is ignored.
         let sound = sound(velocities) || self.characters().all(|character| sound(&triples[character.id.index()]));
         require(sound, "velocities", "numbers from -1000 to 1000")?;
+        self.crowd.invalidate();
         for character in self.characters.values_mut() {
             character.set_velocity_input(triples[character.id.index()].into());
         }
@@ -194,18 +208,26 @@ impl World {
     }
 
     /// The first collider on a ray. Triangles are hit from both sides; sensors and characters are passed.
+    /// A ray that starts inside a solid hits it at distance 0.
     pub fn cast_ray(&self, ray: &Ray) -> Result<Option<Hit>> {
-        Ok(self.collision.cast_ray(&ray.checked()?))
+        let ray = ray.checked()?;
+        Ok(self.collision.ray_starts_inside(&ray).or_else(|| self.collision.cast_ray(&ray)))
     }
 
     /// The first collider that a shape meets when its origin moves along a ray. A mesh is cast as its convex hull.
+    /// One that starts more than 1 mm inside something hits that at distance 0, with a normal against the ray.
     pub fn cast_shape(&self, shape: &Shape, rotation: Quat, ray: &Ray) -> Result<Option<Hit>> {
         let (ray, rotation) = (ray.checked()?, error::rotation("rotation", rotation)?);
         Ok(match *shape.form {
             Form::Round { half_height, radius } => {
-                self.collision.cast_capsule(&ray, rotation * Vec3::Y * half_height, radius)
+                let half_axis = rotation * Vec3::Y * half_height;
+                let inside = self.collision.capsule_starts_inside(&ray, half_axis, radius);
+                inside.or_else(|| self.collision.cast_capsule(&ray, half_axis, radius))
             }
-            Form::Mesh(ref mesh) => self.collision.cast_hull(&ray, mesh, rotation),
+            Form::Mesh(ref mesh) => self
+                .collision
+                .hull_starts_inside(&ray, mesh, rotation)
+                .or_else(|| self.collision.cast_hull(&ray, mesh, rotation)),
         })
     }
 

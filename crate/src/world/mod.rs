@@ -12,7 +12,7 @@ use std::fmt;
 
 use crate::character::{Character, Crowd, Event, Workspace};
 use crate::collision::CollisionWorld;
-use crate::gravity::field::Field;
+use crate::gravity::field_set::FieldSet;
 use crate::gravity::frame::Gravity;
 use crate::slots::Slots;
 
@@ -23,10 +23,12 @@ use crate::slots::Slots;
 pub struct World {
     collision: CollisionWorld,
     characters: Slots<Character>,
-    fields: Slots<Field>,
+    fields: FieldSet,
     gravity: Gravity,
     /// Whether gravity was last set by its direction alone.
     directed: bool,
+    /// Whether any character may be in a moving frame, though no collider moves any more.
+    riding: bool,
     clock: stepping::Clock,
     events: VecDeque<Event>,
     footings: footing::Footings,

@@ -7,6 +7,8 @@ use glam::Vec3;
 use super::World;
 use crate::character::{Character, Environment, Mover, Workspace};
 use crate::codec::{DAMAGED, Reader, Writer, digest};
+use crate::collision::CollisionWorld;
+use crate::collision::changes::Changes;
 use crate::collision::collider::{Collider, PlacedCollider};
 use crate::dynamics::convex_cache::Shapes;
 use crate::dynamics::islands::islands;
@@ -14,7 +16,6 @@ use crate::dynamics::prop::Prop;
 use crate::dynamics::rigid_body::{Body, Role};
 use crate::dynamics::solve::solve;
 use crate::error::{Result, require};
-use crate::gravity::field::pull_at;
 use crate::math::Pose;
 use crate::slots::{CharacterId, ColliderId};
 
@@ -23,7 +24,7 @@ const TERMINAL_SPEED: f32 = 55.0;
 
 #[derive(Clone, Default)]
 pub(super) struct Props {
-    /// In the order of their colliders' slots.
+    /// In the order of their colliders' slots. One whose collider has been removed stays until the next step.
     list: Vec<Prop>,
     shapes: Shapes,
 }
@@ -33,8 +34,12 @@ fn find(props: &[Prop], id: ColliderId) -> Option<usize> {
 }
 
 impl Props {
-    pub fn remove(&mut self, id: ColliderId) {
-        self.list.retain(|prop| prop.id != id);
+    pub fn len(&self) -> usize {
+        self.list.len()
+    }
+
+    pub fn notice(&mut self, changes: &Changes, world: &CollisionWorld) {
+        self.list.iter_mut().for_each(|prop| *prop = prop.after(changes, world));
     }
 
     pub fn teleport(&mut self, id: ColliderId, pose: Pose) {
@@ -46,8 +51,11 @@ impl Props {
     }
 
     /// Without props nothing is written, so that such a world has the same snapshots and hashes in every build.
-    pub fn write(&self, writer: &mut Writer) {
-        self.list.iter().for_each(|prop| writer.put(prop));
+    pub fn write(&self, writer: &mut Writer, changes: &Changes, world: &CollisionWorld) {
+        self.list
+            .iter()
+            .filter(|prop| world.get(prop.id).is_ok())
+            .for_each(|prop| writer.put(&prop.after(changes, world)));
     }
 
     pub fn read(reader: &mut Reader) -> Result<Vec<Prop>> {
@@ -68,7 +76,10 @@ impl World {
         let prop = Prop::new(&collider, mass, &mut self.props.shapes)?;
         let id = self.collision.add(&Collider { kinematic: true, ..collider })?;
         let list = &mut self.props.list;
-        list.insert(list.partition_point(|other| other.id.0.index() < id.0.index()), Prop { id, ..prop });
+        match list.binary_search_by_key(&id.0.index(), |other| other.id.0.index()) {
+            Ok(removed) => list[removed] = Prop { id, ..prop },
+            Err(at) => list.insert(at, Prop { id, ..prop }),
+        }
         Ok(id)
     }
 
@@ -165,7 +176,7 @@ impl World {
                     let free =
                         find(&props, push.collider).map(|index| props[index]).filter(|prop| prop.hinge.is_none());
                     let swing = || {
-                        world.collision.get(push.collider).map_or(Vec3::ZERO, |it| it.displacement_at(push.point) / dt)
+                        world.collision.get(push.collider).map_or(Vec3::ZERO, |it| it.displacement_to(push.point) / dt)
                     };
                     character.keep_up(&push, free.map_or_else(swing, |prop| prop.velocity));
                 }
@@ -176,7 +187,7 @@ impl World {
 
     fn prop_body(&self, prop: &Prop, shapes: &mut Shapes) -> Option<Body> {
         let mut body = prop.body(self.collision.get(prop.id).ok()?, shapes)?;
-        let pull = pull_at(&self.fields, body.centre_of_mass());
+        let pull = self.fields.pull_at(body.centre_of_mass());
         let down = pull.as_ref().map_or(self.gravity.down(), |pull| pull.down.unwrap_or_default());
         let strength = pull.and_then(|pull| pull.strength).unwrap_or(self.gravity.strength);
         if body.velocity.dot(down) < TERMINAL_SPEED {
@@ -187,7 +198,7 @@ impl World {
 
     /// Whether the collision world gives an island a reason to be awake.
     fn stirs(&self, island: &[Body], dt: f32) -> bool {
-        let mut stirred = self.collision.disturbed;
+        let mut stirred = false;
         for body in island.iter().filter(|body| body.is_prop()) {
             let (centre, half_extents) = body.reach(dt);
             self.collision.solids_in(centre, half_extents, body.mask, &mut |placed: &PlacedCollider| {
@@ -222,10 +233,13 @@ fn join(
     if character.settings.mover == Mover::RigidBody {
         return bodies.push(character.begin_rigid_step(world, workspace));
     }
-    if let Some((id, point, gravity)) = character.footprint()
-        && let Some(index) = find(props, id)
-    {
+    let footprint = character.footprint().and_then(|(id, point, gravity)| Some((id, find(props, id)?, point, gravity)));
+    let boarding = character.board(footprint.map(|(id, ..)| id));
+    if let Some((_, index, point, gravity)) = footprint {
         bodies[index].bear(point, character.settings.mass, gravity);
+        if let Some(velocity) = boarding {
+            bodies[index].take_aboard(point, character.settings.mass, velocity);
+        }
     }
     let pushes = character.pushes(world.dt, &|id| find(props, id).is_some());
     let most = character.settings.push_force / pushes.len().max(1) as f32;

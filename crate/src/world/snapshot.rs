@@ -6,7 +6,6 @@ use super::World;
 use crate::character::Character;
 use crate::codec::{DAMAGED, Reader, Writer, digest};
 use crate::error::{Error, Result};
-use crate::gravity::field::Field;
 use crate::gravity::frame::Gravity;
 use crate::slots::CharacterId;
 
@@ -30,11 +29,24 @@ impl World {
     /// assert_eq!(world.hash(), first);
     /// # Ok::<(), surefoot::Error>(())
     /// ```
+    ///
+    /// A kinematic mesh of over 256 triangles is named and not copied. Any world of this program can restore it while
+    /// this one lasts. A world in another program must have a collider with that mesh, or be sent
+    /// [`snapshot_with_meshes`](Self::snapshot_with_meshes).
     pub fn snapshot(&self) -> Vec<u8> {
+        self.snapshot_of(false)
+    }
+
+    /// A [`snapshot`](Self::snapshot) that also holds every kinematic mesh, however large.
+    pub fn snapshot_with_meshes(&self) -> Vec<u8> {
+        self.snapshot_of(true)
+    }
+
+    fn snapshot_of(&self, with_meshes: bool) -> Vec<u8> {
         let mut writer = Writer::new(false);
         writer.bytes.extend_from_slice(TAG);
         writer.put(&0u64);
-        self.write(&mut writer);
+        self.write(&mut writer, with_meshes);
         let length = writer.bytes.len() as u64 + 8;
         writer.bytes[TAG.len()..][..8].copy_from_slice(&length.to_le_bytes());
         writer.put(&digest(&writer.bytes));
@@ -47,10 +59,9 @@ impl World {
         let reader = &mut open(snapshot)?;
         let collision = self.collision.read(reader)?;
         let (gravity, directed) = (reader.get::<Gravity>()?.checked()?, reader.get()?);
-        let fields = self
-            .fields
-            .read(reader, |_, reader| reader.get::<Field>().and_then(|field| field.checked().map(|_| field)))?;
-        let characters = self.characters.read(reader, |key, reader| Character::read(CharacterId(key), reader))?;
+        let fields = self.fields.read(reader)?;
+        let characters =
+            self.characters.read(reader, |key, reader| Character::read(CharacterId(key), reader, &self.collision))?;
         #[cfg(feature = "dynamics")]
         self.props.restore(super::props::Props::read(reader)?);
         // Only props come after the characters.
@@ -61,10 +72,11 @@ impl World {
         self.collision.restore(collision);
         let replaced = std::mem::replace(&mut self.characters, characters);
         for character in self.characters.values_mut() {
-            character.adopt_ids(&self.collision);
             character.trace.on = replaced.get(character.id).is_some_and(|old| old.trace.on);
         }
         (self.gravity, self.directed, self.fields) = (gravity, directed, fields);
+        self.riding = true;
+        self.crowd.invalidate();
         self.events.clear();
         Ok(())
     }
@@ -72,18 +84,19 @@ impl World {
     /// A digest of the state. Equal states give equal hashes, on every platform with the `deterministic` feature.
     pub fn hash(&self) -> u64 {
         let mut writer = Writer::new(true);
-        self.write(&mut writer);
+        self.write(&mut writer, false);
         digest(&writer.bytes)
     }
 
-    fn write(&self, writer: &mut Writer) {
-        self.collision.write(writer);
+    fn write(&self, writer: &mut Writer, with_meshes: bool) {
+        let changes = self.collision.changes(self.noticers());
+        self.collision.write(writer, with_meshes);
         writer.put(&self.gravity);
         writer.put(&self.directed);
-        self.fields.write(writer, |field, writer| writer.put(field));
-        self.characters.write(writer, Character::write);
+        self.fields.write(writer);
+        self.characters.write(writer, |character, writer| character.write(writer, &changes, &self.collision));
         #[cfg(feature = "dynamics")]
-        self.props.write(writer);
+        self.props.write(writer, &changes, &self.collision);
     }
 }
 
@@ -111,7 +124,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::{Collider, FieldShape, Input, Pose, Settings, Shape};
+    use crate::{Collider, Field, FieldShape, Input, Pose, Settings, Shape};
 
     fn busy() -> World {
         let mut world = World::default();

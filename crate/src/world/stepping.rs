@@ -2,8 +2,8 @@
 
 use super::World;
 use super::contents::NO_CHARACTER;
-use crate::character::{Character, Environment, Workspace};
-use crate::collision::Group;
+use crate::character::{Character, Crowd, Environment, Workspace};
+use crate::collision::path::Progress;
 use crate::error::{self, Result, require};
 use crate::slots::{CharacterId, Slots};
 
@@ -15,17 +15,31 @@ const SHORTEST_STEP: f32 = 1e-6;
 /// The most time, in seconds, that one `advance` catches up on. The rest is dropped, so a stall causes no leap.
 const LONGEST_FRAME: f64 = 0.25;
 const MAX_EVENTS: usize = 1 << 16;
+/// How many changes to colliders may wait for a step. A world that is never stepped would else grow without end.
+const MAX_CHANGES: usize = 1 << 12;
+/// A step that ends this near to the end of a frame, as a share of a step, ends with it, so equal rates stay in time.
+const ROUNDING: f64 = 1e-4;
 
 #[derive(Clone, Copy)]
 pub(super) struct Clock {
     rate: f64,
     /// The time that frames have brought and steps have not used, in steps.
     owed: f64,
+    /// The length of the last frame, in steps.
+    frame: f64,
 }
 
 impl Default for Clock {
     fn default() -> Self {
-        Self { rate: 60.0, owed: 0.0 }
+        Self { rate: 60.0, owed: 0.0, frame: 0.0 }
+    }
+}
+
+impl Clock {
+    /// The share of the last frame that has passed when `steps_left` of its steps are still to be made.
+    fn frame_share(&self, steps_left: f64) -> f32 {
+        let short = self.owed + steps_left;
+        if short <= ROUNDING { 1.0 } else { (1.0 - short / self.frame).max(0.0) as f32 }
     }
 }
 
@@ -37,7 +51,7 @@ fn slices(dt: f32) -> Result<u32> {
 impl World {
     /// Makes exactly one step, of up to 0.25 s.
     pub fn step(&mut self, dt: f32) -> Result<()> {
-        self.step_towards_targets(dt, slices(dt)?, 1);
+        self.step_in_slices(dt, slices(dt)?, None);
         Ok(())
     }
 
@@ -45,19 +59,22 @@ impl World {
     pub fn step_character(&mut self, id: CharacterId, dt: f32) -> Result<()> {
         let slices = slices(dt)?;
         self.character(id)?;
+        self.notice_changes();
         for slice in 0..slices {
             let dt = dt / slices as f32;
             #[cfg(feature = "dynamics")]
             if self.step_body_alone(id, dt, slice == 0) {
+                self.crowd.touch(id);
                 continue;
             }
-            self.crowd.rebuild(&self.characters, dt);
+            self.character_mut(id)?.leave_frame();
+            self.with_crowd(dt, |crowd, characters, world, _| crowd.refresh(characters, world));
+            self.crowd.touch(id);
             self.with_characters(dt, |world, characters, workspaces| {
                 let character = characters.get_mut(id).ok_or(NO_CHARACTER)?;
                 if slice == 0 {
                     character.begin_step();
                 }
-                character.state.body.velocity.platform = glam::Vec3::ZERO;
                 character.step(world, &mut workspaces[0]);
                 Ok(())
             })?;
@@ -86,57 +103,114 @@ impl World {
         (1.0 / self.clock.rate) as f32
     }
 
-    /// The first part of `advance`: how many steps to make. The colliders' present targets are spread over them.
+    /// The first part of `advance`: how many steps to make. Colliders' targets are for the frame's end.
     pub(crate) fn plan_advance(&mut self, elapsed: f32) -> Result<u32> {
-        /// A frame that is short of a step by less than this share of one gets it, so equal rates stay in time.
-        const ROUNDING: f64 = 1e-4;
         error::elapsed(elapsed)?;
-        let owed = self.clock.owed + f64::from(elapsed).min(LONGEST_FRAME) * self.clock.rate;
+        self.clock.frame = f64::from(elapsed).min(LONGEST_FRAME) * self.clock.rate;
+        let owed = self.clock.owed + self.clock.frame;
         let steps = (owed + ROUNDING) as u32;
         self.clock.owed = owed - f64::from(steps);
-        self.collision.spread_targets();
+        if elapsed > 0.0 {
+            self.collision.begin_frame();
+        }
         Ok(steps)
     }
 
     pub(crate) fn advance_step(&mut self, steps_left: u32) {
         let dt = self.step_length();
-        self.step_towards_targets(dt, slices(dt).unwrap_or(1), steps_left.max(1));
+        self.step_in_slices(dt, slices(dt).unwrap_or(1), Some(steps_left.saturating_sub(1)));
     }
 
     pub(crate) fn alpha(&self) -> f32 {
         self.clock.owed.clamp(0.0, 1.0) as f32
     }
 
-    fn step_towards_targets(&mut self, dt: f32, slices: u32, steps_left: u32) {
+    /// `later` is how many more steps this frame has, if this is one of a frame's.
+    fn step_in_slices(&mut self, dt: f32, slices: u32, later: Option<u32>) {
         if slices == 0 {
             return;
         }
-        for slice in 0..slices {
-            let (dt, first) = (dt / slices as f32, slice == 0);
-            self.collision.advance(slices - slice, (steps_left - 1) * slices, first);
-            #[cfg(feature = "dynamics")]
-            self.step_bodies(dt, first);
-            let platforms = self.collision.has(Group::Moving);
-            if platforms {
-                self.each_character(dt, |character, world, workspace| {
-                    if first {
-                        character.begin_step();
-                    }
-                    character.meet_platforms(world, workspace);
-                });
-            }
-            self.crowd.rebuild(&self.characters, dt);
+        self.notice_changes();
+        for slices_left in (1..=slices).rev() {
+            let within = f64::from(slices_left - 1) / f64::from(slices);
+            let frame_share = later.map(|later| self.clock.frame_share(f64::from(later) + within));
+            self.step_slice(dt / slices as f32, Progress { slices_left, frame_share }, slices_left == slices);
+        }
+        self.crowd.invalidate();
+        self.footings.step(&self.collision, &self.characters, dt);
+    }
+
+    fn step_slice(&mut self, dt: f32, progress: Progress, first: bool) {
+        self.collision.advance(progress, first);
+        #[cfg(feature = "dynamics")]
+        self.step_bodies(dt, first);
+        let riding = self.riding || self.collision.has_active();
+        if riding {
             self.each_character(dt, |character, world, workspace| {
-                if first && !platforms {
+                if first {
                     character.begin_step();
                 }
-                character.step(world, workspace);
+                character.meet_platforms(world, workspace);
             });
-            #[cfg(feature = "dynamics")]
-            self.follow_props(dt);
-            self.collision.disturbed = false;
         }
-        self.footings.step(&self.collision, &self.characters, dt);
+        self.with_crowd(dt, |crowd, characters, world, workspace| {
+            crowd.rebuild(characters, world);
+            if riding {
+                crowd.pass_on_pushes(characters, world, workspace);
+            }
+        });
+        self.each_character(dt, |character, world, workspace| {
+            if first && !riding {
+                character.begin_step();
+            }
+            character.step(world, workspace);
+        });
+        if riding {
+            self.riding = self.characters.values_mut().fold(false, |riding, character| riding | character.end_ride());
+        }
+        #[cfg(feature = "dynamics")]
+        self.follow_props(dt);
+    }
+
+    /// How many characters and props there may be to notice a change.
+    pub(super) fn noticers(&self) -> usize {
+        #[cfg(feature = "dynamics")]
+        return self.characters.span() + self.props.len();
+        #[cfg(not(feature = "dynamics"))]
+        self.characters.span()
+    }
+
+    /// Lets the characters and props near each collider that the game has changed take that in.
+    fn notice_changes(&mut self) {
+        if self.collision.pending_changes() == 0 {
+            return;
+        }
+        let changes = self.collision.changes(self.noticers());
+        self.characters.values_mut().for_each(|character| character.notice(&changes, &self.collision));
+        #[cfg(feature = "dynamics")]
+        self.props.notice(&changes, &self.collision);
+        self.collision.forget_changes();
+        self.crowd.invalidate();
+    }
+
+    /// Before a change to a collider. Noticing costs a search for each character, so it waits for as many changes.
+    pub(super) fn limit_changes(&mut self) {
+        if self.collision.pending_changes() >= MAX_CHANGES + self.noticers() {
+            self.notice_changes();
+        }
+    }
+
+    /// Lends out the crowd, beside the characters and the rest of what they read.
+    fn with_crowd(
+        &mut self,
+        dt: f32,
+        work: impl FnOnce(&mut Crowd, &mut Slots<Character>, &Environment, &mut Workspace),
+    ) {
+        let mut crowd = std::mem::take(&mut self.crowd);
+        self.with_characters(dt, |world, characters, workspaces| {
+            work(&mut crowd, characters, world, &mut workspaces[0])
+        });
+        self.crowd = crowd;
     }
 
     pub(super) fn environment(&self, dt: f32) -> Environment<'_> {

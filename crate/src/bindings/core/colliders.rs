@@ -32,7 +32,7 @@ impl RawWorld {
     fn read_pose(&self, id: ColliderId, moving: bool) -> Result<Pose, Error> {
         let mut args = Args::default();
         let placed = self.world.collision().get(id)?;
-        let mut pose = placed.target.filter(|_| moving).unwrap_or(placed.pose);
+        let mut pose = placed.path.destination().filter(|_| moving).unwrap_or(placed.pose);
         update(&mut pose.position, args.position());
         update(&mut pose.rotation, args.rotation());
         Ok(pose)

@@ -75,8 +75,8 @@ impl RawWorld {
         self.positions.as_ptr() as usize
     }
 
-    pub fn snapshot(&self) -> Vec<u8> {
-        self.world.snapshot()
+    pub fn snapshot(&self, with_meshes: bool) -> Vec<u8> {
+        if with_meshes { self.world.snapshot_with_meshes() } else { self.world.snapshot() }
     }
 
     pub fn restore(&mut self, snapshot: &[u8]) -> bool {

@@ -7,24 +7,19 @@ mod separation;
 use glam::Vec3;
 
 use super::body::Body;
-use super::modes::{External, Mode};
-use super::platforms::conveyor_velocity;
+use super::modes::Mode;
 use super::settings::Mover;
 use super::state::State;
 use super::step::{Context, Motion};
+use crate::math::flatten;
 use crate::mover::horizontal::move_horizontal;
 
 /// A mover, with what it has noted of the ground before the character steers or jumps.
 pub(super) enum Drive {
-    /// `already_moved` is the velocity at which a platform has moved the character in this step.
-    Sweep {
-        already_moved: Vec3,
-    },
-    /// The `sweep` mover while there is no room.
-    Crushed,
-    Separation {
-        already_moved: Vec3,
-    },
+    Sweep,
+    /// The `sweep` mover for one who is crushed with no floor to stand on. It stays at its height.
+    Pinched,
+    Separation,
     /// `sinking` is the velocity at which it is still settling on to its floor.
     #[cfg(feature = "dynamics")]
     RigidBody {
@@ -33,43 +28,34 @@ pub(super) enum Drive {
 }
 
 impl Drive {
-    /// Also brings the velocity of the ground up to date, for a jump to take with it.
+    /// Also brings the velocity of the conveyor underfoot up to date, for a jump to take with it.
     #[inline]
-    #[cfg_attr(not(feature = "dynamics"), allow(unused_variables))]
     pub fn begin(state: &mut State, motion: &Motion, cx: &Context) -> Self {
-        let already_moved = state.body.velocity.platform;
-        let drive = match cx.settings.mover {
+        let floor = state.support().and_then(|support| cx.world.collision.get(support.collider?).ok());
+        state.body.velocity.belt = floor.map_or(Vec3::ZERO, |placed| placed.conveyor());
+        match cx.settings.mover {
             #[cfg(feature = "dynamics")]
-            Mover::RigidBody => return Self::RigidBody { sinking: rigid_body::begin(state, motion, cx) },
-            Mover::Separation => Self::Separation { already_moved },
-            _ if state.body.crushed => return Self::Crushed,
-            _ => Self::Sweep { already_moved },
-        };
-        state.body.velocity.platform +=
-            state.ground().and_then(|ground| conveyor_velocity(ground, cx)).unwrap_or_default();
-        drive
-    }
-
-    pub fn can_take_off(&self) -> bool {
-        !matches!(self, Self::Crushed)
+            Mover::RigidBody => Self::RigidBody { sinking: rigid_body::begin(state, floor, motion, cx) },
+            Mover::Separation => Self::Separation,
+            _ if state.body.crushed && !floor.is_some_and(|placed| motion.mover.admits(placed)) => Self::Pinched,
+            _ => Self::Sweep,
+        }
     }
 
     /// Moves the capsule, and gives the mode that follows.
     #[inline]
     pub fn travel(self, mode: Mode, body: &mut Body, motion: &mut Motion, cx: &mut Context, separation: Vec3) -> Mode {
         match self {
-            Self::Sweep { already_moved } => {
+            Self::Sweep => {
                 motion.mover.trace.wanted += body.velocity.own() * cx.dt;
-                mode.step(body, motion, cx, External { already_moved, separation })
+                mode.step(body, motion, cx, separation)
             }
-            Self::Crushed => {
-                motion.position = move_horizontal(&mut motion.mover, motion.position, body.velocity.steered * cx.dt).0;
+            Self::Pinched => {
+                let velocity = body.velocity.steered + flatten(separation, motion.mover.up);
+                motion.position = move_horizontal(&mut motion.mover, motion.position, velocity * cx.dt).0;
                 mode
             }
-            Self::Separation { already_moved } => {
-                let mode = integrate(mode, body, motion, cx);
-                separation::travel(mode, body, motion, cx, External { already_moved, separation })
-            }
+            Self::Separation => separation::travel(integrate(mode, body, motion, cx), body, motion, cx, separation),
             // Rapier moves it later, together with the props.
             #[cfg(feature = "dynamics")]
             Self::RigidBody { sinking } => {

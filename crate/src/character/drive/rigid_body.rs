@@ -11,6 +11,7 @@ use crate::character::state::State;
 use crate::character::step::{Context, Environment, Motion, Workspace, full_step};
 use crate::character::support::Support;
 use crate::character::{contact_report, sensors};
+use crate::collision::collider::PlacedCollider;
 use crate::dynamics::rigid_body::{Body as RigidBody, Role};
 use crate::math::{flatten, max, min};
 use crate::mover::floor_ray::find_floor;
@@ -31,8 +32,7 @@ impl Character {
     /// The first half of the step: the body to solve, with the velocity that the character steers for.
     pub(crate) fn begin_rigid_step(&mut self, world: &Environment, workspace: &mut Workspace) -> RigidBody {
         let mut gravity = Vec3::ZERO;
-        workspace.scratch.character_planes.clear();
-        self.run(world, workspace, |state, motion, cx| {
+        self.run_alone(world, workspace, |state, motion, cx| {
             full_step(state, motion, cx, Vec3::ZERO);
             gravity = prepare_solve(state, motion, cx);
         });
@@ -44,22 +44,26 @@ impl Character {
     pub(crate) fn end_rigid_step(&mut self, solved: &RigidBody, world: &Environment, workspace: &mut Workspace) {
         let moved = (solved.pose.position - self.state.body.centre()).as_vec3();
         let unhindered = self.velocity() + solved.force * (solved.mass.inv_mass * world.dt);
-        workspace.scratch.character_planes.clear();
-        self.run(world, workspace, |State { body, mode }, motion, cx| {
+        self.run_alone(world, workspace, |State { body, mode }, motion, cx| {
             motion.position = moved;
             *mode = follow_solve(*mode, solved.velocity, solved.velocity - unhindered, body, motion, cx);
             contact_report::report(None, motion, cx);
         });
-        sensors::update(self, world.collision, workspace);
+        sensors::update(self, moved, world.collision, workspace);
     }
 }
 
 /// Takes the velocity of a platform, and sets aside that at which the capsule is sinking on to its floor.
-pub(super) fn begin(State { body, mode }: &mut State, motion: &Motion, cx: &Context) -> Vec3 {
+pub(super) fn begin(
+    State { body, mode }: &mut State,
+    floor: Option<&PlacedCollider>,
+    motion: &Motion,
+    cx: &Context,
+) -> Vec3 {
     let Some(Support { ground, .. }) = mode.support() else { return Vec3::ZERO };
     // A platform has made its move by now, and a prop has not.
-    if cx.world.collision.at(ground.owner).is_some_and(|placed| placed.moved()) {
-        body.velocity.platform = ground_velocity(ground, motion, cx);
+    if floor.is_some_and(PlacedCollider::moved) {
+        body.velocity.platform = ground_velocity(ground, motion, cx).0;
     }
     let sinking = ground.normal * min(body.velocity.carried.dot(ground.normal), 0.0);
     body.velocity.carried -= sinking;
@@ -99,7 +103,8 @@ fn follow_solve(
         // From inside a solid the ray meets a back face, which is no floor.
         let buried =
             cx.world.collision.at(ground.owner).is_some_and(|it| it.encloses(motion.foot_sphere(), Vec3::ZERO));
-        let leaving = (velocity - ground_velocity(ground, motion, cx)).dot(ground.normal) > LEAVING;
+        let (frame, belt) = ground_velocity(ground, motion, cx);
+        let leaving = (velocity - frame - belt).dot(ground.normal) > LEAVING;
         !buried && (grounded || !leaving || impact.dot(ground.normal) > MIN_IMPACT)
     });
     if let Some(ground) = floor {
@@ -107,6 +112,7 @@ fn follow_solve(
     }
 
     let mut air = mode.into_air(Departure::WalkedOff, body, motion, cx);
+    let velocity = velocity - body.velocity.platform;
     // A frictionless capsule would turn its steering into height on anything steep, without end.
     let steep = impact.length() > MIN_IMPACT && !motion.mover.is_walkable(impact.normalize());
     let gained = min(velocity.dot(up) - max(body.velocity.carried.dot(up), 0.0), impact.dot(up));
@@ -136,11 +142,11 @@ fn stand(
     } else {
         land(ground, body, motion, cx)
     };
-    let platform = ground_velocity(&ground, motion, cx);
-    let along = flatten(velocity - platform, ground.normal);
+    let (platform, belt) = ground_velocity(&ground, motion, cx);
+    let along = flatten(velocity - platform - belt, ground.normal);
     body.velocity.steered = flatten(along, motion.mover.up).normalize_or_zero() * along.length();
     // It goes on sinking until it touches, and what would lift it over a crest is dropped.
-    body.velocity.carried = ground.normal * min((velocity - platform).dot(ground.normal), 0.0);
-    body.velocity.platform = platform;
+    body.velocity.carried = ground.normal * min((velocity - platform - belt).dot(ground.normal), 0.0);
+    (body.velocity.platform, body.velocity.belt) = (platform, belt);
     mode
 }

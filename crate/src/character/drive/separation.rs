@@ -4,22 +4,23 @@ use glam::Vec3;
 
 use crate::character::body::Body;
 use crate::character::contact_report::report_planes_at_hand;
+use crate::character::crouch::can_stand_up;
 use crate::character::events::EventKind;
-use crate::character::modes::{CEILING, Departure, External, Mode, gait, land};
+use crate::character::modes::{CEILING, Departure, Mode, gait, land};
+use crate::character::platforms::approach_speed;
 use crate::character::step::{Context, Motion};
 use crate::character::support::Support;
 use crate::math::{flatten, max, min};
-use crate::mover::capsule::CapsuleMover;
 use crate::mover::separation::{Wish, separate};
 
 #[inline(never)]
-pub(super) fn travel(mode: Mode, body: &mut Body, motion: &mut Motion, cx: &mut Context, external: External) -> Mode {
+pub(super) fn travel(mode: Mode, body: &mut Body, motion: &mut Motion, cx: &mut Context, separation: Vec3) -> Mode {
     let (up, dt, height) = (motion.mover.up, cx.dt, cx.settings.wanted_height(cx.input.crouch));
-    let growth = max(height - body.height, 0.0);
-    let velocity = body.velocity.own() + body.velocity.platform - external.already_moved;
+    let growth = if can_stand_up(body, motion) { max(height - body.height, 0.0) } else { 0.0 };
+    let velocity = body.velocity.own() + body.velocity.belt;
     let fall = min(body.gravity.current.strength * dt, cx.settings.terminal_speed + body.velocity.carried.dot(up));
     let wish = Wish {
-        horizontal: flatten(velocity + external.separation, up) * dt,
+        horizontal: flatten(velocity + separation, up) * dt,
         rise: (velocity.dot(up) - fall / 2.0) * dt,
         grounded: mode.support().is_some(),
         growth: body.axis * growth,
@@ -37,7 +38,7 @@ pub(super) fn travel(mode: Mode, body: &mut Body, motion: &mut Motion, cx: &mut 
             mode
         }
     };
-    if lose_blocked_velocity(&moved.pushers, mode.support().is_none(), body, &motion.mover) {
+    if lose_blocked_velocity(&moved.pushers, mode.support().is_none(), body, motion, cx) {
         if let Mode::Air(air) = &mut mode {
             air.end_jump();
         }
@@ -51,17 +52,24 @@ pub(super) fn travel(mode: Mode, body: &mut Body, motion: &mut Motion, cx: &mut 
 }
 
 /// Takes from the velocity what points into the pieces that pushed the capsule out. Tells whether one ended a rise.
-fn lose_blocked_velocity(pushers: &[Vec3], airborne: bool, body: &mut Body, mover: &CapsuleMover) -> bool {
+fn lose_blocked_velocity(pushers: &[Vec3], airborne: bool, body: &mut Body, motion: &Motion, cx: &Context) -> bool {
+    let (mover, frame) = (&motion.mover, body.velocity.platform);
     let (velocity, up, mut bumped) = (&mut body.velocity, mover.up, false);
     let stop = |velocity: Vec3, normal: Vec3| velocity - normal * min(velocity.dot(normal), 0.0);
     for &normal in pushers.iter().filter(|&&normal| !mover.is_walkable(normal)) {
+        let plane = mover.planes().all.iter().find(|plane| plane.normal == normal);
+        // A piece that moves along its normal is met in its own frame, since this mover has no other push.
+        let speed = plane.map_or(0.0, |plane| approach_speed(plane, frame, mover.capsule().origin, cx));
+        let approach = if airborne { normal * speed } else { Vec3::ZERO };
+        velocity.carried -= approach;
         let (wall, rise) = (flatten(normal, up).normalize_or_zero(), velocity.carried.dot(up));
         if normal.dot(up) < -CEILING && rise > 0.0 {
             (velocity.carried, bumped) = (velocity.carried - up * rise, true);
-            continue;
+        } else {
+            velocity.steered = stop(velocity.steered, wall);
+            velocity.carried = stop(velocity.carried, if airborne && rise < 0.0 { normal } else { wall });
         }
-        velocity.steered = stop(velocity.steered, wall);
-        velocity.carried = stop(velocity.carried, if airborne && rise < 0.0 { normal } else { wall });
+        velocity.carried += approach;
     }
     bumped
 }

@@ -2,22 +2,24 @@
 
 use glam::Vec3;
 
-use super::{External, Mode, gait};
-use crate::character::body::Body;
+use super::{Mode, gait};
+use crate::character::body::{Body, Velocity};
 use crate::character::contact_report;
 use crate::character::events::EventKind;
-use crate::character::platforms::ground_velocity;
+use crate::character::platforms::{approach_speed, ground_velocity, wall_retreats};
 use crate::character::settings::Settings;
 use crate::character::step::{Context, Motion};
 use crate::character::support::Support;
 use crate::codec::fields;
-use crate::math::{Measure, flatten, max};
-use crate::mover::cast::cast;
+use crate::collision::contacts::ContactPlane;
+use crate::math::{Measure, flatten, max, min};
+use crate::mover::cast::{Cast, cast};
 use crate::mover::coast::coasting_speed;
 use crate::mover::contact_set::Contacts;
 use crate::mover::ground::{Ground, find_ground};
 use crate::mover::horizontal::move_horizontal;
 use crate::mover::slide::{clip_velocity, is_unobstructed, move_and_slide};
+use crate::slots::ColliderId;
 
 /// A surface whose normal points down by more than this is a ceiling. A steeper one is a wall to slide along.
 pub(in crate::character) const CEILING: f32 = 0.7;
@@ -31,9 +33,20 @@ pub(crate) struct Air {
     jumps_made: u32,
     /// During the rise of a jump that can still be cut: the upward speed that is not the jump's own.
     jump_base: Option<f32>,
+    push: Option<Push>,
 }
 
-fields!(Air { coyote_time, jumps_made, jump_base });
+/// What a collider that ran into the character has added to its speed, while the two still touch.
+#[derive(Clone, Copy, Debug)]
+struct Push {
+    collider: ColliderId,
+    normal: Vec3,
+    speed: f32,
+}
+
+fields!(Push { collider, normal, speed });
+
+fields!(Air { coyote_time, jumps_made, jump_base, push });
 
 /// How a character leaves the ground.
 #[derive(Clone, Copy)]
@@ -60,7 +73,7 @@ impl Mode {
         gait(cx.settings).leave_ground(velocity, along_ground);
         let vertical = up * velocity.steered.dot(up);
         velocity.steered -= vertical;
-        velocity.carried += vertical + std::mem::take(&mut velocity.platform);
+        velocity.carried += vertical + std::mem::take(&mut velocity.belt);
         motion.mover.up = up;
         if let Self::Air(air) = self {
             return air;
@@ -86,6 +99,45 @@ struct Flight {
 impl Air {
     pub(in crate::character) fn is_jumping(&self) -> bool {
         self.jump_base.is_some()
+    }
+
+    pub(in crate::character) fn is_sound(&self) -> bool {
+        self.jump_base.is_none_or(f32::is_finite)
+            && self.push.is_none_or(|push| push.normal.is_normalized() && push.speed.is_finite())
+    }
+
+    /// Measures the same velocity in another frame.
+    pub(in crate::character) fn change_frame(&mut self, body: &mut Body, frame: Vec3) {
+        let change = std::mem::replace(&mut body.velocity.platform, frame) - frame;
+        body.velocity.carried += change;
+        self.jump_base = self.jump_base.map(|base| base + change.dot(body.gravity.up));
+    }
+
+    /// An impulse that lifts is no part of the jump, and is not cut with it.
+    pub(in crate::character) fn note_impulse(&mut self, lift: f32) {
+        self.jump_base = self.jump_base.map(|base| base + max(lift, 0.0));
+    }
+
+    /// A collider that moves at `velocity` is about to push the character along `normal`.
+    pub(in crate::character) fn note_push(&mut self, body: &Body, collider: ColliderId, normal: Vec3, velocity: Vec3) {
+        let so_far = self.push.filter(|push| push.collider == collider).map_or(0.0, |push| push.speed);
+        let added = (velocity - body.velocity.own() - body.velocity.platform).dot(normal);
+        self.push = Some(Push { collider, normal, speed: so_far + max(added, 0.0) });
+    }
+
+    /// A push leaves no momentum: as the pusher slows, so does the character, by as much as the push had added.
+    /// `velocity_of` gives `None` for a collider that has gone.
+    pub(in crate::character) fn follow_pusher(
+        &mut self,
+        body: &mut Body,
+        velocity_of: impl FnOnce(ColliderId) -> Option<Vec3>,
+    ) {
+        self.push = self.push.and_then(|push| {
+            let lost =
+                min(max((body.velocity.platform - velocity_of(push.collider)?).dot(push.normal), 0.0), push.speed);
+            body.velocity.platform -= push.normal * lost;
+            Some(Push { speed: push.speed - lost, ..push })
+        });
     }
 
     /// Jumps in coyote time or with an air jump, from an upward speed of `base`. Tells whether it could.
@@ -122,13 +174,13 @@ impl Air {
         self.coyote_time = max(self.coyote_time - dt, 0.0);
     }
 
-    pub(super) fn step(mut self, body: &mut Body, motion: &mut Motion, cx: &mut Context, external: External) -> Mode {
+    pub(super) fn step(mut self, body: &mut Body, motion: &mut Motion, cx: &mut Context, separation: Vec3) -> Mode {
         self.age(cx.dt);
         body.needs_ground_check = false;
         let (from, before, up) = (motion.position, body.velocity.own(), motion.mover.up);
-        let flight = apply_gravity(body, up, cx, external);
+        let flight = apply_gravity(body, up, cx, separation);
         let run = flight.steered + flight.carried + up * flight.rise;
-        let mode = if is_unobstructed(&mut motion.mover, from, run) {
+        let mut mode = if is_unobstructed(&mut motion.mover, from, run) {
             motion.position += run;
             Mode::Air(self)
         } else if let Some(surface) = self.fly(&flight, body, motion, cx) {
@@ -138,6 +190,9 @@ impl Air {
             self.land_or_slide(&flight, body, motion, cx)
         };
         contact_report::report(mode.support(), motion, cx);
+        if let Mode::Air(air) = &mut mode {
+            air.push.take_if(|push| cx.contacts.iter().all(|contact| contact.collider != Some(push.collider)));
+        }
         mode
     }
 
@@ -147,32 +202,40 @@ impl Air {
         if flight.rise > 0.0 {
             self.rise(flight.rise, body, motion, cx);
         }
-        let (Motion { mover, position }, velocity) = (&mut *motion, &mut body.velocity);
+        let (velocity, up) = (&mut body.velocity, motion.mover.up);
         let walls;
-        (*position, walls) = move_horizontal(mover, *position, flight.steered);
-        velocity.steered = walls.clip(velocity.steered);
+        (motion.position, walls) = move_horizontal(&mut motion.mover, motion.position, flight.steered);
+        if walls.any() {
+            let retreats = wall_retreats(&walls, velocity.platform, motion, cx);
+            velocity.steered = walls.clip_following(velocity.steered, retreats);
+        }
         let walls;
-        (*position, walls) = move_horizontal(mover, *position, flight.carried);
-        let horizontal = flatten(velocity.carried, mover.up);
-        velocity.carried += walls.clip(horizontal) - horizontal;
+        (motion.position, walls) = move_horizontal(&mut motion.mover, motion.position, flight.carried);
+        if walls.any() {
+            let (retreats, horizontal) =
+                (wall_retreats(&walls, velocity.platform, motion, cx), flatten(velocity.carried, up));
+            velocity.carried += walls.clip_following(horizontal, retreats) - horizontal;
+        }
         if flight.rise < 0.0 {
             descend(-flight.rise, flight.velocity, motion);
         }
-        let aligning = cx.world.collision.has_aligning();
-        aligning.then(|| aligning_surface(&motion.mover.ensure_contacts(motion.position), flight.velocity)).flatten()
+        aligning_surface(&motion.mover.ensure_contacts(motion.position), flight.velocity)
     }
 
     /// A ceiling ends a rise at once, and an overhanging wall turns it aside.
-    fn rise(&mut self, rise: f32, body: &mut Body, Motion { mover, position }: &mut Motion, cx: &mut Context) {
-        let up = mover.up;
-        let risen = cast(mover, *position, up, rise);
-        let left = rise - risen.position.apart(*position);
-        *position = risen.position;
-        let Some((hit, _)) = risen.hit else { return };
+    fn rise(&mut self, rise: f32, body: &mut Body, motion: &mut Motion, cx: &mut Context) {
+        let (up, from) = (motion.mover.up, motion.position);
+        let Cast { position, hit } = cast(&mut motion.mover, from, up, rise);
+        motion.position = position;
+        let Some((hit, _)) = hit else { return };
         if hit.normal.dot(up) > -CEILING {
-            *position = move_and_slide(mover, *position, up * left);
+            motion.position = move_and_slide(&mut motion.mover, position, up * (rise - position.apart(from)));
         } else {
-            body.velocity.carried -= up * max(body.velocity.carried.dot(up), 0.0);
+            let retreat = max(
+                approach_speed(&hit, body.velocity.platform, motion.mover.capsule().origin, cx) / hit.normal.dot(up),
+                0.0,
+            );
+            body.velocity.carried -= up * max(body.velocity.carried.dot(up) - retreat, 0.0);
             self.end_jump();
             cx.emit(EventKind::HitCeiling);
         }
@@ -185,23 +248,25 @@ impl Air {
             return land(ground, body, motion, cx);
         }
         // Nothing steep turns speed into height.
-        let (carried, up) = (body.velocity.carried, motion.mover.up);
-        let clipped = clip_velocity(&mut motion.mover, motion.position, carried);
+        let (Velocity { carried, platform, .. }, up, origin) =
+            (body.velocity, motion.mover.up, motion.mover.capsule().origin);
+        let retreat = |plane: &ContactPlane| max(-approach_speed(plane, platform, origin, cx), 0.0);
+        let clipped = clip_velocity(&mut motion.mover, motion.position, carried, retreat);
         body.velocity.carried = clipped - up * max(clipped.dot(up) - max(carried.dot(up), 0.0), 0.0);
         Mode::Air(self)
     }
 }
 
 /// Adds a step of gravity to the velocity, and gives the move. It rises by the mean of its two speeds, which is exact.
-fn apply_gravity(body: &mut Body, up: Vec3, cx: &Context, external: External) -> Flight {
+fn apply_gravity(body: &mut Body, up: Vec3, cx: &Context, separation: Vec3) -> Flight {
     let (velocity, dt, terminal) = (&mut body.velocity, cx.dt, cx.settings.terminal_speed);
     let start = velocity.carried.dot(up);
     let end = max(start - body.gravity.current.strength * dt, -terminal);
     velocity.carried += up * (end - start);
     Flight {
-        steered: (velocity.steered + flatten(external.separation, up)) * dt,
-        carried: flatten(velocity.carried - external.already_moved, up) * dt,
-        rise: ((max(start, -terminal) + end) / 2.0 - external.already_moved.dot(up)) * dt,
+        steered: (velocity.steered + flatten(separation, up)) * dt,
+        carried: flatten(velocity.carried + cx.ride.owed, up) * dt,
+        rise: ((max(start, -terminal) + end) / 2.0 + cx.ride.owed.dot(up)) * dt,
         velocity: velocity.own(),
     }
 }
@@ -213,7 +278,7 @@ fn descend(distance: f32, velocity: Vec3, Motion { mover, position }: &mut Motio
     let left = distance - fallen.position.apart(*position);
     *position = fallen.position;
     let Some((_, mut contacts)) = fallen.hit else { return };
-    if contacts.mover().world().has_aligning() {
+    if contacts.iter().any(|plane| contacts.mover().aligns(plane)) {
         contacts = contacts.refreshed();
         if aligning_surface(&contacts, velocity).is_some() {
             return;
@@ -231,19 +296,29 @@ fn aligning_surface(contacts: &Contacts, velocity: Vec3) -> Option<Ground> {
     Some(Ground::on(plane, contacts.position(), mover.radius()))
 }
 
-/// Comes down on ordinary ground, whose velocity the character keeps no longer as its own.
+/// Takes the frame and the belt of `ground`. Gives what that adds to a velocity that was measured in the air.
+fn join_ground(ground: &Ground, velocity: &mut Velocity, motion: &Motion, cx: &Context) -> Vec3 {
+    let before = velocity.platform;
+    (velocity.platform, velocity.belt) = ground_velocity(ground, motion, cx);
+    if cx.world.collision.at(ground.owner).is_some_and(|placed| placed.dynamic) {
+        // A prop has yet to feel the rider's mass, which may stop it.
+        velocity.platform = before;
+    }
+    before - velocity.platform - velocity.belt
+}
+
+/// Comes down on ordinary ground.
 pub(in crate::character) fn land(ground: Ground, body: &mut Body, motion: &mut Motion, cx: &mut Context) -> Mode {
     let (up, velocity) = (motion.mover.up, &mut body.velocity);
-    velocity.platform = ground_velocity(&ground, motion, cx);
-    velocity.carried -= velocity.platform;
+    let change = join_ground(&ground, velocity, motion, cx);
+    velocity.carried += change;
     cx.emit(EventKind::Landed { speed: max(-velocity.carried.dot(up), 0.0) });
     gait(cx.settings).land(velocity, ground.normal, up, cx);
     gait(cx.settings).mode(Support::stand_on(ground, body, motion))
 }
 
 fn land_aligned(ground: Ground, velocity: Vec3, body: &mut Body, motion: &mut Motion, cx: &mut Context) -> Mode {
-    body.velocity.platform = ground_velocity(&ground, motion, cx);
-    let relative = velocity - body.velocity.platform;
+    let relative = velocity + join_ground(&ground, &mut body.velocity, motion, cx);
     cx.emit(EventKind::Landed { speed: max(-relative.dot(ground.normal), 0.0) });
     let parts = gait(cx.settings).land_aligned(body.velocity.steered, relative, ground.normal);
     let support = Support::stand_on(ground, body, motion);

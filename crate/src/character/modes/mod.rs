@@ -27,15 +27,6 @@ pub(crate) enum Mode {
     Skate(Skate),
 }
 
-/// What moves a character in a step apart from its own velocity.
-#[derive(Clone, Copy)]
-pub(super) struct External {
-    /// The velocity at which a platform has already moved it.
-    pub already_moved: Vec3,
-    /// The velocity that takes it out of other characters.
-    pub separation: Vec3,
-}
-
 impl Mode {
     /// What it stands on, in a mode that does.
     #[inline(always)]
@@ -55,11 +46,11 @@ impl Mode {
 
     /// Moves for one step with the `sweep` mover, and gives the mode that follows.
     #[inline]
-    pub(super) fn step(self, body: &mut Body, motion: &mut Motion, cx: &mut Context, external: External) -> Self {
+    pub(super) fn step(self, body: &mut Body, motion: &mut Motion, cx: &mut Context, separation: Vec3) -> Self {
         match self {
-            Self::Walk(walk) => walk.step(body, motion, cx, external),
-            Self::Air(air) => air.step(body, motion, cx, external),
-            Self::Skate(skate) => skate.step(body, motion, cx, external),
+            Self::Walk(walk) => walk.step(body, motion, cx, separation),
+            Self::Air(air) => air.step(body, motion, cx, separation),
+            Self::Skate(skate) => skate.step(body, motion, cx, separation),
         }
     }
 
@@ -87,8 +78,8 @@ pub(super) trait Gait {
     /// The velocity that the model turns to face.
     fn heading(&self, body: &Body, grounded: bool, wanted: Vec3) -> Vec3;
 
-    /// The speed that a jump adds, for one who rises at `climb` along the ground.
-    fn jump_speed(&self, settings: &Settings, climb: f32) -> f32;
+    /// Adds a jump from ground with this normal.
+    fn jump(&self, velocity: &mut Velocity, normal: Vec3, up: Vec3, settings: &Settings);
 
     /// Whether the ground itself decides when the character leaves it, whichever way its velocity points.
     fn follows_curve(&self, support: &Support) -> bool;

@@ -4,7 +4,7 @@
 
 use glam::Vec3;
 
-use super::{Departure, External, Gait, Mode};
+use super::{Departure, Gait, Mode};
 use crate::character::body::{Body, Velocity};
 use crate::character::contact_report;
 use crate::character::intent::approach;
@@ -16,6 +16,7 @@ use crate::error::MAX_SPEED;
 use crate::gravity::angle::signed_angle;
 use crate::math::{Measure, flatten, max, min, turn};
 use crate::mover::coast::{coast, coasting_speed, restore_speed};
+use crate::mover::slide::move_and_slide;
 
 /// Input that is farther than this from the way of travel, in radians, brakes instead of steering.
 const BACKWARDS: f32 = 2.6;
@@ -37,12 +38,12 @@ fn as_horizontal(velocity: Vec3, up: Vec3) -> Vec3 {
 }
 
 impl Skate {
-    pub(super) fn step(mut self, body: &mut Body, motion: &mut Motion, cx: &mut Context, external: External) -> Mode {
+    pub(super) fn step(mut self, body: &mut Body, motion: &mut Motion, cx: &mut Context, separation: Vec3) -> Mode {
         body.needs_ground_check = false;
         let grounded = if self.support.aligning {
             self.ride_curve(body, motion, cx)
         } else {
-            self.roll(body, motion, cx, external.separation)
+            self.roll(body, motion, cx, separation)
         };
         contact_report::report(grounded.then_some(&self.support), motion, cx);
         let mode = Mode::Skate(self);
@@ -53,12 +54,14 @@ impl Skate {
     fn roll(&mut self, body: &mut Body, motion: &mut Motion, cx: &mut Context, separation: Vec3) -> bool {
         let (up, from) = (motion.mover.up, motion.position);
         let (gravity, before) = (body.gravity.acceleration(up), body.velocity.steered);
+        let belt_move = flatten(body.velocity.belt, self.support.ground.normal) * cx.dt;
         let downhill = flatten(gravity, self.support.ground.normal);
         let gain = flatten(downhill, up).unit_or_zero() * (downhill.norm() * cx.dt);
         (body.velocity.steered, body.velocity.carried) = (before + gain, Vec3::ZERO);
-        let grounded = self.support.traverse(before + gain / 2.0 + flatten(separation, up), body, motion, cx);
+        let belt = self.support.horizontal_belt(body, up);
+        let grounded = self.support.traverse(before + gain / 2.0 + belt + flatten(separation, up), body, motion, cx);
         if grounded && !self.support.near_obstacle {
-            let speed = coasting_speed(before, gravity, motion.position - from);
+            let speed = coasting_speed(before, gravity, motion.position - from - belt_move);
             body.velocity.steered = restore_speed(body.velocity.steered, speed);
         }
         grounded
@@ -68,6 +71,10 @@ impl Skate {
     fn ride_curve(&mut self, body: &mut Body, motion: &mut Motion, cx: &Context) -> bool {
         let (gravity, velocity) = (body.gravity, std::mem::take(&mut body.velocity.carried));
         motion.mover.up = gravity.up;
+        if body.velocity.belt != Vec3::ZERO {
+            let belt = flatten(body.velocity.belt, self.support.ground.normal);
+            motion.position = move_and_slide(&mut motion.mover, motion.position, belt * cx.dt);
+        }
         let coasted =
             coast(&mut motion.mover, motion.position, &self.support.ground, velocity, gravity.current.strength, cx.dt);
         motion.position = coasted.position;
@@ -114,7 +121,7 @@ impl Gait for Skating {
         let mut velocity = approach(parts.own() - lift, Vec3::ZERO, settings.skate_friction * dt);
         if let Some(way) = wanted.unit() {
             let angle = signed_angle(velocity, way, up);
-            if velocity.norm() > ROLLING && angle.abs() < BACKWARDS {
+            if velocity.norm() > ROLLING * settings.scale() && angle.abs() < BACKWARDS {
                 let most = settings.skate_turn_degrees.to_radians() * dt;
                 velocity = turn(up, angle.max(-most).min(most)) * velocity;
             }
@@ -130,8 +137,8 @@ impl Gait for Skating {
         if grounded { body.velocity.own() } else { flatten(body.velocity.own(), body.gravity.up) }
     }
 
-    fn jump_speed(&self, settings: &Settings, _climb: f32) -> f32 {
-        settings.jump_speed
+    fn jump(&self, velocity: &mut Velocity, _normal: Vec3, up: Vec3, settings: &Settings) {
+        velocity.carried += up * settings.jump_speed;
     }
 
     fn follows_curve(&self, support: &Support) -> bool {

@@ -2,21 +2,22 @@
 
 use glam::Vec3;
 
-use super::{Departure, External, Gait, Mode};
+use super::{Departure, Gait, Mode};
 use crate::character::body::{Body, Velocity};
 use crate::character::intent::approach;
 use crate::character::model::MIN_HEADING_SPEED;
-use crate::character::platforms::conveyor_velocity;
 use crate::character::settings::{Ledge, Settings};
 use crate::character::step::{Context, Motion};
 use crate::character::support::Support;
 use crate::character::{contact_report, fast_step, ledges};
 use crate::codec::fields;
-use crate::math::{Measure, flatten, max};
+use crate::math::{Measure, flatten, max, min};
 use crate::mover::trace::Decision;
 
 /// Asking for less than this share of the present squared speed is braking. Rounding in a steady turn is not.
 const SLOWING: f32 = 0.99;
+/// The tangent of the steepest hill that a jump clears at full speed. On a steeper one it is slowed, and not launched.
+const STEEPEST_JUMP: f32 = 1.2;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Walk {
@@ -28,14 +29,12 @@ fields!(Walk { support });
 impl Walk {
     /// An idle character on settled ground makes no query, and so cannot creep.
     #[inline]
-    pub(super) fn step(mut self, body: &mut Body, motion: &mut Motion, cx: &mut Context, external: External) -> Mode {
+    pub(super) fn step(mut self, body: &mut Body, motion: &mut Motion, cx: &mut Context, separation: Vec3) -> Mode {
         let (before, up) = (self.support, motion.mover.up);
-        let (belt, separation) = (conveyor_velocity(&before.ground, cx), external.separation);
-        let mut velocity = body.velocity.steered;
-        if body.velocity.carried != Vec3::ZERO || belt.is_some() || separation != Vec3::ZERO {
+        let (mut velocity, on_belt) = (body.velocity.steered, body.velocity.belt != Vec3::ZERO);
+        if body.velocity.carried != Vec3::ZERO || on_belt || separation != Vec3::ZERO {
             body.velocity.carried = flatten(body.velocity.carried, up);
-            let along = |belt| flatten(belt, up).unit_or_zero() * flatten(belt, before.ground.normal).norm();
-            velocity += body.velocity.carried + belt.map_or(Vec3::ZERO, along) + flatten(separation, up);
+            velocity += body.velocity.carried + before.horizontal_belt(body, up) + flatten(separation, up);
         }
         if before.ground.on_ledge && cx.settings.ledge == Ledge::Slide {
             velocity += ledges::shed(&before.ground, velocity, body, motion);
@@ -51,7 +50,7 @@ impl Walk {
         if !grounded {
             return Mode::Air(Mode::Walk(self).into_air(Departure::WalkedOff, body, motion, cx));
         }
-        if settled && belt.is_none() && separation == Vec3::ZERO {
+        if settled && !on_belt && separation == Vec3::ZERO {
             fast_step::prepare(&before, &self.support, velocity * cx.dt, body, motion);
         }
         if body.velocity.carried != Vec3::ZERO {
@@ -105,9 +104,15 @@ impl Gait for Walking {
         if steered.length_squared() >= MIN_HEADING_SPEED * MIN_HEADING_SPEED { steered } else { wanted }
     }
 
-    /// A runner on a steep hill must leave it faster than it rises.
-    fn jump_speed(&self, settings: &Settings, climb: f32) -> f32 {
-        max(settings.jump_speed, climb + settings.jump_speed / 2.0)
+    /// A runner on a hill must leave it faster than the hill rises under its horizontal flight.
+    fn jump(&self, velocity: &mut Velocity, normal: Vec3, up: Vec3, settings: &Settings) {
+        let climb = -flatten(velocity.own(), up).dot(normal) / normal.dot(up);
+        let most = STEEPEST_JUMP * velocity.own().norm();
+        if climb > most {
+            (velocity.steered, velocity.carried) =
+                (velocity.steered * (most / climb), velocity.carried * (most / climb));
+        }
+        velocity.carried += up * max(settings.jump_speed, min(climb, most) + settings.jump_speed / 2.0);
     }
 
     fn follows_curve(&self, _support: &Support) -> bool {

@@ -79,7 +79,7 @@ impl Run {
     fn ground_under(&self, rings: &Rings, member: usize) -> Result<DVec3> {
         let (home, up) = (rings.home(member), rings.frame * Vec3::Y);
         let ray = Ray::new(home + (up * LOOK_DOWN_FROM).as_dvec3(), -up, 2.0 * LOOK_DOWN_FROM);
-        Ok(self.world.cast_ray(&ray)?.map_or(home, |hit| hit.point))
+        Ok(self.world.collision().cast_ray(&ray.checked()?).map_or(home, |hit| hit.point))
     }
 
     pub(super) fn steer_crowd(&mut self) -> Result<()> {

@@ -1,0 +1,79 @@
+//! A world's gravity fields, and which of them acts at a point.
+
+use glam::{DVec3, Vec3};
+use parry3d::partitioning::Bvh;
+
+use super::field::Field;
+use crate::codec::{Reader, Writer};
+use crate::error::{Error, Result};
+use crate::geometry::bounds::{bounds, each_leaf_in};
+use crate::slots::{FieldId, Key, Slots};
+
+/// A field's box is this much larger than the field, so that rounding cannot cut off its rim.
+const RIM: f32 = 1.001;
+
+/// What a field does at one point.
+pub(crate) struct Pull {
+    pub field: FieldId,
+    /// `None` at a planet's centre or on a cylinder's axis, where down stays as it was.
+    pub down: Option<Vec3>,
+    pub strength: Option<f32>,
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct FieldSet {
+    fields: Slots<Field>,
+    tree: Bvh,
+}
+
+impl FieldSet {
+    pub fn add(&mut self, field: Field) -> Result<FieldId> {
+        let field = field.checked()?;
+        let key = self.fields.insert(|_| field)?;
+        enter(&mut self.tree, key, &field);
+        Ok(FieldId(key))
+    }
+
+    pub fn remove(&mut self, id: FieldId) -> Result<()> {
+        self.fields.remove(id).ok_or(Error::Removed("field"))?;
+        self.tree.remove(id.0.index() as u32);
+        Ok(())
+    }
+
+    /// The pull of the field that wins at a point: the highest priority, then the deepest, then the lowest slot.
+    #[inline]
+    pub fn pull_at(&self, point: DVec3) -> Option<Pull> {
+        if self.tree.is_empty() { None } else { self.search(point) }
+    }
+
+    fn search(&self, point: DVec3) -> Option<Pull> {
+        let mut best = None;
+        each_leaf_in(&self.tree, &bounds(point, Vec3::ZERO), &mut |slot| {
+            let Some((key, field)) = self.fields.entry(slot as usize) else { return };
+            let Some((out, down)) = field.sample(point) else { return };
+            let rank = (field.priority, -out, !slot);
+            if best.as_ref().is_none_or(|(other, _)| rank > *other) {
+                best = Some((rank, Pull { field: FieldId(key), down: down.try_normalize(), strength: field.strength }));
+            }
+        });
+        best.map(|(_, pull)| pull)
+    }
+
+    pub fn write(&self, writer: &mut Writer) {
+        self.fields.write(writer, |field, writer| writer.put(field));
+    }
+
+    /// What `write` wrote, as a successor to `self`.
+    pub fn read(&self, reader: &mut Reader) -> Result<Self> {
+        let fields = self
+            .fields
+            .read(reader, |_, reader| reader.get::<Field>().and_then(|field| field.checked().map(|_| field)))?;
+        let mut tree = Bvh::new();
+        fields.iter().for_each(|(key, field)| enter(&mut tree, key, field));
+        Ok(Self { fields, tree })
+    }
+}
+
+fn enter(tree: &mut Bvh, key: Key, field: &Field) {
+    tree.insert(bounds(field.position, field.half_extents() * RIM), key.index() as u32);
+}
