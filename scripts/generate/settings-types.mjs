@@ -17,6 +17,7 @@ function typesOf(node) {
   const words = node.enum ?? (node.const === undefined ? undefined : [node.const]);
   // JSON has to spell infinity as a word. JavaScript has the number.
   if (words) return words.map((word) => (word === "Infinity" ? "number" : JSON.stringify(word)));
+  if (node.type === "array") return [`[${Array(node.maxItems).fill(PLAIN[node.items.type]).join(", ")}]`];
   return [node.type].flat().map((type) => PLAIN[type]);
 }
 

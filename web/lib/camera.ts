@@ -7,10 +7,17 @@ import type { Engine } from "./engine.ts";
 import { SurefootError } from "./error.ts";
 import { poseAt, rotationAt, shortest, vectorAt } from "./replies.ts";
 import type { CameraSettings } from "./settings.generated.ts";
-import type { Pose, PoseTarget, Quat, Vec3 } from "./vectors.ts";
+import type { Pose, PoseTarget, Quat, Vec2Like, Vec3 } from "./vectors.ts";
 import type { WorldHandle } from "./world-handle.ts";
 
-const SETTINGS: (keyof CameraSettings)[] = [
+/** What is left out keeps its default, or its present value. */
+export interface CameraOptions extends Partial<Omit<CameraSettings, "offset">> {
+  /** Metres right and up from the pivot, for a view over the shoulder. Walls shorten it. */
+  offset?: Vec2Like;
+}
+
+/** The settings that are one number each. The offset comes after them. */
+const NUMBERS = [
   "distance",
   "pivotHeight",
   "fieldOfViewDegrees",
@@ -19,15 +26,19 @@ const SETTINGS: (keyof CameraSettings)[] = [
   "radius",
   "returnTime",
   "mask",
-];
+  "followTime",
+  "swingRate",
+] as const;
+const SETTINGS = [...NUMBERS, "offset"];
 
-function writeSettings(engine: Engine, settings: Partial<CameraSettings>): void {
+function writeSettings(engine: Engine, settings: CameraOptions): void {
   checkOptions(settings, SETTINGS, "a camera");
   const args = engine.args();
-  for (const name of SETTINGS) {
+  for (const name of NUMBERS) {
     if (name === "mask") args.bits(settings[name], name);
     else args.number(settings[name]);
   }
+  args.pair(settings.offset, "offset");
 }
 
 /** It looks along its own -z. It reaches the simulation only as the `yaw` that a game puts in the input. */
@@ -36,7 +47,7 @@ export class OrbitCamera {
   readonly #character: number;
   #camera?: RawCamera;
 
-  constructor(character: Character, settings: Partial<CameraSettings> = {}) {
+  constructor(character: Character, settings: CameraOptions = {}) {
     this.#world = Character.worldOf(character);
     this.#character = character.id;
     const engine = this.#world.liveEngine;
@@ -87,11 +98,12 @@ export class OrbitCamera {
     this.#raw.settings();
     const { reply } = this.#world.liveEngine;
     const settings = {} as CameraSettings;
-    for (const [at, name] of SETTINGS.entries()) settings[name] = shortest(reply[at]);
+    for (const [at, name] of NUMBERS.entries()) settings[name] = shortest(reply[at]);
+    settings.offset = [shortest(reply[NUMBERS.length]), shortest(reply[NUMBERS.length + 1])];
     return settings;
   }
 
-  configure(settings: Partial<CameraSettings>): void {
+  configure(settings: CameraOptions): void {
     const engine = this.#world.liveEngine;
     writeSettings(engine, settings);
     engine.check(this.#raw.configure());

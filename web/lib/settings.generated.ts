@@ -5,18 +5,24 @@ export interface CameraSettings {
   distance: number;
   /** The vertical field of view, from 10 to 120. It is kept for whoever draws the picture. The default is 55. */
   fieldOfViewDegrees: number;
+  /** The time constant, in seconds, with which the pivot trails the character, from 0 to 10. The default is 0. */
+  followTime: number;
   /** The layers that block the camera, among those that block its character. The default is 4294967295. */
   mask: number;
   /** The furthest that the view tilts up, from the furthest down to 90. The default is 85. */
   maxPitchDegrees: number;
   /** The furthest that the view tilts down, from -90 to 90. The default is -85. */
   minPitchDegrees: number;
+  /** Metres right and up from the pivot, each from -10 to 10, for a view over the shoulder. Walls shorten it. The default is [0,0]. */
+  offset: [number, number];
   /** The pivot's height as a share of the body's, from 0 to 2. The default is 0.9. */
   pivotHeight: number;
   /** Metres kept clear round the camera, from 0.01 to 10, and never more than the character's radius. It should cover the corners of the near plane. The default is 0.2. */
   radius: number;
   /** The time constant, in seconds, of easing back out after a wall has pushed the camera in, from 0 to 10. The default is 0.4. */
   returnTime: number;
+  /** How fast the view swings in behind a character that moves at its `speed`, as a rate a second, from 0 to 20. At 0 it never does. The default is 0. */
+  swingRate: number;
 }
 
 export interface Settings {

@@ -290,9 +290,20 @@ export interface Camera {
    */
   fieldOfViewDegrees?: number | null;
   /**
+   * The seconds by which the pivot trails the character, up to 10.
+   */
+  followTime?: number;
+  /**
    * The layers that block it, as bits. Default: all.
    */
   mask?: number | null;
+  /**
+   * Right and up from the pivot, for a view over the shoulder.
+   *
+   * @minItems 2
+   * @maxItems 2
+   */
+  offset?: [number, number];
   /**
    * Positive looks down. Default 17.
    */
@@ -301,6 +312,10 @@ export interface Camera {
    * The height that it orbits, as a share of the body's. Default 0.9.
    */
   pivotHeight?: number | null;
+  /**
+   * How fast the view swings in behind a moving character, as a rate a second, up to 20.
+   */
+  swingRate?: number;
   /**
    * To the left of the first character's facing.
    */

@@ -3,14 +3,17 @@
 //! The view is the character's eased frame times a plain yaw and pitch. No step looks at a fixed up or takes a
 //! "look at" rotation, so the orbit's rate is the same all round, on a wall as on a floor.
 
+mod follow;
+mod probe;
 mod settings;
 
 use crate::character::Character;
 use crate::collision::CollisionWorld;
-use crate::collision::query::Ray;
 use crate::error::Error;
 use crate::math::{Pose, ease, turn};
+use follow::{Lag, Swing};
 use glam::{DVec3, Quat, Vec3};
+use probe::{Arm, Probe, WALL_GAP};
 pub use settings::CameraSettings;
 use std::f32::consts::{PI, TAU};
 
@@ -20,8 +23,8 @@ const FIRST_PITCH: f32 = -0.3;
 const NEAREST_ORBIT: f32 = 0.5;
 /// Seconds: the time constant with which the pivot follows a crouch.
 const CROUCH_TIME: f32 = 0.08;
-/// Metres that the camera stops short of a wall, so that the next cast does not begin inside it.
-const WALL_GAP: f32 = 0.005;
+/// The pivot trails by at most this share of the distance, so that a fast character never passes the camera.
+const MOST_LAG: f32 = 0.75;
 
 /// The camera begins to rise over its character at this many times the least distance that it keeps from its axis.
 const RISE_REACH: f32 = 2.2;
@@ -56,6 +59,12 @@ pub struct OrbitCamera {
     height: Option<f32>,
     /// Metres from the pivot while a wall holds the camera in, and as it returns.
     held_at: Option<f32>,
+    /// From the head to where the lag and the offset put the pivot.
+    shoulder: Arm,
+    /// From the head to the camera, which the pivot can see round a corner that the head cannot.
+    sight: Arm,
+    lag: Lag,
+    swing: Swing,
     /// The character's eased frame at the last update.
     frame: Quat,
     pose: Pose,
@@ -70,6 +79,10 @@ impl OrbitCamera {
             pitch: FIRST_PITCH,
             height: None,
             held_at: None,
+            shoulder: Arm::default(),
+            sight: Arm::default(),
+            lag: Lag::default(),
+            swing: Swing::default(),
             frame: Quat::IDENTITY,
             pose: Pose::IDENTITY,
         };
@@ -90,8 +103,13 @@ impl OrbitCamera {
     }
 
     /// Adds to the angles, in radians. A positive yaw turns the view left, and a positive pitch tilts it up.
+    /// Any turn holds off the swing of [`CameraSettings::swing_rate`] for a second.
     pub fn turn(&mut self, yaw: f32, pitch: f32) -> Result<(), Error> {
-        self.set_angles(self.yaw + yaw, self.pitch + pitch)
+        self.set_angles(self.yaw + yaw, self.pitch + pitch)?;
+        if yaw != 0.0 || pitch != 0.0 {
+            self.swing.pause();
+        }
+        Ok(())
     }
 
     /// Sets the angles, in radians. The yaw wraps, and the pitch stops at its limits.
@@ -101,8 +119,7 @@ impl OrbitCamera {
                 return Err(Error::invalid(field, "a finite number"));
             }
         }
-        let yaw = yaw % TAU;
-        self.yaw = yaw - TAU * (f32::from(yaw > PI) - f32::from(yaw <= -PI));
+        self.yaw = wrapped(yaw);
         self.pitch =
             pitch.max(self.settings.min_pitch_degrees.to_radians()).min(self.settings.max_pitch_degrees.to_radians());
         Ok(())
@@ -145,6 +162,7 @@ impl OrbitCamera {
     pub(crate) fn update(&mut self, collision: &CollisionWorld, character: &Character, elapsed: f32, alpha: f32) {
         let frame = character.view_frame(alpha);
         self.frame = frame.rotation;
+        let aside = self.follow(character, frame.position, elapsed);
         let rotation = self.view();
         let probe = Probe {
             collision,
@@ -155,16 +173,34 @@ impl OrbitCamera {
         // The eased frame can swing the head through a wall or a low ceiling. The capsule's centre is always clear.
         let centre = character.position() + (character.up() * 0.5 * character.height()).as_dvec3();
         let height = self.ease_height(character.height(), elapsed);
-        let pivot = probe.towards(centre, frame.to_world(DVec3::Y * f64::from(height * self.settings.pivot_height)));
+        let head = probe.towards(centre, frame.to_world(DVec3::Y * f64::from(height * self.settings.pivot_height)));
+        let returning = ease(elapsed, self.settings.return_time);
+        let pivot = self.shoulder.reach(&probe, head, head + aside.as_dvec3(), returning);
 
         let back = rotation * Vec3::Z;
-        let distance = self.ease_distance(probe.room(pivot, back, self.settings.distance), elapsed);
+        let distance = self.ease_distance(probe.room(pivot, back, self.settings.distance), returning);
         let [held, free] = [distance, self.settings.distance].map(|distance| pivot + (back * distance).as_dvec3());
+        let held = if aside == Vec3::ZERO {
+            self.sight.release(held)
+        } else {
+            self.sight.reach(&probe, head, held, returning)
+        };
         let body = Body { radius: character.settings().radius, height, clearance: probe.radius + WALL_GAP };
         let local = |point| frame.to_local(point).as_vec3();
         let rise = if self.settings.distance > 0.0 { body.rise_over(local(held), local(free)) } else { 0.0 };
         let up = frame.rotation * Vec3::Y;
         self.pose = Pose::new(held + (up * probe.room(held, up, rise)).as_dvec3(), rotation);
+    }
+
+    /// Swings the yaw, and gives the way from the head to the pivot. A first-person view does neither.
+    fn follow(&mut self, character: &Character, feet: DVec3, elapsed: f32) -> Vec3 {
+        let CameraSettings { distance, offset: [right, up], follow_time, swing_rate, .. } = self.settings;
+        let behind = self.lag.update(character, feet, follow_time, MOST_LAG * distance, elapsed);
+        if distance == 0.0 {
+            return Vec3::ZERO;
+        }
+        self.yaw = wrapped(self.yaw + self.swing.update(character, self.level_view(), swing_rate, elapsed));
+        behind + self.level_view() * Vec3::new(right, up, 0.0)
     }
 
     /// Orbits a fixed point through any wall, in the frame of the last update, as an editor's view does.
@@ -174,8 +210,12 @@ impl OrbitCamera {
         self.pose = Pose::new(pivot + (rotation * Vec3::Z * self.settings.distance).as_dvec3(), rotation);
     }
 
+    fn level_view(&self) -> Quat {
+        self.frame * turn(Vec3::Y, self.yaw)
+    }
+
     fn view(&self) -> Quat {
-        (self.frame * turn(Vec3::Y, self.yaw) * turn(Vec3::X, self.pitch)).normalize()
+        (self.level_view() * turn(Vec3::X, self.pitch)).normalize()
     }
 
     fn ease_height(&mut self, wanted: f32, elapsed: f32) -> f32 {
@@ -184,12 +224,18 @@ impl OrbitCamera {
     }
 
     /// In at once, since any delay would show the back of a wall, and out gently.
-    fn ease_distance(&mut self, room: f32, elapsed: f32) -> f32 {
+    fn ease_distance(&mut self, room: f32, returning: f32) -> f32 {
         let last = self.held_at.unwrap_or(room);
-        let distance = room.min(last + (room - last) * ease(elapsed, self.settings.return_time));
+        let distance = room.min(last + (room - last) * returning);
         self.held_at = (distance < self.settings.distance - 0.1 * WALL_GAP).then_some(distance);
         distance
     }
+}
+
+/// The same angle, above -π and up to π.
+fn wrapped(yaw: f32) -> f32 {
+    let yaw = yaw % TAU;
+    yaw - TAU * (f32::from(yaw > PI) - f32::from(yaw <= -PI))
 }
 
 /// The character's capsule, standing at the origin, and the room that a third-person camera leaves round it.
@@ -217,30 +263,5 @@ impl Body {
 
     fn distance_to_axis(&self, point: Vec3) -> f32 {
         point.distance(Vec3::Y * point.y.min(self.height - self.radius).max(self.radius))
-    }
-}
-
-/// The ball that the camera keeps clear.
-struct Probe<'a> {
-    collision: &'a CollisionWorld,
-    radius: f32,
-    mask: u32,
-}
-
-impl Probe<'_> {
-    /// How far it can go, up to `wanted`.
-    fn room(&self, from: DVec3, direction: Vec3, wanted: f32) -> f32 {
-        if wanted == 0.0 {
-            return 0.0;
-        }
-        let mut ray = Ray::new(from, direction, wanted + WALL_GAP);
-        ray.mask = self.mask;
-        let hit = self.collision.cast_capsule(&ray, Vec3::ZERO, self.radius);
-        hit.map_or(wanted, |hit| (hit.distance - WALL_GAP).max(0.0).min(wanted))
-    }
-
-    fn towards(&self, from: DVec3, to: DVec3) -> DVec3 {
-        let (direction, distance) = (to - from).as_vec3().normalize_and_length();
-        from + (direction * self.room(from, direction, distance)).as_dvec3()
     }
 }

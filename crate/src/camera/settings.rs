@@ -29,6 +29,13 @@ pub struct CameraSettings {
     pub return_time: f32,
     /// The layers that block the camera, among those that block its character.
     pub mask: u32,
+    /// Metres right and up from the pivot, each from -10 to 10, for a view over the shoulder. Walls shorten it.
+    pub offset: [f32; 2],
+    /// The time constant, in seconds, with which the pivot trails the character, from 0 to 10.
+    pub follow_time: f32,
+    /// How fast the view swings in behind a character that moves at its `speed`, as a rate a second, from 0 to 20.
+    /// At 0 it never does.
+    pub swing_rate: f32,
 }
 
 impl Default for CameraSettings {
@@ -42,6 +49,9 @@ impl Default for CameraSettings {
             radius: 0.2,
             return_time: 0.4,
             mask: u32::MAX,
+            offset: [0.0; 2],
+            follow_time: 0.0,
+            swing_rate: 0.0,
         }
     }
 }
@@ -58,6 +68,11 @@ impl CameraSettings {
         let above_least = self.min_pitch_degrees..=90.0;
         check("maxPitchDegrees", self.max_pitch_degrees, above_least, "a number from minPitchDegrees to 90")?;
         check("radius", self.radius, 0.01..=10.0, "a number from 0.01 to 10")?;
+        for part in self.offset {
+            check("offset", part, -10.0..=10.0, "two numbers from -10 to 10")?;
+        }
+        check("followTime", self.follow_time, 0.0..=10.0, "a number from 0 to 10")?;
+        check("swingRate", self.swing_rate, 0.0..=20.0, "a number from 0 to 20")?;
         check("returnTime", self.return_time, 0.0..=10.0, "a number from 0 to 10")
     }
 }

@@ -3,6 +3,7 @@
 use std::f32::consts::{PI, TAU};
 
 use glam::{DVec3, Vec3};
+use serde::{Serialize, Serializer, ser::SerializeMap};
 
 use super::{
     controls::Record,
@@ -37,6 +38,8 @@ impl Viewpoint {
         settings.pivot_height = written.pivot_height.map_or(settings.pivot_height, |share| share.0);
         settings.field_of_view_degrees = written.field_of_view_degrees.map_or(settings.field_of_view_degrees, |d| d.0);
         settings.mask = written.mask.map_or(settings.mask, |mask| mask.0);
+        settings.offset = written.offset.0;
+        (settings.follow_time, settings.swing_rate) = (written.follow_time.0, written.swing_rate.0);
         let camera = OrbitCamera::new(settings).map_err(|error| ScenarioError::from(error).within("camera"))?;
         let mut viewpoint = Self { camera, focus: None, target: None, free: false };
         viewpoint.look_as_written(scenario)?;
@@ -95,18 +98,41 @@ impl Viewpoint {
     }
 
     pub fn set(&mut self, name: &str, value: f64) -> Result<()> {
-        let (mut settings, number) = (*self.camera.settings(), value as f32);
-        match name {
-            "distance" => settings.distance = number,
-            "pivotHeight" => settings.pivot_height = number,
-            "fieldOfViewDegrees" => settings.field_of_view_degrees = number,
-            "minPitchDegrees" => settings.min_pitch_degrees = number,
-            "maxPitchDegrees" => settings.max_pitch_degrees = number,
-            "radius" => settings.radius = number,
-            "returnTime" => settings.return_time = number,
-            "mask" => settings.mask = value as u32,
-            _ => return Err(ScenarioError::new(name, "is not a setting of the camera")),
+        let mut settings = *self.camera.settings();
+        let slider = sliders(&mut settings).into_iter().find(|slider| slider.0 == name);
+        match slider {
+            Some((_, number)) => *number = value as f32,
+            None if name == "mask" => settings.mask = value as u32,
+            None => return Err(ScenarioError::new(name, "is not a setting of the camera")),
         }
         Ok(self.camera.configure(settings)?)
+    }
+}
+
+/// The settings by the page's names for them. It tunes single numbers, so the offset is two.
+fn sliders(settings: &mut CameraSettings) -> [(&'static str, &mut f32); 11] {
+    let [right, up] = &mut settings.offset;
+    [
+        ("distance", &mut settings.distance),
+        ("pivotHeight", &mut settings.pivot_height),
+        ("fieldOfViewDegrees", &mut settings.field_of_view_degrees),
+        ("minPitchDegrees", &mut settings.min_pitch_degrees),
+        ("maxPitchDegrees", &mut settings.max_pitch_degrees),
+        ("radius", &mut settings.radius),
+        ("returnTime", &mut settings.return_time),
+        ("offsetRight", right),
+        ("offsetUp", up),
+        ("followTime", &mut settings.follow_time),
+        ("swingRate", &mut settings.swing_rate),
+    ]
+}
+
+/// Every value that `set` takes.
+impl Serialize for Viewpoint {
+    fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
+        let (mut settings, mut map) = (*self.camera.settings(), serializer.serialize_map(None)?);
+        sliders(&mut settings).iter().try_for_each(|(name, number)| map.serialize_entry(name, number))?;
+        map.serialize_entry("mask", &settings.mask)?;
+        map.end()
     }
 }

@@ -1,5 +1,6 @@
 //! The orbit camera, through the public API.
 
+mod following;
 mod orbit;
 #[cfg(not(target_arch = "wasm32"))]
 mod walls;
@@ -33,6 +34,12 @@ impl Shoot {
 
     fn hero(&self) -> &Character {
         self.world.character(self.hero).unwrap()
+    }
+
+    fn configure(&mut self, change: impl FnOnce(&mut CameraSettings)) {
+        let mut settings = *self.camera.settings();
+        change(&mut settings);
+        self.camera.configure(settings).unwrap();
     }
 
     fn input(&mut self, change: impl FnOnce(&mut Input)) {

@@ -69,12 +69,13 @@ fn closed_room(half: DVec3) -> Collider {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 48, rng_seed: RngSeed::Fixed(5), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig { cases: 96, rng_seed: RngSeed::Fixed(5), failure_persistence: None, ..ProptestConfig::default() })]
 
     #[test]
     fn it_stays_inside_a_tight_room_however_gravity_and_the_view_turn(
         half in [0.45..3.0f64, 0.93..2.0f64, 0.45..3.0f64],
         distance in prop_oneof![Just(0.0f32), 0.5..20.0f32],
+        extras in prop::option::of(([-3.0..3.0f32, -3.0..3.0f32], 0.0..1.0f32, 0.0..5.0f32)),
         moves in prop::collection::vec(([-3.2..3.2f32, -3.2..3.2f32, -3.2..3.2f32], any::<bool>()), 6),
     ) {
         let half = DVec3::from(half);
@@ -82,6 +83,7 @@ proptest! {
         shoot.world.add_collider(closed_room(half)).unwrap();
         let mut settings = *shoot.camera.settings();
         settings.distance = distance;
+        (settings.offset, settings.follow_time, settings.swing_rate) = extras.unwrap_or_default();
         shoot.camera.configure(settings).unwrap();
         shoot.play(5);
         for ([yaw, pitch, roll], crouch) in moves {
@@ -103,8 +105,10 @@ proptest! {
     fn nothing_stands_between_it_and_the_head(
         pillars in prop::collection::vec((0.8..5.0f32, -3.2..3.2f32, 0.01..0.25f32), 12),
         pitch in -1.4..1.4f32,
+        right in prop::option::of(-1.0..1.0f32),
     ) {
         let mut shoot = Shoot::on_floor();
+        shoot.configure(|settings| settings.offset[0] = right.unwrap_or(0.0));
         for (away, bearing, size) in pillars {
             let centre = Quat::from_rotation_y(bearing) * Vec3::new(0.0, 2.0, away);
             shoot.world.add_collider(block(centre.as_dvec3().into(), [size, 2.0, size])).unwrap();

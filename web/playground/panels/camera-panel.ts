@@ -17,6 +17,10 @@ const SLIDERS: Readonly<Record<string, { label: string; help: string; slider: Sl
   maxPitchDegrees: { label: "Highest pitch", help: "How far up the view can look.", slider: [0, 89, 1, "°"] },
   radius: { label: "Wall clearance", help: "The gap kept between camera and walls.", slider: [0.05, 1, 0.01, "m"] },
   returnTime: { label: "Return time", help: "To ease back out from behind a wall.", slider: [0, 2, 0.01, "s"] },
+  offsetRight: { label: "Offset right", help: "For a view over the shoulder.", slider: [-2, 2, 0.05, "m"] },
+  offsetUp: { label: "Offset up", help: "From the pivot.", slider: [-1, 2, 0.05, "m"] },
+  followTime: { label: "Follow time", help: "By which the pivot trails the character.", slider: [0, 1, 0.01, "s"] },
+  swingRate: { label: "Swing rate", help: "How fast the view swings in behind a runner.", slider: [0, 5, 0.1, "/s"] },
 };
 
 /** Metres to pull back to from first person, when no other distance is known. */

@@ -12,7 +12,7 @@ export type Content = "moment" | "run" | "scene";
 
 type Source = Pick<Host, "engine" | "simulation" | "scene">;
 
-/** The camera's settings that a scenario has a field for. The others go beside it. */
+/** The camera's settings that every version of a scenario has a field for. The others go beside it. */
 const WRITTEN = ["distance", "pivotHeight", "fieldOfViewDegrees"];
 
 /** Finer than a pixel, and short to write. */

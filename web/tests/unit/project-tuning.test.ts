@@ -124,7 +124,7 @@ describe("a link", () => {
     hold(host.simulation, 20);
     host.simulation.follow(1);
     host.simulation.look(1, -0.4);
-    applyTuning(host.simulation, { camera: { distance: 8, pivotHeight: 0.5, radius: 0.4 } });
+    applyTuning(host.simulation, { camera: { distance: 8, pivotHeight: 0.5, radius: 0.4, offsetRight: 0.6 } });
     for (let frame = 0; frame < 300; frame++) host.simulation.frame(1 / 60, 1);
     const simulation = await received(host, content);
     expect(tuningOf(simulation).camera).toEqual(tuningOf(host.simulation).camera);
@@ -143,4 +143,12 @@ describe("a link", () => {
   test.each(['{"angles":[1]}', '{"follow":-1}', '{"focus":"x"}', "7"])("with the view %s is altered", async (view) => {
     await expect(readFragment(forged(`{"patch":[{"version":1}],"view":${view}}`))).rejects.toThrow(/altered/);
   });
+});
+
+test("a scenario's camera offset, lag and swing are tuning like the rest", () => {
+  const camera = { offset: [0.5, 0.2], followTime: 0.1, swingRate: 2 };
+  const { simulation } = open({ scene: { name: "shoulder", scenario: { ...scenario, version: 2, camera } } });
+  expect(tuningOf(simulation).camera).toMatchObject({ offsetRight: 0.5, offsetUp: 0.2, followTime: 0.1, swingRate: 2 });
+  simulation.frame(1 / 60, 1);
+  expect(state(simulation).camera.position[0]).toBeCloseTo(0.5, 3);
 });

@@ -21,6 +21,9 @@ fn read_settings(mut settings: CameraSettings) -> CameraSettings {
     update(&mut settings.radius, args.number());
     update(&mut settings.return_time, args.number());
     update(&mut settings.mask, args.bits());
+    update(&mut settings.follow_time, args.number());
+    update(&mut settings.swing_rate, args.number());
+    update(&mut settings.offset, args.numbers().map(|[right, up]| [right as f32, up as f32]));
     settings
 }
 
@@ -44,7 +47,10 @@ impl RawCamera {
             .number(settings.max_pitch_degrees)
             .number(settings.radius)
             .number(settings.return_time)
-            .number(settings.mask);
+            .number(settings.mask)
+            .number(settings.follow_time)
+            .number(settings.swing_rate)
+            .numbers(settings.offset.map(f64::from));
     }
 
     pub fn turn(&mut self, yaw: f32, pitch: f32) -> bool {

@@ -22,7 +22,7 @@ impl Simulation {
 
     #[wasm_bindgen(js_name = cameraSettings)]
     pub fn camera_settings(&self) -> String {
-        json(self.viewpoint.camera.settings())
+        json(&self.viewpoint)
     }
 
     #[wasm_bindgen(js_name = setCameraSetting)]

@@ -6,8 +6,8 @@ use super::{
     piece::{Cuboid, Sphere},
     tuning::Tuning,
     values::{
-        Acute, Bits, Color, Degrees, Extent, Length, List, Members, Point, Priority, Rotation, Seconds, Signed, Stick,
-        Strength, Sweep, Text, Vector,
+        Acute, Bits, Color, Degrees, Extent, Length, List, Members, Offset, Point, Priority, Rotation, Seconds, Signed,
+        Stick, Strength, Sweep, Text, Vector,
     },
 };
 use crate::scenario::limits;
@@ -115,6 +115,15 @@ objects! {
         pub field_of_view_degrees: Option<Sweep>,
         /// The layers that block it, as bits. Default: all.
         pub mask: Option<Bits>,
+        /// Right and up from the pivot, for a view over the shoulder.
+        #[serde(default)]
+        pub offset: Offset,
+        /// The seconds by which the pivot trails the character, up to 10.
+        #[serde(default)]
+        pub follow_time: Seconds,
+        /// How fast the view swings in behind a moving character, as a rate a second, up to 20.
+        #[serde(default)]
+        pub swing_rate: Extent,
     }
 
     /// What a key does.

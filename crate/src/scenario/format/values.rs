@@ -169,6 +169,7 @@ tuples! {
     Size(Vec3): 3, 0.0001, 1e5, |v| v.as_vec3();
     Rotation(Quat): 3, -720.0, 720.0, |v| from_euler_degrees(v.as_vec3());
     Cell([f32; 2]): 2, 0.001, 1e4, |v| [v.x as f32, v.y as f32];
+    Offset([f32; 2]): 2, -10.0, 10.0, |v| [v.x as f32, v.y as f32];
     Stick([f32; 2]): 2, -4.0, 4.0, |v| [v.x as f32, v.y as f32];
 }
 
