@@ -26,6 +26,7 @@
 //! | A game loop at any frame rate | [`World::advance`], [`Character::pose`] |
 //! | Tuning | [`Settings`] |
 //! | Platforms | [`World::move_collider`] |
+//! | Shots and blasts | [`World::cast_ray_filtered`], [`World::overlap`] |
 //! | Planets and gravity zones | [`Field`] |
 //! | Rollback | [`World::snapshot`], [`World::restore`], [`World::hash`] |
 //! | A camera that stays out of walls | [`OrbitCamera`] |
@@ -73,7 +74,7 @@ mod world;
 pub use camera::{CameraSettings, OrbitCamera};
 pub use character::{Character, Contact, Event, EventKind, Input, Ledge, Locomotion, Movement, Mover, Settings};
 pub use collision::collider::{Collider, ColliderOptions};
-pub use collision::query::{Hit, Ray};
+pub use collision::query::{Filter, FilteredHit, Hit, Ray, Target};
 pub use error::Error;
 pub use geometry::shape::Shape;
 pub use glam;

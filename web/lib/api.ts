@@ -1,12 +1,21 @@
 // What `surefoot` and `surefoot/dynamics` both export. Each adds its own `init` and `World`.
 
-export { OrbitCamera } from "./camera.ts";
-export type { Hit, RayOptions, ShapeCastOptions } from "./casts.ts";
+export { type CameraOptions, OrbitCamera } from "./camera.ts";
+export type {
+  CharacterHit,
+  Hit,
+  Overlap,
+  OverlapOptions,
+  QueryFilter,
+  RayOptions,
+  ShapeCastOptions,
+  WithCharacters,
+} from "./casts.ts";
 export type { Character, CharacterOptions, Contact, Input } from "./character.ts";
 export type { ColliderOptions, PoseOptions, SurfaceOptions } from "./colliders.ts";
 export { SurefootError } from "./error.ts";
 export type { CharacterEvent } from "./events.ts";
-export type { Footing, FootingOptions, Leg, Playing, Stages } from "./footing.ts";
+export type { Footing, FootingOptions, Footstep, Leg, Playing, Stages } from "./footing.ts";
 export { type ClipAnalysis, type Plant, Rig, type RigAnalysis } from "./footing-analysis.ts";
 export type { ClipData, JointData, LegJoints, RigData, Role, TrackData } from "./footing-rig.ts";
 export { type FieldOptions, type Gravity, type GravityOptions, signedAngle } from "./gravity.ts";

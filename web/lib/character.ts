@@ -126,6 +126,12 @@ export class Character {
     return idAt(this.#state(), STATE.groundCollider);
   }
 
+  /** The triangle underfoot, numbered as a hit's is. Null in the air, and on a shape that is not a mesh. */
+  get groundTriangle(): number | null {
+    const triangle = this.#world.engine.check(this.#world.raw.groundTriangle(this.id));
+    return Number.isNaN(triangle) ? null : triangle;
+  }
+
   /** It stays crouched, whatever the input, until there is room to stand. */
   get crouching(): boolean {
     return this.#state()[STATE.crouching] !== 0;

@@ -5,7 +5,7 @@ import type { Character } from "./character.ts";
 import { SurefootError } from "./error.ts";
 import { Rig, type RigAnalysis, readAnalysis } from "./footing-analysis.ts";
 import type { RigData } from "./footing-rig.ts";
-import { hasRoom, poseAt, rotationAt, vectorAt } from "./replies.ts";
+import { hasRoom, idAt, poseAt, rotationAt, vectorAt } from "./replies.ts";
 import type { NumberList, Pose, Vec3 } from "./vectors.ts";
 import type { WorldHandle } from "./world-handle.ts";
 
@@ -49,6 +49,20 @@ export interface Leg {
   planted: boolean;
 }
 
+/** A foot that has come down. */
+export interface Footstep {
+  /** An index into `legs`. */
+  leg: number;
+  /** The ground under the middle of the sole. */
+  point: Vec3;
+  normal: Vec3;
+  collider: number;
+  /** Numbered as a hit's is. Null on a shape that is not a mesh. */
+  triangle: number | null;
+  /** How fast the body was going over its ground, in m/s. */
+  speed: number;
+}
+
 export interface Playing {
   /** An index into the rig's clips. */
   clip: number;
@@ -74,6 +88,8 @@ const LOCAL = 10;
 const MATRIX = 16;
 const PLAYING = 3;
 const MOST_PLAYING = 1024;
+/** Numbers a footstep. */
+const FOOTSTEP = 10;
 
 /** Each character's present footing. A handle that is not here has been removed or replaced. */
 const present = new WeakMap<Character, Footing>();
@@ -174,6 +190,23 @@ export class Footing {
       const [hip, knee, ankle, heel, toe] = [0, 3, 6, 9, 12].map((at) => vectorAt(engine.reply, at));
       return { hip, knee, ankle, heel, toe, planted: engine.reply[15] !== 0 };
     });
+  }
+
+  /** The footsteps since the last call, oldest first. Beyond 32 the oldest are dropped. */
+  drainFootsteps(): Footstep[] {
+    const numbers = this.#world.engine.check(this.#world.raw.drainFootsteps(this.#id));
+    const steps: Footstep[] = [];
+    for (let at = 0; at < numbers.length; at += FOOTSTEP) {
+      steps.push({
+        leg: numbers[at],
+        point: vectorAt(numbers, at + 1),
+        normal: vectorAt(numbers, at + 4),
+        collider: numbers[at + 7],
+        triangle: idAt(numbers, at + 8),
+        speed: numbers[at + 9],
+      });
+    }
+    return steps;
   }
 
   /** From the rig's own space to the frame of the character's `pose`. It changes only with the character's height. */

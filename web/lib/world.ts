@@ -2,7 +2,20 @@
 
 import { asNumber, checkAlpha, checkId, checkOptions, invalid, required } from "./arguments.ts";
 import { Bulk } from "./bulk.ts";
-import { type Hit, RAY, type RayOptions, readHit, SHAPE_CAST, type ShapeCastOptions, writeRay } from "./casts.ts";
+import {
+  type AnyCast,
+  type AnyHit,
+  type CharacterHit,
+  castRay,
+  castShape,
+  type Hit,
+  type Overlap,
+  type OverlapOptions,
+  overlap,
+  type RayOptions,
+  type ShapeCastOptions,
+  type WithCharacters,
+} from "./casts.ts";
 import { type Character, type CharacterOptions, CharacterRegistry } from "./character.ts";
 import {
   COLLIDER,
@@ -55,7 +68,7 @@ export abstract class BaseWorld {
     const { gravity, stepRate = DEFAULT_STEP_RATE } = options;
     this.#world = new WorldHandle(engine);
     this.#registry = new CharacterRegistry(this.#world);
-    this.#bulk = new Bulk(this.#world);
+    this.#bulk = new Bulk(this.#registry);
     this.#stepRate = stepRate;
     try {
       engine.check(this.#world.raw.setStepRate(asNumber(stepRate)));
@@ -88,6 +101,13 @@ export abstract class BaseWorld {
   addField(field: FieldOptions): number {
     const { engine, raw } = this.#world;
     return engine.check(raw.addField(writeField(engine, field)));
+  }
+
+  /** Its pull is there from the next step. It carries nobody. */
+  moveField(id: number, pose: PoseOptions): void {
+    const { engine, raw } = this.#world;
+    writePose(engine, pose);
+    engine.check(raw.moveField(checkId(id, "field")));
   }
 
   removeField(id: number): void {
@@ -208,9 +228,9 @@ export abstract class BaseWorld {
     return world.raw.alpha();
   }
 
-  /** Sets every character's `velocity` input, from three numbers at three times its `index`. */
-  setVelocities(floats: ArrayLike<number>): void {
-    this.#bulk.setVelocities(floats);
+  /** Sets every character's `velocity` input, from three numbers at three times its `index`. Those in `exclude` keep theirs. */
+  setVelocities(floats: ArrayLike<number>, options?: { exclude?: readonly Character[] }): void {
+    this.#bulk.setVelocities(floats, options);
   }
 
   /** Every character's feet, as three numbers at three times its `index`. */
@@ -225,24 +245,25 @@ export abstract class BaseWorld {
     return readEvents(this.#world.raw.drainEvents(), this.#registry.handle);
   }
 
-  /** The first solid collider along a ray, at distance 0 if it starts inside one. A hit is written into any `out`. */
-  castRay(ray: RayOptions, out?: Partial<Hit>): Hit | null {
-    const { engine, raw } = this.#world;
-    checkOptions(ray, RAY, "a ray");
-    writeRay(engine, ray);
-    engine.check(raw.castRay());
-    return readHit(engine, out);
+  /** The first collider or character along a ray, at distance 0 if it starts inside one. */
+  castRay(ray: WithCharacters<RayOptions>, out?: Partial<Hit | CharacterHit>): Hit | CharacterHit | null;
+  /** The first collider along a ray, at distance 0 if it starts inside one. A hit is written into any `out`. */
+  castRay(ray: RayOptions, out?: Partial<Hit>): Hit | null;
+  castRay(ray: AnyCast<RayOptions>, out?: Partial<AnyHit>): AnyHit | null {
+    return castRay(this.#registry, ray, out);
   }
 
-  /** The first solid collider that a moving shape touches, at distance 0 if it starts inside one. */
-  castShape(cast: ShapeCastOptions, out?: Partial<Hit>): Hit | null {
-    const { engine, raw } = this.#world;
-    checkOptions(cast, SHAPE_CAST, "a shape cast");
-    withShape(engine, cast.shape, (shape) => {
-      writeRay(engine, cast).rotation(cast.rotation, "rotation");
-      engine.check(raw.castShape(shape));
-    });
-    return readHit(engine, out);
+  /** The first collider or character that a moving shape touches, at distance 0 if it starts inside one. */
+  castShape(cast: WithCharacters<ShapeCastOptions>, out?: Partial<Hit | CharacterHit>): Hit | CharacterHit | null;
+  /** The first collider that a moving shape touches, at distance 0 if it starts inside one. */
+  castShape(cast: ShapeCastOptions, out?: Partial<Hit>): Hit | null;
+  castShape(cast: AnyCast<ShapeCastOptions>, out?: Partial<AnyHit>): AnyHit | null {
+    return castShape(this.#registry, cast, out);
+  }
+
+  /** All that a shape is more than 1 mm inside: colliders first, then characters. */
+  overlap(query: OverlapOptions): Overlap[] {
+    return overlap(this.#registry, query);
   }
 
   /**

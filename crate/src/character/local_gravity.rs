@@ -122,6 +122,7 @@ impl LocalGravity {
         let (last_source, last_rotation) = (self.source, self.source_rotation);
         (self.source, self.source_rotation) = (source, given.rotation);
         let (old, heading) = (self.current, heading());
+        let curved = pull.as_ref().is_some_and(|pull| pull.curved);
         let turned = match pull {
             Some(pull) => {
                 let down = pull.down.filter(|down| down.apart(-self.up) > SAME_DIRECTION)?;
@@ -137,6 +138,6 @@ impl LocalGravity {
         };
         (self.current, self.up) = (turned, turned.up());
         let delta = (turned.rotation * old.rotation.conjugate()).normalize();
-        Some(Change { delta, gradual: source == last_source && matches!(source, Source::Field(_)) })
+        Some(Change { delta, gradual: source == last_source && curved })
     }
 }

@@ -115,7 +115,7 @@ impl Candidates<'_> {
         let query = CapsuleQuery { origin: start, position: Vec3::ZERO, axis: run, radius: 0.0, reach: WIDTH };
         self.each(&query, |placed, segment, packets| {
             let packets = packets.iter().map(|&packet| packet as usize);
-            let Some((share, normal)) = super::casts::intersect_segment(placed, start, run, segment, packets) else {
+            let Some((share, normal, _)) = super::casts::intersect_segment(placed, start, run, segment, packets) else {
                 return;
             };
             let passes = placed.options.one_way

@@ -1,4 +1,4 @@
-//! Rays and cast shapes, for the game, the camera and the feet. None of them allocates.
+//! Rays and cast shapes, for the game, the camera and the feet. None of this allocates.
 
 use std::cell::Cell;
 
@@ -13,7 +13,8 @@ use super::collider::PlacedCollider;
 use super::contacts::CapsuleQuery;
 use super::overlaps::corners;
 use super::query::{Hit, Ray};
-use super::store::{CollisionWorld, Group};
+use super::scene::Scene;
+use super::store::CollisionWorld;
 use crate::geometry::kernel::Packet;
 use crate::geometry::lanes::{Segment, Vec3x4, each_lane};
 use crate::geometry::mesh::Mesh;
@@ -27,24 +28,27 @@ const ARRIVED: f32 = 2e-5;
 const ROUNDS: usize = 24;
 /// A slower approach than this, in metres a metre, is a cast that runs along a surface.
 const PARALLEL: f32 = 1e-5;
+/// A triangle at right angles to the ground counts as this much farther, in metres, so a tread wins over its riser.
+const UPRIGHT_HANDICAP: f32 = 2e-3;
 
-/// The first of some packets, or the round shape, that a segment passes through: the share of its run, and the normal.
+/// The first of some packets, or the round shape, that a segment passes through: the share of its run, the normal,
+/// and the lane of the packet.
 pub(super) fn intersect_segment(
     placed: &PlacedCollider,
     start: DVec3,
     run: Vec3,
     segment: &Segment,
     packets: impl Iterator<Item = usize>,
-) -> Option<(f32, Vec3)> {
-    let (share, normal) = match *placed.shape.form {
+) -> Option<(f32, Vec3, usize)> {
+    let (share, normal, lane) = match *placed.shape.form {
         Form::Mesh(ref mesh) => {
-            let mut first = None;
+            let mut first: Option<(f32, Vec3, usize)> = None;
             for packet in packets.map(|index| &mesh.packets[index]) {
                 let (lanes, shares) = packet.pierced(segment);
                 for lane in each_lane(lanes) {
                     let share = shares.as_array()[lane];
-                    if first.is_none_or(|(best, _)| share < best) {
-                        first = Some((share, packet.normal.lane(lane)));
+                    if first.is_none_or(|(best, ..)| share < best) {
+                        first = Some((share, packet.normal.lane(lane), lane));
                     }
                 }
             }
@@ -54,11 +58,11 @@ pub(super) fn intersect_segment(
             let (origin, run) = (placed.point_to_shape(start).as_vec3(), placed.vector_to_shape(run));
             let share = round::cast_ray(origin, run, half_height, radius).filter(|&share| share <= 1.0)?;
             let point = origin + run * share;
-            (share, (point - Vec3::Y * point.y.max(-half_height).min(half_height)).normalize_or(Vec3::Y))
+            (share, (point - Vec3::Y * point.y.max(-half_height).min(half_height)).normalize_or(Vec3::Y), 0)
         }
     };
     let normal = placed.direction_to_world(normal);
-    Some((share, if normal.dot(run) > 0.0 { -normal } else { normal }))
+    Some((share, if normal.dot(run) > 0.0 { -normal } else { normal }, lane))
 }
 
 /// A box moving along a line, for testing against other boxes.
@@ -95,6 +99,13 @@ impl SweptBox {
 /// The distance, point (from the ray's origin), normal and face normal of a hit.
 type Found = (f32, Vec3, Vec3, Vec3);
 
+/// A hit on a packet or a round shape, and its lane.
+type LaneHit = (Found, usize);
+
+fn first_lane(lanes: u32, test: &dyn Fn(usize) -> Option<Found>) -> Option<LaneHit> {
+    each_lane(lanes).filter_map(|lane| Some((test(lane)?, lane))).reduce(|a, b| if b.0.0 < a.0.0 { b } else { a })
+}
+
 /// Advances a capsule to a convex primitive, given the gap, point, normal and face at any distance along the way.
 fn advance(direction: Vec3, limit: f32, measure: impl Fn(f32) -> Found) -> Option<Found> {
     let mut distance = 0.0;
@@ -116,6 +127,7 @@ fn advance(direction: Vec3, limit: f32, measure: impl Fn(f32) -> Found) -> Optio
 }
 
 /// The distance, point, normal and face normal between a segment and one triangle of a packet.
+#[inline(never)]
 fn measure(packet: &Packet, lane: usize, segment: &Segment) -> Found {
     let faces = packet.faces(segment, 15);
     let face = faces.as_ref().map_or(Vec3::ZERO, |faces| faces.normal.lane(lane));
@@ -135,7 +147,7 @@ fn measure(packet: &Packet, lane: usize, segment: &Segment) -> Found {
 }
 
 /// Casts a capsule that is centred on the ray at one packet of a collider, or at its round shape.
-fn cast_capsule_at(placed: &PlacedCollider, packet: usize, ray: &Ray, half_axis: Vec3, radius: f32) -> Option<Found> {
+fn cast_capsule_at(placed: &PlacedCollider, packet: usize, ray: &Ray, half_axis: Vec3, radius: f32) -> Option<LaneHit> {
     let query = |distance: f32| CapsuleQuery {
         origin: ray.origin,
         position: ray.direction * distance - half_axis,
@@ -144,11 +156,12 @@ fn cast_capsule_at(placed: &PlacedCollider, packet: usize, ray: &Ray, half_axis:
         reach: f32::INFINITY,
     };
     let Form::Mesh(mesh) = &*placed.shape.form else {
-        return advance(ray.direction, ray.max_distance, |distance| {
+        let found = advance(ray.direction, ray.max_distance, |distance| {
             let query = query(distance);
             let plane = query.round_contact(placed);
             plane.map_or(Found::default(), |plane| (plane.gap(query.position), plane.point, plane.normal, plane.face))
         });
+        return Some((found?, 0));
     };
     let to_lane = |lane: usize| {
         advance(ray.direction, ray.max_distance, |distance| {
@@ -158,7 +171,7 @@ fn cast_capsule_at(placed: &PlacedCollider, packet: usize, ray: &Ray, half_axis:
             (apart * placed.scale - radius, query.position + point * placed.scale, normal, face)
         })
     };
-    each_lane(mesh.lanes(packet)).filter_map(to_lane).reduce(|a, b| if b.0 < a.0 { b } else { a })
+    first_lane(mesh.lanes(packet), &to_lane)
 }
 
 /// Offers each of a collider's packets near the path of a ball, or its round shape. The path ends at `limit`.
@@ -178,10 +191,37 @@ impl PlacedCollider {
         });
         crossed
     }
+
+    /// The user's number for the triangle nearest to a point of the ground, within `reach` of it.
+    pub fn triangle_at(&self, point: DVec3, ground_normal: Vec3, reach: f32) -> Option<u32> {
+        let Form::Mesh(mesh) = &*self.shape.form else { return None };
+        mesh.number(0)?;
+        let (segment, mut best) = (self.segment(point, Vec3::ZERO, reach), (reach, None));
+        each_packet_along(self, &Ray::new(point, ground_normal, 0.0), reach, &Cell::new(0.0), &mut |index| {
+            let packet = &mesh.packets[index];
+            for lane in each_lane(mesh.lanes(index)).filter(|&lane| packet.normal.lane(lane) != Vec3::ZERO) {
+                let tilt = 1.0 - self.direction_to_world(packet.normal.lane(lane)).dot(ground_normal).abs();
+                let distance = measure(packet, lane, &segment).0 * self.scale + UPRIGHT_HANDICAP * tilt;
+                if distance < best.0 {
+                    best = (distance, mesh.number(4 * index + lane));
+                }
+            }
+        });
+        best.1
+    }
 }
 
 /// A convex mesh, turned, as parry3d sees it.
-pub(super) struct Hull<'a>(pub &'a Mesh, pub Quat);
+#[derive(Clone, Copy)]
+pub(crate) struct Hull<'a>(pub &'a Mesh, pub Quat);
+
+impl Hull<'_> {
+    /// The radius of a ball round its origin that holds it.
+    pub fn size(&self) -> f32 {
+        let (low, high) = self.0.tree.bounds;
+        low.abs().max(high.abs()).length()
+    }
+}
 
 impl SupportMap for Hull<'_> {
     fn local_support_point(&self, direction: Vec3) -> Vec3 {
@@ -192,89 +232,80 @@ impl SupportMap for Hull<'_> {
     }
 }
 
-impl CollisionWorld {
-    /// Offers `test` each packet (or round shape) near the path of a ball, with the distance to beat.
-    fn cast(&self, ray: &Ray, radius: f32, test: &dyn Fn(&PlacedCollider, usize, f32) -> Option<Found>) -> Option<Hit> {
-        let mut best: Option<Hit> = None;
-        let limit = Cell::new(ray.max_distance);
-        let path = SweptBox::new(ray.origin, ray.direction, Vec3::splat(radius));
-        let near = |other: &Aabb| {
-            path.meets(&Node { min: Vec3x4::splat(other.mins), max: Vec3x4::splat(other.maxs) }, limit.get()) != 0
-        };
-        let mut visit = |placed: &PlacedCollider| {
-            let mut offer = |packet: usize| {
-                let Some((distance, point, normal, surface_normal)) = test(placed, packet, ray.max_distance) else {
-                    return;
-                };
-                // The lower slot wins a tie, since the order of visits depends on the collision world's history.
-                if best.is_none_or(|best| (distance, placed.id.0.index()) < (best.distance, best.collider.0.index())) {
-                    best = Some(Hit {
-                        distance,
-                        point: ray.origin + point.as_dvec3(),
-                        normal,
-                        surface_normal,
-                        collider: placed.id,
-                    });
-                    limit.set(distance);
-                }
-            };
-            if placed.blocks(ray.mask) {
-                each_packet_along(placed, ray, radius, &limit, &mut offer);
+/// Offers `test` each packet (or round shape) near the path of a ball.
+fn cast(
+    scene: &dyn Scene,
+    ray: &Ray,
+    radius: f32,
+    test: &dyn Fn(&PlacedCollider, usize) -> Option<LaneHit>,
+) -> Option<Hit> {
+    let mut best: Option<Hit> = None;
+    let limit = Cell::new(ray.max_distance);
+    let path = SweptBox::new(ray.origin, ray.direction, Vec3::splat(radius));
+    let near = |other: &Aabb| {
+        path.meets(&Node { min: Vec3x4::splat(other.mins), max: Vec3x4::splat(other.maxs) }, limit.get()) != 0
+    };
+    scene.visit(ray.mask, &near, &mut |placed| {
+        each_packet_along(placed, ray, radius, &limit, &mut |packet| {
+            let Some(((distance, point, normal, surface_normal), lane)) = test(placed, packet) else { return };
+            // The lower slot wins a tie, since the order of visits depends on the collision world's history.
+            if best.is_none_or(|best| (distance, placed.id.0.index()) < (best.distance, best.collider.0.index())) {
+                let (point, triangle) =
+                    (ray.origin + point.as_dvec3(), placed.shape.triangle_number(4 * packet + lane));
+                best = Some(Hit { distance, point, normal, surface_normal, collider: placed.id, triangle });
+                limit.set(distance);
             }
-        };
-        self.search(Group::Fixed, near, &mut visit);
-        self.search(Group::Moving, near, &mut visit);
-        best
-    }
+        });
+    });
+    best
+}
 
-    pub fn cast_ray(&self, ray: &Ray) -> Option<Hit> {
-        self.cast(ray, 0.0, &|placed, packet, limit| {
-            let run = ray.direction * limit;
-            let (share, normal) = intersect_segment(
-                placed,
-                ray.origin,
-                run,
-                &placed.segment(ray.origin, run, 0.0),
-                [packet].into_iter(),
-            )?;
-            Some((share * limit, run * share, normal, normal))
+pub(super) fn cast_ray(scene: &dyn Scene, ray: &Ray) -> Option<Hit> {
+    let run = ray.direction * ray.max_distance;
+    cast(scene, ray, 0.0, &|placed, packet| {
+        let segment = placed.segment(ray.origin, run, 0.0);
+        let (share, normal, lane) = intersect_segment(placed, ray.origin, run, &segment, [packet].into_iter())?;
+        Some(((share * ray.max_distance, run * share, normal, normal), lane))
+    })
+}
+
+pub(super) fn cast_capsule(scene: &dyn Scene, ray: &Ray, half_axis: Vec3, radius: f32) -> Option<Hit> {
+    cast(scene, ray, radius + half_axis.length(), &|placed, packet| {
+        cast_capsule_at(placed, packet, ray, half_axis, radius)
+    })
+}
+
+/// Casts the convex hull of a mesh, by parry3d's GJK.
+pub(super) fn cast_hull(scene: &dyn Scene, ray: &Ray, hull: &Hull) -> Option<Hit> {
+    let to = |other: &dyn SupportMap, face: Option<Vec3>| {
+        let options = ShapeCastOptions {
+            stop_at_penetration: false,
+            ..ShapeCastOptions::with_max_time_of_impact(ray.max_distance)
+        };
+        let hit =
+            cast_shapes_support_map_support_map(&parry3d::math::Pose::IDENTITY, ray.direction, other, hull, options)?;
+        let face = face.map_or(hit.normal1, |face| if face.dot(hit.normal1) < 0.0 { -face } else { face });
+        Some((hit.time_of_impact, hit.witness1, hit.normal1, face))
+    };
+    cast(scene, ray, hull.size(), &|placed, packet| {
+        let Form::Mesh(mesh) = &*placed.shape.form else {
+            let (start, run, radius) = placed.round(ray.origin)?;
+            return Some((to(&Capsule::new(start, start + run, radius), None)?, 0));
+        };
+        first_lane(mesh.lanes(packet), &|lane| {
+            let [a, b, c] = corners(placed, &mesh.packets[packet], lane, &placed.segment(ray.origin, Vec3::ZERO, 0.0));
+            to(&Triangle::new(a, b, c), (b - a).cross(c - a).try_normalize())
         })
+    })
+}
+
+impl CollisionWorld {
+    pub fn cast_ray(&self, ray: &Ray) -> Option<Hit> {
+        cast_ray(self, ray)
     }
 
     /// Casts a capsule that is centred on the ray. One that starts in an overlap hits at once, unless it is leaving.
     pub fn cast_capsule(&self, ray: &Ray, half_axis: Vec3, radius: f32) -> Option<Hit> {
-        self.cast(ray, radius + half_axis.length(), &|placed, packet, _| {
-            cast_capsule_at(placed, packet, ray, half_axis, radius)
-        })
-    }
-
-    /// Casts the convex hull of a mesh, by parry3d's GJK.
-    pub fn cast_hull(&self, ray: &Ray, hull: &Mesh, rotation: Quat) -> Option<Hit> {
-        let size = hull.tree.bounds.0.abs().max(hull.tree.bounds.1.abs()).length();
-        self.cast(ray, size, &|placed, packet, limit| {
-            let to = |other: &dyn SupportMap, face: Option<Vec3>| {
-                let options =
-                    ShapeCastOptions { stop_at_penetration: false, ..ShapeCastOptions::with_max_time_of_impact(limit) };
-                let hit = cast_shapes_support_map_support_map(
-                    &parry3d::math::Pose::IDENTITY,
-                    ray.direction,
-                    other,
-                    &Hull(hull, rotation),
-                    options,
-                )?;
-                let face = face.map_or(hit.normal1, |face| if face.dot(hit.normal1) < 0.0 { -face } else { face });
-                Some((hit.time_of_impact, hit.witness1, hit.normal1, face))
-            };
-            let Form::Mesh(mesh) = &*placed.shape.form else {
-                let (start, run, radius) = placed.round(ray.origin)?;
-                return to(&Capsule::new(start, start + run, radius), None);
-            };
-            let to_lane = |lane: usize| {
-                let [a, b, c] =
-                    corners(placed, &mesh.packets[packet], lane, &placed.segment(ray.origin, Vec3::ZERO, 0.0));
-                to(&Triangle::new(a, b, c), (b - a).cross(c - a).try_normalize())
-            };
-            each_lane(mesh.lanes(packet)).filter_map(to_lane).reduce(|a, b| if b.0 < a.0 { b } else { a })
-        })
+        cast_capsule(self, ray, half_axis, radius)
     }
 }

@@ -6,13 +6,14 @@ pub(crate) mod changes;
 pub(crate) mod clearance;
 pub(crate) mod collider;
 pub(crate) mod contacts;
-mod initial_overlap;
 mod inside;
 mod overlaps;
 pub(crate) mod path;
 pub(crate) mod query;
+pub(crate) mod query_shape;
 mod registry;
 mod saving;
+pub(crate) mod scene;
 mod shape_library;
 mod store;
 

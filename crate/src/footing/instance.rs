@@ -3,6 +3,7 @@
 use super::animator::{Animator, Situation};
 use super::blend::{Blend, Layer, Pace};
 use super::character_motion::CharacterMotion;
+use super::footsteps::{Footstep, Footsteps};
 use super::ground::{Ground, Slice, carried};
 use super::marks::Mark;
 use super::rig::FITTED_HEIGHT;
@@ -37,6 +38,7 @@ pub struct Footing {
     foreign: bool,
     slice: Slice,
     marks: Option<Vec<Mark>>,
+    footsteps: Footsteps,
 }
 
 /// A leg in world space.
@@ -72,6 +74,7 @@ impl Footing {
             foreign: false,
             slice: Slice::default(),
             marks: None,
+            footsteps: Footsteps::new(),
             rig,
         };
         footing.step(collision, body, 1.0 / 60.0);
@@ -110,6 +113,11 @@ impl Footing {
                 [hip, knee, ankle, heel, toe].map(|point| self.root.to_world(point.as_dvec3()));
             Leg { hip, knee, ankle, heel, toe, planted: foot.planted }
         })
+    }
+
+    /// Takes the footsteps since the last call, oldest first. Beyond 32 the oldest are dropped.
+    pub fn drain_footsteps(&mut self) -> impl Iterator<Item = Footstep> {
+        self.footsteps.waiting.drain(..)
     }
 
     /// Fills `out` with a matrix for each joint, from its own space to the frame of
@@ -299,6 +307,7 @@ impl Footing {
             Pace { striding: self.animator.striding && blend.gait_weight() > 0.0, speed, rise: solver.rise, walking }
         };
         solver.solve(body, &mut ground, Animated { blend, pace, local: &mut self.current, foreign: self.foreign }, dt);
+        self.footsteps.record(solver, &ground, leg, dt);
     }
 }
 

@@ -24,6 +24,7 @@ mod blend;
 mod character_motion;
 mod data;
 mod foot;
+mod footsteps;
 mod ground;
 mod ik;
 mod instance;
@@ -37,6 +38,7 @@ mod transform;
 
 pub(crate) use character_motion::CharacterMotion;
 pub use data::{Clip, Joint, LegJoints, Plant, Playing, Property, RigData, Role, Track};
+pub use footsteps::Footstep;
 pub use ik::{Bent, TwoBone};
 pub use instance::{Footing, Leg};
 #[cfg(feature = "scenario")]

@@ -13,17 +13,36 @@ pub(crate) struct Mesh {
     pub count: usize,
     /// Whether the triangles enclose a convex solid, with their normals outward.
     pub solid: bool,
+    /// For each triangle, its place in the user's `indices`, in `NUMBER_BYTES`. Empty for a shape that has none.
+    pub numbers: Vec<u8>,
+}
+
+/// Enough for the most triangles that a mesh can have.
+pub(super) const NUMBER_BYTES: usize = 3;
+
+/// The triangles' centres and numbers, in an order that keeps neighbours together.
+fn clustered(count: usize, triangle: &dyn Fn(usize) -> [Vec3; 3]) -> Vec<([f32; 3], u32)> {
+    let centre = |index: usize| {
+        let [a, b, c] = triangle(index);
+        ((a.min(b).min(c) + a.max(b).max(c)).to_array(), index as u32)
+    };
+    let mut order: Vec<_> = (0..count).map(centre).collect();
+    tree::cluster(&mut order);
+    order
 }
 
 impl Mesh {
     pub fn new(count: usize, triangle: &dyn Fn(usize) -> [Vec3; 3], solid: bool) -> Self {
-        let centre = |index: usize| {
-            let [a, b, c] = triangle(index);
-            ((a.min(b).min(c) + a.max(b).max(c)).to_array(), index as u32)
-        };
-        let mut order: Vec<_> = (0..count).map(centre).collect();
-        tree::cluster(&mut order);
+        let order = clustered(count, triangle);
         Self::in_order(count, &|index| triangle(order[index].1 as usize), solid)
+    }
+
+    /// Loose triangles that remember the order in which they were given.
+    pub fn numbered(count: usize, triangle: &dyn Fn(usize) -> [Vec3; 3]) -> Self {
+        let order = clustered(count, triangle);
+        let mut numbers = Vec::with_capacity(NUMBER_BYTES * count);
+        order.iter().for_each(|(_, number)| numbers.extend_from_slice(&number.to_le_bytes()[..NUMBER_BYTES]));
+        Self { numbers, ..Self::in_order(count, &|index| triangle(order[index].1 as usize), false) }
     }
 
     /// Keeps the triangles' order, so that `triangles` and this give the same mesh again.
@@ -35,7 +54,13 @@ impl Mesh {
             Packet::new(four)
         };
         let packets = (0..count).step_by(4).map(packet).collect();
-        Self { packets, tree: Tree::new(boxes), count, solid }
+        Self { packets, tree: Tree::new(boxes), count, solid, numbers: Vec::new() }
+    }
+
+    /// The user's number for a stored triangle.
+    pub fn number(&self, index: usize) -> Option<u32> {
+        let &[low, middle, high] = self.numbers.as_chunks::<NUMBER_BYTES>().0.get(index)?;
+        Some(u32::from_le_bytes([low, middle, high, 0]))
     }
 
     pub fn triangle(&self, index: usize) -> [Vec3; 3] {

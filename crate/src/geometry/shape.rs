@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
-use super::mesh::Mesh;
+use super::mesh::{Mesh, NUMBER_BYTES};
 use super::solids;
-use crate::codec::{DAMAGED, Reader, Writer, mix};
+use crate::codec::{DAMAGED, Reader, Writer, digest, mix};
 use crate::error::{self, Error, MAX_SIZE, Result, require};
 
-const MAX_TRIANGLES: usize = 1 << 24;
+const MAX_TRIANGLES: usize = 1 << (8 * NUMBER_BYTES);
 
 #[derive(Debug)]
 pub(crate) enum Form {
@@ -38,16 +38,19 @@ impl Shape {
         let word = |a: f32, b: f32| u64::from((a + 0.0).to_bits()) << 32 | u64::from((b + 0.0).to_bits());
         let fingerprint = match &form {
             Form::Round { half_height, radius } => mix(2, word(*half_height, *radius)),
-            Form::Mesh(mesh) => mesh.triangles().fold(mesh.solid.into(), |digest, [a, b, c]| {
-                [word(a.x, a.y), word(a.z, b.x), word(b.y, b.z), word(c.x, c.y), word(c.z, 0.0)]
-                    .into_iter()
-                    .fold(digest, mix)
-            }),
+            Form::Mesh(mesh) => {
+                mesh.triangles().fold(mix(digest(&mesh.numbers), mesh.solid.into()), |digest, [a, b, c]| {
+                    [word(a.x, a.y), word(a.z, b.x), word(b.y, b.z), word(c.x, c.y), word(c.z, 0.0)]
+                        .into_iter()
+                        .fold(digest, mix)
+                })
+            }
         };
         Self { form: Arc::new(form), fingerprint }
     }
 
     /// Triangles, which block from both sides. Duplicates and those without area do no harm.
+    /// A hit names a triangle by its place in `indices`.
     pub fn mesh(positions: &[[f32; 3]], indices: &[[u32; 3]]) -> Result<Self> {
         check_coordinates("positions", positions.as_flattened())?;
         require((1..=MAX_TRIANGLES).contains(&indices.len()), "indices", "from 1 to 16,777,216 triangles")?;
@@ -58,7 +61,7 @@ impl Shape {
             ));
         }
         let triangle = |index: usize| indices[index].map(|corner| Vec3::from(positions[corner as usize]));
-        Ok(Self::new(Form::Mesh(Mesh::new(indices.len(), &triangle, false))))
+        Ok(Self::new(Form::Mesh(Mesh::numbered(indices.len(), &triangle))))
     }
 
     /// A box.
@@ -140,7 +143,8 @@ impl Shape {
                     let [a, b, c] = mesh.triangle(index).map(|corner| corner * scale);
                     if scale.element_product() < 0.0 { [a, c, b] } else { [a, b, c] }
                 };
-                Ok((Self::new(Form::Mesh(Mesh::in_order(mesh.count, &triangle, mesh.solid))), 1.0))
+                let copy = Mesh { numbers: mesh.numbers.clone(), ..Mesh::in_order(mesh.count, &triangle, mesh.solid) };
+                Ok((Self::new(Form::Mesh(copy)), 1.0))
             }
         }
     }
@@ -150,6 +154,11 @@ impl Shape {
             Form::Mesh(ref mesh) => mesh.tree.bounds,
             Form::Round { half_height, radius } => (-Vec3::Y * half_height - radius, Vec3::Y * half_height + radius),
         }
+    }
+
+    /// The user's number for a stored triangle, if the shape was made with indices.
+    pub(crate) fn triangle_number(&self, index: usize) -> Option<u32> {
+        if let Form::Mesh(mesh) = &*self.form { mesh.number(index) } else { None }
     }
 
     /// Spheres and capsules have none.
@@ -170,6 +179,7 @@ impl Shape {
                 writer.put(&(3 * mesh.count as u32));
                 mesh.triangles().flatten().for_each(|corner| writer.put(&corner));
                 writer.put(&mesh.solid);
+                writer.put(&mesh.numbers);
             }
         }
     }
@@ -184,11 +194,12 @@ impl Shape {
             let size: Vec3 = reader.get()?;
             return Ok(Self::new(Form::Round { half_height: size.x.abs(), radius: error::size("radius", size.y)? }));
         }
-        let solid = reader.get()?;
+        let (solid, numbers): (bool, Vec<u8>) = (reader.get()?, reader.get()?);
         match (known, corners.as_chunks()) {
             (Some(known), _) => Ok(known.clone()),
-            (_, (triangles, [])) => {
-                Ok(Self::new(Form::Mesh(Mesh::in_order(triangles.len(), &|index| triangles[index], solid))))
+            (_, (triangles, [])) if [0, NUMBER_BYTES * triangles.len()].contains(&numbers.len()) => {
+                let mesh = Mesh { numbers, ..Mesh::in_order(triangles.len(), &|index| triangles[index], solid) };
+                Ok(Self::new(Form::Mesh(mesh)))
             }
             _ => Err(DAMAGED),
         }

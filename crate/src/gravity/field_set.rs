@@ -3,14 +3,16 @@
 use glam::{DVec3, Vec3};
 use parry3d::partitioning::Bvh;
 
-use super::field::Field;
+use super::field::{Field, FieldShape};
 use crate::codec::{Reader, Writer};
 use crate::error::{Error, Result};
 use crate::geometry::bounds::{bounds, each_leaf_in};
+use crate::math::Pose;
 use crate::slots::{FieldId, Key, Slots};
 
 /// A field's box is this much larger than the field, so that rounding cannot cut off its rim.
 const RIM: f32 = 1.001;
+const GONE: Error = Error::Removed("field");
 
 /// What a field does at one point.
 pub(crate) struct Pull {
@@ -18,6 +20,8 @@ pub(crate) struct Pull {
     /// `None` at a planet's centre or on a cylinder's axis, where down stays as it was.
     pub down: Option<Vec3>,
     pub strength: Option<f32>,
+    /// Whether down differs from place to place in the field.
+    pub curved: bool,
 }
 
 #[derive(Clone, Default)]
@@ -34,8 +38,20 @@ impl FieldSet {
         Ok(FieldId(key))
     }
 
+    pub fn get(&self, id: FieldId) -> Result<Field> {
+        self.fields.get(id).copied().ok_or(GONE)
+    }
+
+    pub fn set_pose(&mut self, id: FieldId, pose: Pose) -> Result<()> {
+        let (field, Pose { position, rotation }) = (self.fields.get_mut(id).ok_or(GONE)?, pose.checked()?);
+        (field.position, field.rotation) = (position, rotation);
+        self.tree.remove(id.0.index() as u32);
+        enter(&mut self.tree, id.0, field);
+        Ok(())
+    }
+
     pub fn remove(&mut self, id: FieldId) -> Result<()> {
-        self.fields.remove(id).ok_or(Error::Removed("field"))?;
+        self.fields.remove(id).ok_or(GONE)?;
         self.tree.remove(id.0.index() as u32);
         Ok(())
     }
@@ -53,7 +69,8 @@ impl FieldSet {
             let Some((out, down)) = field.sample(point) else { return };
             let rank = (field.priority, -out, !slot);
             if best.as_ref().is_none_or(|(other, _)| rank > *other) {
-                best = Some((rank, Pull { field: FieldId(key), down: down.try_normalize(), strength: field.strength }));
+                let (down, curved) = (down.try_normalize(), !matches!(field.shape, FieldShape::Zone { .. }));
+                best = Some((rank, Pull { field: FieldId(key), down, strength: field.strength, curved }));
             }
         });
         best.map(|(_, pull)| pull)

@@ -1,4 +1,4 @@
-//! Putting things in a world, changing them, and asking about them.
+//! Putting things in a world, changing them, and reading them.
 
 use glam::{DVec3, Quat, Vec3};
 
@@ -6,9 +6,7 @@ use super::World;
 use crate::camera::OrbitCamera;
 use crate::character::{Character, Event, Settings};
 use crate::collision::collider::{Collider, ColliderOptions};
-use crate::collision::query::{Hit, Ray};
 use crate::error::{self, Error, MAX_SPEED, Result, require};
-use crate::geometry::shape::{Form, Shape};
 use crate::gravity::field::Field;
 use crate::gravity::frame::Gravity;
 use crate::math::Pose;
@@ -58,6 +56,17 @@ impl World {
     pub fn add_field(&mut self, field: Field) -> Result<FieldId> {
         self.crowd.invalidate();
         self.fields.add(field)
+    }
+
+    /// A field, as it is now.
+    pub fn field(&self, id: FieldId) -> Result<Field> {
+        self.fields.get(id)
+    }
+
+    /// Gives a field a new position and rotation. Its pull is there from the next step, and it carries nobody.
+    pub fn move_field(&mut self, id: FieldId, pose: Pose) -> Result<()> {
+        self.crowd.invalidate();
+        self.fields.set_pose(id, pose)
     }
 
     /// Removes a field.
@@ -142,18 +151,17 @@ impl World {
         settings.validate()?;
         let mut character = Character::new(CharacterId::from_bits(0), position, settings, self.gravity);
         character.settle_in(&self.environment(0.0));
-        self.crowd.invalidate();
-        self.characters
-            .insert(|key| {
-                character.id = CharacterId(key);
-                character
-            })
-            .map(CharacterId)
+        let id = CharacterId(self.characters.insert(|key| {
+            character.id = CharacterId(key);
+            character
+        })?);
+        self.crowd.touch(id);
+        Ok(id)
     }
 
     /// Removes a character.
     pub fn remove_character(&mut self, id: CharacterId) -> Result<()> {
-        self.crowd.invalidate();
+        self.crowd.touch(id);
         self.characters.remove(id).map(drop).ok_or(NO_CHARACTER)
     }
 
@@ -180,14 +188,23 @@ impl World {
 
     /// Sets every character's wanted velocity, from three numbers at three times its index.
     pub fn set_velocities(&mut self, velocities: &[f32]) -> Result<()> {
+        self.set_velocities_except(velocities, &[])
+    }
+
+    /// The same, but some characters, such as the player's, keep their input. Their numbers are not read.
+    pub fn set_velocities_except(&mut self, velocities: &[f32], exclude: &[CharacterId]) -> Result<()> {
         require(velocities.len() >= 3 * self.slots(), "velocities", "three numbers for each character index")?;
         let (triples, _) = velocities.as_chunks::<3>();
         let sound = |values: &[f32]| values.iter().fold(true, |sound, value| sound & (value.abs() <= MAX_SPEED));
+        let mut skipped = vec![false; if exclude.is_empty() { 0 } else { self.slots() }];
+        exclude.iter().filter(|&&id| self.characters.get(id).is_some()).for_each(|id| skipped[id.index()] = true);
+        let is_steered = |character: &Character| skipped.get(character.id.index()) != Some(&true);
         // Whatever stands at a free index is ignored.
-        let sound = sound(velocities) || self.characters().all(|character| sound(&triples[character.id.index()]));
+        let sound = sound(velocities)
+            || self.characters().all(|character| !is_steered(character) || sound(&triples[character.id.index()]));
         require(sound, "velocities", "numbers from -1000 to 1000")?;
         self.crowd.invalidate();
-        for character in self.characters.values_mut() {
+        for character in self.characters.values_mut().filter(|character| is_steered(character)) {
             character.set_velocity_input(triples[character.id.index()].into());
         }
         Ok(())
@@ -205,30 +222,6 @@ impl World {
     /// Takes the events since the last call, oldest first. Beyond 65,536 the oldest are dropped.
     pub fn drain_events(&mut self) -> impl Iterator<Item = Event> {
         self.events.drain(..)
-    }
-
-    /// The first collider on a ray. Triangles are hit from both sides; sensors and characters are passed.
-    /// A ray that starts inside a solid hits it at distance 0.
-    pub fn cast_ray(&self, ray: &Ray) -> Result<Option<Hit>> {
-        let ray = ray.checked()?;
-        Ok(self.collision.ray_starts_inside(&ray).or_else(|| self.collision.cast_ray(&ray)))
-    }
-
-    /// The first collider that a shape meets when its origin moves along a ray. A mesh is cast as its convex hull.
-    /// One that starts more than 1 mm inside something hits that at distance 0, with a normal against the ray.
-    pub fn cast_shape(&self, shape: &Shape, rotation: Quat, ray: &Ray) -> Result<Option<Hit>> {
-        let (ray, rotation) = (ray.checked()?, error::rotation("rotation", rotation)?);
-        Ok(match *shape.form {
-            Form::Round { half_height, radius } => {
-                let half_axis = rotation * Vec3::Y * half_height;
-                let inside = self.collision.capsule_starts_inside(&ray, half_axis, radius);
-                inside.or_else(|| self.collision.cast_capsule(&ray, half_axis, radius))
-            }
-            Form::Mesh(ref mesh) => self
-                .collision
-                .hull_starts_inside(&ray, mesh, rotation)
-                .or_else(|| self.collision.cast_hull(&ray, mesh, rotation)),
-        })
     }
 
     /// Moves a camera after a character, once a frame, keeping it out of this world's colliders.

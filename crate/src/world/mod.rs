@@ -4,6 +4,7 @@ mod contents;
 mod footing;
 #[cfg(feature = "dynamics")]
 mod props;
+mod queries;
 mod snapshot;
 mod stepping;
 

@@ -4,7 +4,7 @@ use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 
 use surefoot::glam::Quat;
-use surefoot::{Input, Pose, World};
+use surefoot::{Input, Pose, Shape, World};
 #[cfg(target_arch = "wasm32")]
 use wasm_bindgen_test::wasm_bindgen_test as test;
 
@@ -61,6 +61,16 @@ fn a_warm_step_allocates_nothing() {
     let before = CALLS.get();
     play(400..800);
     assert_eq!(CALLS.get() - before, 0);
+}
+
+#[test]
+fn the_users_number_for_a_triangle_takes_3_bytes() {
+    let weigh = |make: &dyn Fn() -> Shape| {
+        let (start, _shape) = (BYTES.get(), make());
+        BYTES.get() - start
+    };
+    let mesh = weigh(&|| Shape::mesh(&[[0.0; 3]], &[[0; 3]; 200]).unwrap());
+    assert_eq!(mesh - weigh(&|| Shape::heightfield(&[0.0; 121], 11, 11, [1.0; 2]).unwrap()), 3 * 200);
 }
 
 #[test]

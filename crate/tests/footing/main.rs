@@ -3,6 +3,7 @@
 
 mod bad_input;
 mod figure;
+mod footsteps;
 mod gaits;
 mod ik;
 mod leaps;

@@ -60,7 +60,8 @@ function bake({ geometry, start, count }: Piece, stretch: Matrix4): ShapeOptions
   const mirrored = stretch.determinant() < 0;
   let [first, last] = [source.count, 0];
   for (let at = 0; at < indices.length; at++) {
-    const corner = start + (mirrored ? indices.length - 1 - at : at);
+    // A mirror reverses the corners within each triangle, which keeps the triangles' own numbers.
+    const corner = start + (mirrored ? at + 2 - 2 * (at % 3) : at);
     indices[at] = geometry.index ? geometry.index.getX(corner) : corner;
     first = Math.min(first, indices[at]);
     last = Math.min(Math.max(last, indices[at]), source.count - 1);

@@ -14,6 +14,12 @@ export const eye: Vec3 = new OrbitCamera(hero, { distance: 3 }).position;
 export const failure: Error = new SurefootError("typed");
 document.querySelector("surefoot-playground")?.step(1);
 
+export const wall: number | undefined = world.castRay({ sensors: true, exclude: [hero, 1] })?.collider;
+const shot = world.castRay({ characters: true });
+export const struck: number | undefined = shot?.character ? shot.character.id : shot?.collider;
+
+// @ts-expect-error A cast that can hit characters may have no collider.
+world.castRay({ characters: true })?.collider.toFixed();
 // @ts-expect-error A misspelt setting.
 hero.configure({ stepHieght: 1 });
 // @ts-expect-error Not a mover.

@@ -166,7 +166,8 @@ test("no value, however odd, gets anything but a result or a SurefootError", () 
       removeCollider: value,
       addCharacter: fc.oneof(settings, some("position")),
       setVelocities: value,
-      castRay: some("origin", "direction", "maxDistance", "mask"),
+      castRay: some("origin", "direction", "maxDistance", "mask", "characters", "exclude"),
+      overlap: shaped("position", "rotation", "characters", "sensors", "exclude"),
       castShape: shaped("origin", "direction", "rotation", "maxDistance"),
       restore: fc.oneof(value, fc.uint8Array()),
     },
@@ -178,7 +179,12 @@ test("no value, however odd, gets anything but a result or a SurefootError", () 
       addVelocity: value,
       pose: value,
     },
-    camera: { turn: value, zoom: value, update: value, configure: some("distance", "radius", "minPitchDegrees") },
+    camera: {
+      turn: value,
+      zoom: value,
+      update: value,
+      configure: some("distance", "radius", "minPitchDegrees", "offset", "followTime", "swingRate"),
+    },
   };
   const call = Object.entries(calls).flatMap(([object, methods]) =>
     Object.entries(methods).map(([method, argument]) => fc.tuple(fc.constant(object), fc.constant(method), argument)),

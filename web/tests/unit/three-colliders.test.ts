@@ -133,3 +133,13 @@ test("a bound camera has the orbit's view, also under a moved parent", () => {
   ).toBeLessThan(1e-3);
   expect(camera.fov).toBe(70);
 });
+
+test.each([1, -1])("a hit's triangle is three.js's faceIndex, at a scale of %d along x", (x) => {
+  const mesh = new THREE.Mesh(new THREE.PlaneGeometry(8, 8, 4, 4).rotateX(-Math.PI / 2), material);
+  mesh.scale.x = x;
+  addColliders(world, mesh);
+  for (let at = -3.7; at < 4; at++) {
+    const raycaster = new THREE.Raycaster(new THREE.Vector3(at, 50, 1.1), new THREE.Vector3(0, -1, 0));
+    expect(hitFromAbove(at, 1.1).triangle).toBe(raycaster.intersectObject(mesh)[0].faceIndex);
+  }
+});

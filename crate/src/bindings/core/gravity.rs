@@ -5,7 +5,7 @@ use wasm_bindgen::prelude::wasm_bindgen;
 
 use super::RawWorld;
 use super::exchange::{Args, Reply, attempt, succeeds, update};
-use crate::{Field, FieldId, FieldShape, Gravity, error};
+use crate::{Field, FieldId, FieldShape, Gravity, Pose, error};
 
 /// Metres that a field reaches when its size is left out.
 const DEFAULT_REACH: f32 = 10.0;
@@ -72,6 +72,17 @@ impl RawWorld {
     #[wasm_bindgen(js_name = addField)]
     pub fn add_field(&mut self, kind: u32) -> Option<f64> {
         attempt(|| self.world.add_field(read_field(kind))).map(|id| id.to_bits() as f64)
+    }
+
+    /// What is left out of the pose stays as it is.
+    #[wasm_bindgen(js_name = moveField)]
+    pub fn move_field(&mut self, id: f64) -> bool {
+        let (id, mut args) = (FieldId::from_bits(id as u64), Args::default());
+        succeeds(|| {
+            let Field { position, rotation, .. } = self.world.field(id)?;
+            self.world
+                .move_field(id, Pose::new(args.position().unwrap_or(position), args.rotation().unwrap_or(rotation)))
+        })
     }
 
     #[wasm_bindgen(js_name = removeField)]

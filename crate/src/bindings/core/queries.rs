@@ -1,12 +1,13 @@
-//! What a game asks of the world: casts and events.
+//! What a game asks of the world: casts, overlaps and events.
 
 use glam::Vec3;
 use wasm_bindgen::prelude::wasm_bindgen;
 
 use super::RawWorld;
-use super::exchange::{Args, Reply, succeeds, update};
+use super::characters::character_id;
+use super::exchange::{Args, Reply, attempt, id_number, succeeds, update};
 use super::shapes::RawShape;
-use crate::{EventKind, Hit, Ray};
+use crate::{ColliderId, EventKind, Filter, FilteredHit, Pose, Ray, Target};
 
 /// Metres that a cast goes when `maxDistance` is left out.
 const DEFAULT_CAST_DISTANCE: f32 = 1000.0;
@@ -14,17 +15,24 @@ const DEFAULT_CAST_DISTANCE: f32 = 1000.0;
 fn read_ray(args: &mut Args, down: Vec3) -> Ray {
     let origin = args.position().unwrap_or_default();
     let direction = args.vector().unwrap_or(down);
-    let mut ray = Ray::new(origin, direction, args.number().unwrap_or(DEFAULT_CAST_DISTANCE));
-    update(&mut ray.mask, args.bits());
-    ray
+    Ray::new(origin, direction, args.number().unwrap_or(DEFAULT_CAST_DISTANCE))
+}
+
+/// A collider and a character, one of them NaN.
+fn ids(target: Target) -> [f64; 2] {
+    match target {
+        Target::Collider(id) => [id.to_bits() as f64, f64::NAN],
+        Target::Character(id) => [f64::NAN, id.to_bits() as f64],
+    }
 }
 
 /// A miss is a distance of NaN.
-fn reply_hit(hit: Option<Hit>) {
+fn reply_hit(hit: Option<FilteredHit>) {
     let mut reply = Reply::default();
     reply.number(hit.as_ref().map_or(f32::NAN, |hit| hit.distance));
     if let Some(hit) = hit {
-        reply.vector(hit.point).vector(hit.normal).vector(hit.surface_normal).number(hit.collider.to_bits() as f64);
+        reply.vector(hit.point).vector(hit.normal).vector(hit.surface_normal).numbers(ids(hit.target));
+        reply.number(id_number(hit.triangle.map(u64::from)));
     }
 }
 
@@ -43,19 +51,60 @@ fn encode(kind: EventKind) -> (u8, f64) {
     }
 }
 
+impl RawWorld {
+    fn read_filter(&self, args: &mut Args) -> Filter<'_> {
+        let mut filter = Filter::default();
+        update(&mut filter.mask, args.bits());
+        update(&mut filter.characters, args.flag());
+        update(&mut filter.sensors, args.flag());
+        update(&mut filter.exclude, args.whole().and_then(|count| self.exclusions.get(..count as usize)));
+        filter
+    }
+}
+
 #[wasm_bindgen]
 impl RawWorld {
+    /// Sets one of `exclusions`, and drops those after it.
+    pub fn exclude(&mut self, index: usize, id: f64, is_character: bool) {
+        self.exclusions.truncate(index);
+        self.exclusions.push(if is_character {
+            character_id(id).into()
+        } else {
+            ColliderId::from_bits(id as u64).into()
+        });
+    }
+
     #[wasm_bindgen(js_name = castRay)]
     pub fn cast_ray(&self) -> bool {
-        let ray = read_ray(&mut Args::default(), self.world.gravity().down());
-        succeeds(|| self.world.cast_ray(&ray).map(reply_hit))
+        let args = &mut Args::default();
+        let (filter, ray) = (self.read_filter(args), read_ray(args, self.world.gravity().down()));
+        succeeds(|| self.world.cast_ray_filtered(&ray, &filter).map(reply_hit))
     }
 
     #[wasm_bindgen(js_name = castShape)]
     pub fn cast_shape(&self, shape: &RawShape) -> bool {
-        let mut args = Args::default();
-        let ray = read_ray(&mut args, self.world.gravity().down());
-        succeeds(|| self.world.cast_shape(&shape.0, args.rotation().unwrap_or_default(), &ray).map(reply_hit))
+        let args = &mut Args::default();
+        let (filter, ray) = (self.read_filter(args), read_ray(args, self.world.gravity().down()));
+        let rotation = args.rotation().unwrap_or_default();
+        succeeds(|| self.world.cast_shape_filtered(&shape.0, rotation, &ray, &filter).map(reply_hit))
+    }
+
+    /// Two numbers for each thing found: a collider and a character.
+    pub fn overlap(&self, shape: &RawShape) -> Option<Vec<f64>> {
+        let args = &mut Args::default();
+        let filter = self.read_filter(args);
+        let pose = Pose::new(args.position().unwrap_or_default(), args.rotation().unwrap_or_default());
+        let mut numbers = Vec::new();
+        for target in attempt(|| self.world.overlap(&shape.0, pose, &filter))? {
+            numbers.extend_from_slice(&ids(target));
+        }
+        Some(numbers)
+    }
+
+    /// NaN stands for none.
+    #[wasm_bindgen(js_name = groundTriangle)]
+    pub fn ground_triangle(&self, id: f64) -> Option<f64> {
+        attempt(|| self.world.ground_triangle(character_id(id))).map(|triangle| id_number(triangle.map(u64::from)))
     }
 
     /// Three numbers an event: its character, its kind and its detail.

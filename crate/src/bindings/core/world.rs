@@ -3,7 +3,7 @@
 use wasm_bindgen::prelude::wasm_bindgen;
 
 use super::exchange::{attempt, succeeds};
-use crate::{Settings, World};
+use crate::{Settings, Target, World};
 
 #[wasm_bindgen]
 #[derive(Default)]
@@ -11,6 +11,8 @@ pub struct RawWorld {
     pub(crate) world: World,
     /// Settings being put together for `addCharacter` or `configureCharacter`.
     pub(super) draft: Settings,
+    /// What the next query or `setVelocities` may leave out. The call says how many of them count.
+    pub(super) exclusions: Vec<Target>,
     /// JavaScript keeps views of these two, so they move only when it asks for another length.
     velocities: Vec<f32>,
     positions: Vec<f64>,
@@ -59,8 +61,10 @@ impl RawWorld {
     }
 
     #[wasm_bindgen(js_name = setVelocities)]
-    pub fn set_velocities(&mut self) -> bool {
-        succeeds(|| self.world.set_velocities(&self.velocities))
+    pub fn set_velocities(&mut self, excluded: usize) -> bool {
+        let character = |target: &Target| if let Target::Character(id) = *target { Some(id) } else { None };
+        let exclude: Vec<_> = self.exclusions.iter().take(excluded).filter_map(character).collect();
+        succeeds(|| self.world.set_velocities_except(&self.velocities, &exclude))
     }
 
     /// Gathers every position and returns how many numbers that is, or -1 on failure.

@@ -5,7 +5,7 @@ mod rig;
 pub(crate) use rig::JsRig;
 use rig::{JOINT, transform};
 
-use super::core::exchange::{Args, Reply, attempt, succeeds, update};
+use super::core::exchange::{Args, Reply, attempt, id_number, succeeds, update};
 use super::core::{RawWorld, character_id};
 use crate::footing::{Playing, Stages, Transform, TwoBone};
 use glam::{Mat4, Vec3};
@@ -113,6 +113,19 @@ impl RawWorld {
             }
             Ok(())
         })
+    }
+
+    /// Ten numbers a footstep: its leg, point, normal, collider, triangle and speed.
+    #[wasm_bindgen(js_name = drainFootsteps)]
+    pub fn drain_footsteps(&mut self, id: f64) -> Option<Vec<f64>> {
+        let mut numbers = Vec::new();
+        for step in attempt(|| self.world.footing_mut(character_id(id)))?.drain_footsteps() {
+            let (point, normal) = (step.point, step.normal.as_dvec3());
+            let (collider, triangle) = (step.collider.to_bits() as f64, id_number(step.triangle.map(u64::from)));
+            numbers.extend_from_slice(&[step.leg as f64, point.x, point.y, point.z, normal.x, normal.y, normal.z]);
+            numbers.extend_from_slice(&[collider, triangle, step.speed.into()]);
+        }
+        Some(numbers)
     }
 
     /// Each playing clip's index, time and weight.

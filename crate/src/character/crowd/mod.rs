@@ -3,12 +3,14 @@
 //! Each pair is parted by a plane halfway across the gap between them, and each stays on its own side for the step.
 //! So they cannot overlap, and no character's move depends on another's: the order, and threads, change nothing.
 
+mod capsule_tree;
 mod grid;
 mod member;
 mod shoves;
 
 use glam::Vec3;
 
+use self::capsule_tree::CapsuleTree;
 use self::grid::Grid;
 pub(crate) use self::member::Member;
 use self::member::{MAX_REACH, SEPARATION_SPEED};
@@ -35,6 +37,8 @@ pub(crate) struct Crowd {
     fresh_for: Option<f32>,
     changed: Vec<CharacterId>,
     shoves: shoves::Queue,
+    /// Every character, colliding or not, for queries. It hears of the same changes.
+    pub capsules: CapsuleTree,
 }
 
 impl Crowd {
@@ -61,6 +65,7 @@ impl Crowd {
     /// Any character may have changed.
     pub fn invalidate(&mut self) {
         self.fresh_for = None;
+        self.capsules.invalidate();
     }
 
     /// One character may have changed.
@@ -68,6 +73,7 @@ impl Crowd {
     pub fn touch(&mut self, id: CharacterId) {
         /// With more changes than this, and than there are members, starting again is as quick.
         const FEW: usize = 64;
+        self.capsules.touch(id);
         if self.fresh_for.is_some() && self.changed.last() != Some(&id) {
             self.changed.push(id);
             if self.changed.len() > FEW + self.members.len() {

@@ -344,6 +344,10 @@ impl Foot {
         }
     }
 
+    pub fn track(&self) -> &Anchor {
+        &self.track
+    }
+
     pub fn is_free(&self) -> bool {
         self.state == State::Free
     }
