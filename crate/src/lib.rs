@@ -25,6 +25,8 @@
 //! | --- | --- |
 //! | A game loop at any frame rate | [`World::advance`], [`Character::pose`] |
 //! | Tuning | [`Settings`] |
+//! | Swimming, climbing, ledges, wall jumps | [`MovementMode`] |
+//! | Moves of your own | [`Character::move_by`], [`Character::set_velocity`], [`World::move_and_slide`] |
 //! | Platforms | [`World::move_collider`] |
 //! | Shots and blasts | [`World::cast_ray_filtered`], [`World::overlap`] |
 //! | Planets and gravity zones | [`Field`] |
@@ -72,7 +74,10 @@ mod testing;
 mod world;
 
 pub use camera::{CameraSettings, OrbitCamera};
-pub use character::{Character, Contact, Event, EventKind, Input, Ledge, Locomotion, Movement, Mover, Settings};
+pub use character::{
+    Character, Contact, Event, EventKind, Input, Ledge, Locomotion, Move, Moved, Movement, MovementMode, Mover,
+    Settings,
+};
 pub use collision::collider::{Collider, ColliderOptions};
 pub use collision::query::{Filter, FilteredHit, Hit, Ray, Target};
 pub use error::Error;

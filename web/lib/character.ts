@@ -1,8 +1,9 @@
 // The handle through which a game drives and reads one character.
 
-import { checkAlpha, checkOptions, invalid, required } from "./arguments.ts";
+import { asNumber, checkAlpha, checkOptions, invalid, required } from "./arguments.ts";
 import { SurefootError } from "./error.ts";
 import { type Gravity, type GravityOptions, readGravity, writeGravity } from "./gravity.ts";
+import { MODES, type MovementMode } from "./modes.ts";
 import { idAt, poseAt, rotationAt, shortest, vectorAt } from "./replies.ts";
 import type { Settings } from "./settings.generated.ts";
 import { draftSettings, readSettings } from "./settings.ts";
@@ -12,13 +13,25 @@ import type { WorldHandle } from "./world-handle.ts";
 export interface CharacterOptions extends Partial<Settings> {
   /** The feet: the capsule's lowest point along its up. */
   position?: Vec3Like;
+  /** A direction in the world for the model to face. */
+  facing?: Vec3Like;
+  /** Begins crouched, with `crouch` held in its input. */
+  crouching?: boolean;
+}
+
+export interface DashOptions {
+  /** In the world. The default is the way that it faces. */
+  direction?: Vec3Like;
+  /** In metres. */
+  distance: number;
+  seconds: number;
 }
 
 /** Input is kept until it is set again, and what is left out stays. */
 export interface Input {
   /** A stick, as right and forward. Length 1 is the setting `speed`. It replaces `velocity`. */
   move?: Vec2Like;
-  /** In world space. Its part along up is dropped. It replaces `move`. */
+  /** In world space. Its part along up is dropped, except in `fly` and `swim`. It replaces `move`. */
   velocity?: Vec3Like;
   /** The view's yaw about the body's up, in radians. At 0, forward is the body's -z. */
   yaw?: number;
@@ -27,6 +40,10 @@ export interface Input {
   /** It starts `true`. Making it `false` cuts a rising jump short. */
   jumpHeld?: boolean;
   crouch?: boolean;
+  /** A direction in the world for the model to turn to, or `null` to face the way that it moves. */
+  face?: Vec3Like | null;
+  /** From -1 to 1 along up, in `fly` and `swim`. */
+  rise?: number;
 }
 
 export interface Contact {
@@ -38,8 +55,9 @@ export interface Contact {
   character: Character | null;
 }
 
-const INPUT = ["move", "velocity", "yaw", "jump", "jumpHeld", "crouch"];
-const TELEPORT = ["position", "velocity"];
+const INPUT = ["move", "velocity", "yaw", "jump", "jumpHeld", "crouch", "face", "rise"];
+const TELEPORT = ["position", "velocity", "facing"];
+const DASH = ["direction", "distance", "seconds"];
 
 /** Where `characterState` puts each part of its reply. */
 const STATE = {
@@ -55,6 +73,8 @@ const STATE = {
   height: 23,
   skin: 24,
   index: 25,
+  mode: 26,
+  facing: 27,
 } as const;
 
 /** Made by `world.addCharacter`. It holds only an id, so it is valid whenever the world has that character. */
@@ -106,6 +126,15 @@ export class Character {
   /** The body's frame, yawed so that its -z faces where the character moves. */
   get modelRotation(): Quat {
     return rotationAt(this.#state(), STATE.modelRotation);
+  }
+
+  /** The unit direction that the model faces. */
+  get facing(): Vec3 {
+    return vectorAt(this.#state(), STATE.facing);
+  }
+
+  get mode(): MovementMode {
+    return MODES[this.#state()[STATE.mode]];
   }
 
   get up(): Vec3 {
@@ -169,10 +198,11 @@ export class Character {
   setInput(input: Input): void {
     const { engine, raw } = this.#world;
     checkOptions(input, INPUT, "input");
-    const { move, velocity, yaw, jump, jumpHeld, crouch } = input;
+    const { move, velocity, yaw, jump, jumpHeld, crouch, face, rise } = input;
     if (move !== undefined && velocity !== undefined) throw new SurefootError("input takes move or velocity, not both");
     const args = engine.args().pair(move, "move").vector(velocity, "velocity").number(yaw);
-    args.flag(jump, "jump").flag(jumpHeld, "jumpHeld").flag(crouch, "crouch");
+    args.flag(jump, "jump").flag(jumpHeld, "jumpHeld").flag(crouch, "crouch").number(rise);
+    args.flag(face !== undefined, "face").vector(face ?? undefined, "face");
     engine.check(raw.setInput(this.id));
   }
 
@@ -191,11 +221,11 @@ export class Character {
   }
 
   /** Without a position it stays where it is, and without a velocity it stops. Its own position and velocity change nothing. */
-  teleport(to: { position?: Vec3Like; velocity?: Vec3Like }): void {
+  teleport(to: { position?: Vec3Like; velocity?: Vec3Like; facing?: Vec3Like }): void {
     const { engine, raw } = this.#world;
     checkOptions(to, TELEPORT, "teleport");
-    const { position, velocity } = to;
-    engine.args().vector(position, "position").vector(velocity, "velocity");
+    const { position, velocity, facing } = to;
+    engine.args().vector(position, "position").vector(velocity, "velocity").vector(facing, "facing");
     engine.check(raw.teleport(this.id));
   }
 
@@ -204,6 +234,32 @@ export class Character {
     const { engine, raw } = this.#world;
     engine.args().vector(required(velocity), "velocity");
     engine.check(raw.addVelocity(this.id));
+  }
+
+  /** Sets its velocity as if it had reached that by itself: steering and braking go on from there. */
+  setVelocity(velocity: Vec3Like): void {
+    const { engine, raw } = this.#world;
+    engine.args().vector(required(velocity), "velocity");
+    engine.check(raw.setVelocity(this.id));
+  }
+
+  /**
+   * Moves it with collision, and leaves no momentum: root motion. Calls add up until the next step. One that comes before
+   * `advance` is spread over that frame's time.
+   */
+  move(displacement: Vec3Like): void {
+    const { engine, raw } = this.#world;
+    engine.args().vector(required(displacement), "displacement");
+    engine.check(raw.moveBy(this.id));
+  }
+
+  /** Covers a distance in a time, with no gravity and no steering, and leaves no momentum. */
+  dash(dash: DashOptions): void {
+    const { engine, raw } = this.#world;
+    checkOptions(dash, DASH, "a dash");
+    const { direction, distance, seconds } = dash;
+    engine.args().vector(direction, "direction");
+    engine.check(raw.dash(this.id, asNumber(distance), asNumber(seconds)));
   }
 
   /** Where to draw the model, `alpha` of the way from the step before to the last one, with stairs smoothed. */

@@ -21,6 +21,14 @@ export interface SurfaceOptions {
   conveyor?: Vec3Like;
   /** The layers that it is on, one a bit. The default is 1. */
   layers?: number;
+  /** Multiplies a walker's acceleration and braking. Under 1, an idle one slides down a slope whose tangent is greater. */
+  friction?: number;
+  /** `false` makes all of it too steep to stand on. */
+  walkable?: boolean;
+  /** A character that pushes into its steep faces climbs them. */
+  climbable?: boolean;
+  /** Blocks nothing, and a character that is chest deep in it swims. A mesh must be closed. `conveyor` is its current. */
+  water?: boolean;
 }
 
 export interface ColliderOptions extends PoseOptions, SurfaceOptions {
@@ -38,12 +46,15 @@ export interface ColliderOptions extends PoseOptions, SurfaceOptions {
 
 const POSE = ["position", "rotation"];
 /** @internal */
-export const SURFACE = ["align", "oneWay", "conveyor", "layers"];
+export const SURFACE = ["align", "oneWay", "conveyor", "layers", "friction", "walkable", "climbable", "water"];
 /** @internal */
 export const COLLIDER = ["shape", ...POSE, "scale", "kinematic", "sensor", "mass", "hinge", ...SURFACE];
 
-function surface(engine: Engine, { align, oneWay, conveyor, layers }: SurfaceOptions): Arguments {
-  return engine.args().flag(align, "align").flag(oneWay, "oneWay").vector(conveyor, "conveyor").bits(layers, "layers");
+function surface(engine: Engine, options: SurfaceOptions): Arguments {
+  const { align, oneWay, conveyor, layers, friction, walkable, climbable, water } = options;
+  const args = engine.args().flag(align, "align").flag(oneWay, "oneWay").vector(conveyor, "conveyor");
+  args.bits(layers, "layers").number(friction).flag(walkable, "walkable");
+  return args.flag(climbable, "climbable").flag(water, "water");
 }
 
 /** @internal */

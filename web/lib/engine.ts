@@ -8,7 +8,7 @@ import { openWasm, type WasmSource } from "./wasm-source.ts";
 export type Glue = typeof CoreGlue;
 
 /** Numbers in each exchange area. `exchange.rs` has the same figure. */
-const AREA = 48;
+const AREA = 64;
 
 const NOT_READY = "surefoot is not ready: await init() first";
 

@@ -33,7 +33,7 @@ export function hasRoom(list: unknown, count: number): list is NumberList {
   );
 }
 
-function checkTarget(target: unknown, count: 3 | 4, field: string): void {
+export function checkTarget(target: unknown, count: 3 | 4, field: string): void {
   if (target === undefined || hasRoom(target, count)) return;
   const named = target as { z?: unknown; w?: unknown } | null;
   if (typeof (count === 3 ? named?.z : named?.w) === "number") return;

@@ -36,6 +36,8 @@ export interface Settings {
   alignTime: number;
   /** On the ground when slowing down, in m/s². Unset, it is the acceleration. The default is null. */
   braking: number | null;
+  /** The speed on a climbable collider at full stick, in m/s. From 0 to 250. The default is 2. */
+  climbSpeed: number;
   /** Whether it blocks, and is blocked by, other characters that have this on. The default is true. */
   collideWithCharacters: boolean;
   /** How long after walking off an edge a jump still works, in seconds. From 0 to 10. The default is 0.1. */
@@ -44,6 +46,10 @@ export interface Settings {
   crouchHeight: number;
   /** The speed that a full stick asks for while crouching, in m/s. From 0 to 250. The default is 2. */
   crouchSpeed: number;
+  /** Multiplies gravity again while it falls. From 0 to 100. The default is 1. */
+  fallGravityScale: number;
+  /** Multiplies whatever gravity acts on it. From 0 to 100. The default is 1. */
+  gravityScale: number;
   /** The time constant with which the body and the view turn to a new gravity, in seconds. From 0 to 10. The default is 0.15. */
   gravityTurnTime: number;
   /** The capsule's height from tip to tip, in metres: at least twice the radius. From 0.04 to 1000. The default is 1.8. */
@@ -58,8 +64,12 @@ export interface Settings {
   layers: number;
   /** What happens at an edge with no floor below. The default is "fall". */
   ledge: "fall" | "block" | "slide" | "step-off";
-  /** How input becomes motion on the ground. The default is "walk". */
-  locomotion: "walk" | "skate";
+  /** Whether it catches a ledge with its hands, and hangs from it. The default is false. */
+  ledgeHang: boolean;
+  /** How input becomes motion. The default is "walk". */
+  locomotion: "walk" | "skate" | "fly" | "manual";
+  /** The highest ledge over its feet that it pulls itself on to from the air or from water, in metres. From 0 to 1000. The default is 0. */
+  mantleHeight: number;
   /** The layers that block it and whose sensors notice it. The default is 4294967295. */
   mask: number;
   /** What the character weighs on props, in kg. From 0.01 to 1000000. The default is 80. */
@@ -84,10 +94,18 @@ export interface Settings {
   skateTurnDegrees: number;
   /** How far the ground may drop away and still be followed, in metres. From 0 to 100. The default is 0.3. */
   snapDistance: number;
+  /** Whether other characters can press into it a little, and push it aside. A crowd then flows through a door. The default is false. */
+  softPushing: boolean;
   /** The speed along the ground at full stick, in m/s. From 0 to 250. The default is 4. */
   speed: number;
   /** The tallest step, from the floor underfoot to the tread, in metres. From 0 to 100. The default is 0.35. */
   stepHeight: number;
+  /** The speed through water at full stick, in m/s. From 0 to 250. The default is 2.5. */
+  swimSpeed: number;
   /** The greatest falling speed, in m/s. From 0 to 1000. The default is 55. */
   terminalSpeed: number;
+  /** The speed away from the wall in a wall jump, in m/s. 0 is no wall jump. From 0 to 250. The default is 0. */
+  wallJumpSpeed: number;
+  /** The greatest falling speed while it pushes into a wall, in m/s. Infinity is no wall slide. The default is "Infinity". */
+  wallSlideSpeed: number;
 }

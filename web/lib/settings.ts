@@ -6,7 +6,7 @@ import type { Settings } from "./settings.generated.ts";
 import type { WorldHandle } from "./world-handle.ts";
 
 let names: string[] | undefined;
-let namesWithPosition: string[] | undefined;
+let namesOnAdding: string[] | undefined;
 
 function settingNames({ engine }: WorldHandle): string[] {
   names ??= engine.glue.settingNames().split(",");
@@ -17,8 +17,8 @@ function settingNames({ engine }: WorldHandle): string[] {
 export function draftSettings(world: WorldHandle, id: number | undefined, changes: Partial<Settings>): void {
   const { engine, raw } = world;
   const known = settingNames(world);
-  namesWithPosition ??= ["position", ...known];
-  checkOptions(changes, id === undefined ? namesWithPosition : known, id === undefined ? "a character" : "configure");
+  namesOnAdding ??= ["position", "facing", "crouching", ...known];
+  checkOptions(changes, id === undefined ? namesOnAdding : known, id === undefined ? "a character" : "configure");
   engine.check(raw.beginDraft(id));
   known.forEach((name, index) => {
     const value = changes[name as keyof Settings];

@@ -38,6 +38,7 @@ import {
   writeField,
   writeGravity,
 } from "./gravity.ts";
+import { type Moved, type MoveOptions, moveAndSlide } from "./move-and-slide.ts";
 import { poseAt } from "./replies.ts";
 import { draftSettings } from "./settings.ts";
 import { Shape, type ShapeOptions, withShape } from "./shapes.ts";
@@ -170,8 +171,8 @@ export abstract class BaseWorld {
   addCharacter(options: CharacterOptions = {}): Character {
     const { engine, raw } = this.#world;
     draftSettings(this.#world, undefined, options);
-    const { position } = options;
-    engine.args().vector(position, "position");
+    const { position, facing, crouching } = options;
+    engine.args().vector(position, "position").vector(facing, "facing").flag(crouching, "crouching");
     return this.#registry.handle(engine.check(raw.addCharacter()));
   }
 
@@ -226,6 +227,14 @@ export abstract class BaseWorld {
       this.#advancing = false;
     }
     return world.raw.alpha();
+  }
+
+  /**
+   * Moves a capsule that is no character, sliding along what it meets, and changes nothing in the world. It is for a game
+   * that keeps its own velocity and gravity. The result is written into any `out`.
+   */
+  moveAndSlide(move: MoveOptions, out?: Partial<Moved>): Moved {
+    return moveAndSlide(this.#world, move, out);
   }
 
   /** Sets every character's `velocity` input, from three numbers at three times its `index`. Those in `exclude` keep theirs. */

@@ -9,9 +9,9 @@ export type Show = "groundAngle" | "speed" | "stepTime" | "footing" | "lanes";
  */
 export type Mover = "sweep" | "separation" | "rigid-body";
 /**
- * How input becomes motion on the ground.
+ * How input becomes motion.
  */
-export type Locomotion = "walk" | "skate";
+export type Locomotion = "walk" | "skate" | "fly" | "manual";
 
 export interface Reports {
   info: Info;

@@ -16,9 +16,9 @@ export type Side = "ahead" | "behind" | "left" | "right";
  */
 export type Ledge = "fall" | "block" | "slide" | "step-off";
 /**
- * How input becomes motion on the ground.
+ * How input becomes motion.
  */
-export type Locomotion = "walk" | "skate";
+export type Locomotion = "walk" | "skate" | "fly" | "manual";
 /**
  * How the capsule meets the world.
  */
@@ -178,6 +178,10 @@ export interface Settings {
    */
   braking?: number | "Infinity" | null;
   /**
+   * The speed on a climbable collider at full stick, in m/s.
+   */
+  climbSpeed?: number;
+  /**
    * Whether it blocks, and is blocked by, other characters that have this on.
    */
   collideWithCharacters?: boolean;
@@ -193,6 +197,14 @@ export interface Settings {
    * The speed that a full stick asks for while crouching, in m/s.
    */
   crouchSpeed?: number;
+  /**
+   * Multiplies gravity again while it falls.
+   */
+  fallGravityScale?: number;
+  /**
+   * Multiplies whatever gravity acts on it.
+   */
+  gravityScale?: number;
   /**
    * The time constant with which the body and the view turn to a new gravity, in seconds.
    */
@@ -218,7 +230,15 @@ export interface Settings {
    */
   layers?: number;
   ledge?: Ledge;
+  /**
+   * Whether it catches a ledge with its hands, and hangs from it.
+   */
+  ledgeHang?: boolean;
   locomotion?: Locomotion;
+  /**
+   * The highest ledge over its feet that it pulls itself on to from the air or from water, in metres.
+   */
+  mantleHeight?: number;
   /**
    * The layers that block it and whose sensors notice it.
    */
@@ -265,6 +285,10 @@ export interface Settings {
    */
   snapDistance?: number;
   /**
+   * Whether other characters can press into it a little, and push it aside. A crowd then flows through a door.
+   */
+  softPushing?: boolean;
+  /**
    * The speed along the ground at full stick, in m/s.
    */
   speed?: number;
@@ -273,9 +297,21 @@ export interface Settings {
    */
   stepHeight?: number;
   /**
+   * The speed through water at full stick, in m/s.
+   */
+  swimSpeed?: number;
+  /**
    * The greatest falling speed, in m/s.
    */
   terminalSpeed?: number;
+  /**
+   * The speed away from the wall in a wall jump, in m/s. 0 is no wall jump.
+   */
+  wallJumpSpeed?: number;
+  /**
+   * The greatest falling speed while it pushes into a wall, in m/s. Infinity is no wall slide.
+   */
+  wallSlideSpeed?: number | "Infinity";
 }
 /**
  * The view at the start.

@@ -4,6 +4,9 @@ use glam::{DVec3, Quat, Vec3};
 
 use super::ledges::StepOff;
 use super::local_gravity::LocalGravity;
+use super::modes::{History, MovementMode};
+use super::scripted::Script;
+use super::settings::Settings;
 use crate::codec::fields;
 use crate::math::{Measure, Pose, arc, flatten, min};
 use crate::mover::capsule::Capsule;
@@ -98,6 +101,8 @@ pub(crate) struct Body {
     /// How much longer a request to jump stands.
     pub jump_request: Option<f32>,
     pub step_off: Option<StepOff>,
+    pub script: Option<Script>,
+    pub history: History,
 
     /// It was put here, so it may be inside something.
     pub needs_depenetration: bool,
@@ -107,6 +112,8 @@ pub(crate) struct Body {
     pub needs_ground_check: bool,
     /// It was given its velocity whole, and has yet to take as steered the part that its input asks for.
     pub needs_steering: bool,
+    /// The way that the game wants it to face once it stands upright.
+    pub needs_facing: Option<Vec3>,
     pub free_space: FreeSpace,
 }
 
@@ -124,10 +131,13 @@ fields!(Body {
     leaning,
     jump_request,
     step_off,
+    script,
+    history,
     needs_depenetration,
     needs_upright,
     needs_ground_check,
     needs_steering,
+    needs_facing,
     free_space
 });
 
@@ -148,10 +158,13 @@ impl Body {
             leaning: false,
             jump_request: None,
             step_off: None,
+            script: None,
+            history: History::new(MovementMode::Air),
             needs_depenetration: true,
             needs_upright: true,
             needs_ground_check: true,
             needs_steering: false,
+            needs_facing: None,
             free_space: FreeSpace::default(),
         }
     }
@@ -169,6 +182,28 @@ impl Body {
     #[inline(always)]
     pub fn centre(&self) -> DVec3 {
         self.placement.position + (self.axis * (self.height / 2.0)).as_dvec3()
+    }
+
+    /// The strength of the gravity that it feels.
+    #[inline(always)]
+    pub fn pull(&self, settings: &Settings) -> f32 {
+        self.gravity.current.strength * settings.gravity_scale
+    }
+
+    /// The same in the air, where it rises at this speed.
+    #[inline(always)]
+    pub fn pull_in_air(&self, rise: f32, settings: &Settings) -> f32 {
+        if rise > 0.0 { self.pull(settings) } else { self.pull(settings) * settings.fall_gravity_scale }
+    }
+
+    /// A direction along its up says nothing of where to face.
+    pub fn turn_model_to(&mut self, direction: Vec3) {
+        /// The part across up of a unit direction must be longer than this, or it is rounding.
+        const MIN_ACROSS: f32 = 1e-4;
+        let across = flatten(direction, self.axis);
+        if across.norm() > MIN_ACROSS {
+            self.placement.facing = across.normalize();
+        }
     }
 
     /// Where forward is under a view's yaw.

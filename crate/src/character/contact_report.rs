@@ -2,6 +2,7 @@
 
 use glam::Vec3;
 
+use super::crowd::Crowd;
 use super::events::Contact;
 use super::step::{Context, Motion};
 use super::support::Support;
@@ -21,20 +22,25 @@ pub(super) fn report(support: Option<&Support>, motion: &mut Motion, cx: &mut Co
 }
 
 #[inline]
-pub(super) fn report_planes_at_hand(Motion { mover, position }: &mut Motion, cx: &mut Context) {
+pub(super) fn report_planes_at_hand(motion: &mut Motion, cx: &mut Context) {
+    list(motion, cx.world.crowd, cx.contacts);
+}
+
+#[inline]
+pub(super) fn list(Motion { mover, position }: &mut Motion, crowd: &Crowd, contacts: &mut Vec<Contact>) {
     let planes = mover.planes();
-    cx.contacts.clear();
+    contacts.clear();
     for plane in planes.touching(*position) {
-        let known = cx.contacts.iter().any(|contact| contact.normal.dot(plane.normal) > SAME_NORMAL);
-        if known || cx.contacts.len() == MAX_CONTACTS || planes.is_internal_edge(plane) {
+        let known = contacts.iter().any(|contact| contact.normal.dot(plane.normal) > SAME_NORMAL);
+        if known || contacts.len() == MAX_CONTACTS || planes.is_internal_edge(plane) {
             continue;
         }
         let slid = if plane.on_edge() { Vec3::ZERO } else { flatten(*position - planes.queried_at, plane.normal) };
-        cx.contacts.push(Contact {
+        contacts.push(Contact {
             point: mover.to_world(plane.point + slid),
             normal: plane.normal,
             collider: mover.collider(plane).map(|placed| placed.id),
-            character: cx.world.crowd.owner(plane.owner).map(|member| member.id),
+            character: crowd.owner(plane.owner).map(|member| member.id),
         });
     }
     if mover.trace.on {

@@ -7,10 +7,10 @@ use super::contact_report::MAX_CONTACTS;
 use super::events::Contact;
 use super::input::{Input, Movement};
 use super::local_gravity::LocalGravity;
-use super::modes::{Air, Mode, gait};
+use super::modes::{Air, History, Mode};
 use super::orientation;
 use super::platforms::Ride;
-use super::settings::Settings;
+use super::settings::{Locomotion, Settings};
 use super::state::{Derived, State};
 use super::step::Environment;
 use crate::collision::candidates::CandidateCache;
@@ -22,7 +22,7 @@ use crate::mover::trace::Trace;
 use crate::slots::{CharacterId, ColliderId};
 
 /// A velocity within this of a character's own, in m/s, is its own but for rounding.
-const SAME_VELOCITY: f32 = 1e-4;
+pub(super) const SAME_VELOCITY: f32 = 1e-4;
 
 /// A capsule that walks. Its world makes it, steps it and lends it out.
 #[derive(Clone, Debug)]
@@ -40,14 +40,15 @@ pub struct Character {
     pub(crate) candidates: CandidateCache,
     pub(crate) trace: Trace,
     pub(super) ride: Ride,
+    /// Whether rapier has made its move in this slice of a step, whatever mode that has led to.
+    pub(crate) solved: bool,
 }
 
 impl Character {
     pub(crate) fn new(id: CharacterId, position: DVec3, settings: Settings, gravity: Gravity) -> Self {
-        let state = State {
-            body: Body::new(position, settings.height, LocalGravity::new(gravity)),
-            mode: Mode::Air(Air::default()),
-        };
+        let mut body = Body::new(position, settings.height, LocalGravity::new(gravity));
+        let mode = Mode::free(None, &mut body, &settings);
+        let state = State { body: Body { history: History::new(mode.kind()), ..body }, mode };
         Self {
             id,
             settings,
@@ -60,6 +61,7 @@ impl Character {
             candidates: CandidateCache::default(),
             trace: Trace::default(),
             ride: Ride::default(),
+            solved: false,
         }
     }
 
@@ -87,10 +89,21 @@ impl Character {
                 settings.radius != self.settings.radius || settings.mask != self.settings.mask;
             self.state.body.needs_ground_check = true;
             self.state.body.height = self.state.body.height.max(2.0 * settings.radius).min(settings.height);
-            self.state.mode = self.state.support().map_or(self.state.mode, |&support| gait(&settings).mode(support));
+            if settings.locomotion != self.settings.locomotion && !self.keeps_mode(&settings) {
+                self.state.mode = Mode::free(self.state.support().copied(), &mut self.state.body, &settings);
+            }
             (self.settings, self.derived) = (settings, Derived::default());
         }
         Ok(())
+    }
+
+    /// Whether its mode goes on under another locomotion.
+    fn keeps_mode(&self, settings: &Settings) -> bool {
+        match self.state.mode {
+            Mode::Dash(_) => true,
+            Mode::Walk(_) | Mode::Skate(_) | Mode::Fly | Mode::Manual(_) => false,
+            _ => matches!(settings.locomotion, Locomotion::Walk | Locomotion::Skate),
+        }
     }
 
     /// Its input. `jump` reads false, since a request is latched when it is set.
@@ -104,7 +117,9 @@ impl Character {
         if input.jump {
             self.state.body.jump_request = Some(self.settings.jump_buffer);
         }
-        self.input = Input { jump: false, ..input };
+        let face =
+            input.face.map(|face| if face.is_normalized() { face } else { face.as_dvec3().normalize().as_vec3() });
+        self.input = Input { jump: false, face, ..input };
         Ok(())
     }
 
@@ -120,7 +135,7 @@ impl Character {
     /// Gives it a gravity of its own. With `None` it follows the world and its fields again.
     pub fn set_gravity(&mut self, gravity: Option<Gravity>) -> Result<()> {
         self.state.body.gravity.own = gravity.map(Gravity::checked).transpose()?;
-        self.state.body.needs_upright = false;
+        (self.state.body.needs_upright, self.state.body.needs_facing) = (false, None);
         Ok(())
     }
 
@@ -140,16 +155,21 @@ impl Character {
         }
         let kept = if unchanged { old.velocity } else { Velocity::default() };
         let steered = flatten(kept.steered, old.gravity.up);
-        let body = Body {
+        let mut body = Body {
             placement: Placement { position, lag: Quat::IDENTITY, rise: 0.0, ..old.placement },
             velocity: Velocity { steered, carried: velocity - steered - kept.platform, belt: Vec3::ZERO, ..kept },
             needs_steering: !unchanged,
             axis: old.axis,
             pending_turn: old.pending_turn,
             crouching: old.crouching,
+            history: History::new(old.history.mode),
             ..Body::new(position, old.height, old.gravity)
         };
-        self.state = State { body, mode: Mode::Air(Air::default()) };
+        let mode = match self.settings.locomotion {
+            Locomotion::Walk | Locomotion::Skate => Mode::Air(Air::default()),
+            _ => Mode::free(None, &mut body, &self.settings),
+        };
+        self.state = State { body, mode };
         self.before = body.placement;
         self.contacts.clear();
         Ok(())
@@ -159,6 +179,7 @@ impl Character {
     pub fn face(&mut self, yaw: f32) -> Result<()> {
         require(yaw.is_finite(), "yaw", "a finite number")?;
         self.state.body.placement.facing = self.state.body.heading(yaw);
+        self.state.body.needs_facing = None;
         self.before.facing = self.state.body.placement.facing;
         Ok(())
     }
@@ -167,7 +188,7 @@ impl Character {
     pub fn add_velocity(&mut self, velocity: impl Into<Vec3>) -> Result<()> {
         let velocity = error::velocity("velocity", velocity.into())?;
         self.state.body.velocity.carried = (self.state.body.velocity.carried + velocity).clamp_length_max(MAX_SPEED);
-        if let Mode::Air(air) = &mut self.state.mode {
+        if let Some(air) = self.state.mode.air_mut() {
             air.note_impulse(velocity.dot(self.state.body.gravity.up));
         }
         Ok(())
@@ -178,9 +199,16 @@ impl Character {
         self.state.body.placement.position
     }
 
-    /// Its velocity in the world: steered, carried, and that of any platform or conveyor.
+    /// Its velocity in the world: steered, carried, and that of any platform or conveyor. The game's own moves count
+    /// only where they are all that it has, with [`Locomotion::Manual`].
     pub fn velocity(&self) -> Vec3 {
-        self.state.world_velocity()
+        if matches!(self.state.mode, Mode::Manual(_)) { self.apparent_velocity() } else { self.state.world_velocity() }
+    }
+
+    /// The same with the game's own moves, for its legs to keep up with.
+    pub(crate) fn apparent_velocity(&self) -> Vec3 {
+        let velocity = self.state.world_velocity();
+        self.state.body.script.map_or(velocity, |script| velocity + script.velocity)
     }
 
     /// The body's frame, which input and the view are turned by.

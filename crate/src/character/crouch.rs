@@ -11,8 +11,8 @@ const UPRIGHT: f32 = 0.9;
 
 /// The head goes down at once. This comes first in a step, so that a character can be put down in a vent.
 #[inline]
-pub(super) fn duck(body: &mut Body, motion: &mut Motion, cx: &Context) {
-    let wanted = cx.settings.wanted_height(cx.input.crouch);
+pub(super) fn duck(body: &mut Body, crouch: bool, motion: &mut Motion, cx: &Context) {
+    let wanted = cx.settings.wanted_height(crouch);
     if wanted < body.height {
         resize(wanted, body, motion, cx);
     }
@@ -20,10 +20,10 @@ pub(super) fn duck(body: &mut Body, motion: &mut Motion, cx: &Context) {
 
 /// The head goes up if there is room for all of it.
 #[inline]
-pub(super) fn stand_up(body: &mut Body, motion: &mut Motion, cx: &Context) {
-    let wanted = cx.settings.wanted_height(cx.input.crouch);
+pub(super) fn stand_up(body: &mut Body, crouch: bool, motion: &mut Motion, cx: &Context) {
+    let wanted = cx.settings.wanted_height(crouch);
     let growth = wanted - body.height;
-    if growth > 0.0 && cx.settings.mover == Mover::Separation {
+    if growth > 0.0 && cx.mover == Mover::Separation {
         // It has no query to spare, and finds its headroom as it moves.
         return;
     }
@@ -33,7 +33,7 @@ pub(super) fn stand_up(body: &mut Body, motion: &mut Motion, cx: &Context) {
     {
         resize(wanted, body, motion, cx);
     }
-    body.crouching = cx.input.crouch || body.height < cx.settings.height;
+    body.crouching = crouch || body.height < cx.settings.height;
 }
 
 pub(super) fn can_stand_up(body: &Body, motion: &Motion) -> bool {

@@ -2,6 +2,7 @@
 
 use glam::{DVec3, Vec3};
 
+use super::modes::MovementMode;
 use crate::codec::fields;
 use crate::slots::{CharacterId, ColliderId};
 
@@ -52,6 +53,14 @@ pub enum EventKind {
     LeftSensor {
         /// The sensor.
         sensor: ColliderId,
+    },
+    /// Its mode changed. Between walking, skating and the air, `Landed` and `LeftGround` tell of that instead.
+    #[non_exhaustive]
+    ModeChanged {
+        /// The mode that ended.
+        from: MovementMode,
+        /// The mode that began.
+        to: MovementMode,
     },
 }
 

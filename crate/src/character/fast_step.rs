@@ -9,7 +9,7 @@ use glam::{Quat, Vec3};
 
 use super::body::Body;
 use super::controller::Character;
-use super::modes::{Gait, Mode, Walking};
+use super::modes::{Gait, Mode, Walking, is_chest_deep};
 use super::step::{Environment, Motion, Workspace};
 use super::support::Support;
 use super::{intent, model};
@@ -30,7 +30,7 @@ pub(super) fn try_step(character: &mut Character, world: &Environment, workspace
     let (Character { state, settings, .. }, floor, dt) = (&*character, walk.support.ground.normal, world.dt);
     let (body, up) = (&state.body, state.body.gravity.up);
     let wanted = intent::wanted_velocity(state, &character.input, settings, up);
-    let steered = Walking::accelerate(body.velocity.steered, wanted, settings, dt);
+    let steered = Walking::accelerate(body.velocity.steered, wanted, walk.support.friction, settings, dt);
     let Some((run, length)) = body.free_space.substep(steered * dt, floor, up) else { return false };
     let character_planes = &workspace.scratch.character_planes;
     let crowded = !character_planes.is_empty() || world.collision.has(Group::Moving);
@@ -42,7 +42,8 @@ pub(super) fn try_step(character: &mut Character, world: &Environment, workspace
     let body = &mut character.state.body;
     body.velocity.steered = body.free_space.spend(length, steered, body.velocity.steered);
     body.placement.position += run.as_dvec3();
-    model::follow_body(body, Walking.heading(body, true, wanted), &character.derived);
+    let heading = character.input.face.unwrap_or_else(|| Walking.heading(body, true, wanted));
+    model::follow_body(body, heading, &character.derived);
     character.contacts.iter_mut().for_each(|contact| contact.point += run.as_dvec3());
     let trace = &mut character.trace;
     (trace.wanted, trace.resolved) = (trace.wanted + steered * dt, trace.resolved + run);
@@ -59,10 +60,11 @@ pub(super) fn try_step(character: &mut Character, world: &Environment, workspace
 #[inline(always)]
 fn is_undisturbed(character: &Character, world: &Environment) -> bool {
     let (body, crouch) = (&character.state.body, character.input.crouch);
-    !(body.needs_ground_check || body.jump_request.is_some())
+    !(body.needs_ground_check || body.jump_request.is_some() || body.script.is_some())
         && body.velocity.carried == Vec3::ZERO
         && (body.crouching, body.height) == (crouch, character.settings.wanted_height(crouch))
         && body.gravity.holds(world, body.centre())
+        && !is_chest_deep(body, world, &character.settings)
 }
 
 /// Free space knows nothing of characters, or of colliders that can move.
@@ -106,6 +108,10 @@ pub(super) fn prepare(before: &Support, after: &Support, wish: Vec3, body: &mut 
     let turning =
         after.aligning || body.leaning || body.pending_turn != Quat::IDENTITY || body.placement.lag != Quat::IDENTITY;
     if turning || body.crushed || body.step_off.is_some() || body.velocity.carried != Vec3::ZERO {
+        return;
+    }
+    // It may turn into a ladder that it is walking along, or have just left one.
+    if !body.history.is_quiet() || (after.near_obstacle && motion.mover.world().tally().climbable > 0) {
         return;
     }
     let stuck =

@@ -20,7 +20,7 @@ pub enum Movement {
         /// Away from the camera.
         forward: f32,
     },
-    /// A velocity in world space. Its part along up is dropped.
+    /// A velocity in world space. Its part along up is dropped, except in flight and in water.
     Velocity(Vec3),
 }
 
@@ -38,9 +38,13 @@ pub struct Input {
     pub jump_held: bool,
     /// Crouches. The character stands up again where there is headroom.
     pub crouch: bool,
+    /// A direction in the world for the model to turn to. With `None` it faces the way that it moves.
+    pub face: Option<Vec3>,
+    /// From -1 to 1 along up, in flight and in water.
+    pub rise: f32,
 }
 
-fields!(Input { movement, yaw, jump, jump_held, crouch });
+fields!(Input { movement, yaw, jump, jump_held, crouch, face, rise });
 
 impl Default for Input {
     fn default() -> Self {
@@ -50,6 +54,8 @@ impl Default for Input {
             jump: false,
             jump_held: true,
             crouch: false,
+            face: None,
+            rise: 0.0,
         }
     }
 }
@@ -71,7 +77,14 @@ impl Input {
         Self { jump: true, ..self }
     }
 
+    /// The most that it can ask of a mode with this speed. A long stick goes faster, and a velocity does not.
+    pub(super) fn most(&self, speed: f32) -> f32 {
+        if matches!(self.movement, Movement::Stick { .. }) { MAX_STICK * speed } else { speed }
+    }
+
     pub(crate) fn validate(&self) -> Result<()> {
+        require(self.rise.abs() <= 1.0, "rise", "a number from -1 to 1")?;
+        self.face.map(|face| error::direction("face", face)).transpose()?;
         require(self.yaw.is_finite(), "yaw", "a finite number")?;
         match self.movement {
             Movement::Stick { right, forward } => {

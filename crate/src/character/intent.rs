@@ -26,6 +26,25 @@ pub(super) fn wanted_velocity(state: &State, input: &Input, settings: &Settings,
 /// The same for a body that is, or is not, on an aligning surface.
 #[inline(always)]
 pub(super) fn wanted_on(body: &Body, aligned: bool, input: &Input, settings: &Settings, up: Vec3) -> Vec3 {
+    read(body, aligned, input, || gait(settings).stick_speed(settings, body.crouching), up)
+}
+
+/// The same off the ground, for a mode with a speed of its own.
+#[inline(never)]
+pub(super) fn wanted_at(body: &Body, input: &Input, speed: f32) -> Vec3 {
+    read(body, false, input, || speed, body.gravity.up).clamp_length_max(input.most(speed))
+}
+
+/// The velocity that the input asks for in flight or in water. Rising and going forward together is no faster.
+pub(super) fn wanted_in_volume(body: &Body, input: &Input, speed: f32) -> Vec3 {
+    let rise = body.gravity.up * (input.rise * speed);
+    let steered =
+        if let Movement::Velocity(velocity) = input.movement { velocity } else { wanted_at(body, input, speed) };
+    (steered + rise).clamp_length_max(max(steered.norm(), speed))
+}
+
+#[inline(always)]
+fn read(body: &Body, aligned: bool, input: &Input, stick_speed: impl FnOnce() -> f32, up: Vec3) -> Vec3 {
     match (body.step_off, input.movement) {
         (Some(StepOff { velocity, .. }), _) | (None, Movement::Velocity(velocity)) => flatten(velocity, up),
         (None, Movement::Stick { right: 0.0, forward: 0.0 }) => Vec3::ZERO,
@@ -36,7 +55,7 @@ pub(super) fn wanted_on(body: &Body, aligned: bool, input: &Input, settings: &Se
                 body.placement.rotation * Vec3::new(stick.x * cos + stick.z * sin, 0.0, stick.z * cos - stick.x * sin);
             // While the body is still turning, the stick means what it will mean when that is done.
             let way = if aligned { way } else { body.pending_turn * way };
-            flatten(way, up).unit_or_zero() * (stick.norm() * gait(settings).stick_speed(settings, body.crouching))
+            flatten(way, up).unit_or_zero() * (stick.norm() * stick_speed())
         }
     }
 }
@@ -44,7 +63,7 @@ pub(super) fn wanted_on(body: &Body, aligned: bool, input: &Input, settings: &Se
 /// Of a velocity that the game has given whole, what the input asks for is steered. Steering would else add it again.
 #[inline]
 pub(super) fn claim_steering(body: &mut Body, wanted: Vec3) {
-    if std::mem::take(&mut body.needs_steering) {
+    if body.needs_steering {
         let (velocity, way) = (&mut body.velocity, wanted.unit_or_zero());
         velocity.steered = way * min(max(velocity.carried.dot(way), 0.0), wanted.norm());
         velocity.carried -= velocity.steered;

@@ -2,7 +2,7 @@
 
 use super::body::Body;
 use super::events::EventKind;
-use super::modes::{Departure, Mode, gait};
+use super::modes::{Departure, Mode, gait, jump_off_any};
 use super::state::State;
 use super::step::{Context, Motion};
 
@@ -32,6 +32,13 @@ fn jump(body: &mut Body, mode: &mut Mode, motion: &mut Motion, cx: &mut Context)
     let up = motion.mover.up;
     let base = (body.velocity.carried + body.velocity.belt).dot(body.gravity.up);
     if let Mode::Air(air) = mode {
+        if cx.settings.wall_jump_speed > 0.0
+            && !air.has_coyote_time()
+            && let Some(kicked) = jump_off_any(air, body, motion, cx)
+        {
+            *air = kicked;
+            return true;
+        }
         return air.jump(body, up, base, cx.settings);
     }
     let normal = mode.support().map_or(up, |support| support.ground.normal);

@@ -80,12 +80,6 @@ impl LocalGravity {
             && self.own.iter().chain([&self.current]).all(|gravity| gravity.checked().is_ok())
     }
 
-    /// The acceleration, where `up` is the way against it.
-    #[inline]
-    pub fn acceleration(&self, up: Vec3) -> Vec3 {
-        -up * self.current.strength
-    }
-
     #[inline(always)]
     fn read(&self, world: &Environment, centre: DVec3) -> Reading {
         let pull = if self.own.is_none() { world.fields.pull_at(centre) } else { None };

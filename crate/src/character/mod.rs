@@ -5,6 +5,7 @@
 
 mod body;
 mod changes;
+mod commands;
 mod contact_report;
 mod controller;
 mod conveyors;
@@ -26,9 +27,11 @@ mod platforms;
 mod pushing;
 mod recovery;
 mod saving;
+mod scripted;
 mod sensors;
 mod settings;
 mod state;
+mod stateless;
 mod step;
 mod support;
 mod table;
@@ -37,7 +40,10 @@ pub use controller::Character;
 pub(crate) use crowd::Crowd;
 pub use events::{Contact, Event, EventKind};
 pub use input::{Input, Movement};
+pub use modes::MovementMode;
+pub(crate) use scripted::Shares;
 pub use settings::{Ledge, Locomotion, Mover, Settings};
+pub use stateless::{Move, Moved};
 pub(crate) use step::{Environment, Workspace};
 #[cfg(any(feature = "scenario", all(feature = "bindings", target_arch = "wasm32")))]
 pub(crate) use table::SettingValue;

@@ -3,13 +3,26 @@
 use glam::Vec3;
 
 use super::body::Body;
-use super::state::Derived;
+use super::modes::{Mode, gait};
+use super::state::{Derived, State};
+use super::step::Context;
 use crate::math::{Measure, flatten};
 
 /// Slower than this, in m/s, is no direction to face.
 pub(super) const MIN_HEADING_SPEED: f32 = 0.02;
 /// The model has caught up with the capsule when it is this near, in metres.
 const CAUGHT_UP: f32 = 1e-4;
+
+/// The way that the model should turn to: a wall that it is on, the input's `face`, or else the way that it goes.
+#[inline(always)]
+pub(super) fn heading(State { body, mode }: &State, wanted: Vec3, cx: &Context) -> Vec3 {
+    match (mode.wall(), cx.input.face, body.script) {
+        (Some(out), ..) => -out,
+        (_, Some(face), _) => face,
+        (.., Some(script)) if matches!(mode, Mode::Manual(_)) && wanted == Vec3::ZERO => script.velocity,
+        _ => gait(cx.settings).heading(body, mode.support().is_some(), wanted),
+    }
+}
 
 /// Yaws the model towards a velocity, and lets it catch up after a step.
 #[inline(always)]

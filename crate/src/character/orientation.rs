@@ -68,6 +68,7 @@ pub(super) fn follow_gravity(state: &mut State, motion: &mut Motion, cx: &mut Co
     {
         body.needs_upright = false;
         stand_upright(body, change.map_or(Quat::IDENTITY, |change| change.delta));
+        body.needs_facing.take().into_iter().for_each(|direction| body.turn_model_to(direction));
         mover.set_capsule(Capsule { radius: mover.radius(), ..body.capsule(cx.settings.radius) });
         mover.up = body.gravity.up;
         return Quat::IDENTITY;
@@ -82,8 +83,10 @@ pub(super) fn follow_gravity(state: &mut State, motion: &mut Motion, cx: &mut Co
         let velocity = &mut body.velocity;
         velocity.steered = flatten(if gradual { delta * velocity.steered } else { velocity.steered }, up);
         velocity.carried = flatten(flatten(velocity.carried, support.ground.normal), up);
-    } else {
+    } else if mode.kind().is_basic() {
         *mode = Mode::Air(mode.into_air(Departure::Launched, body, motion, cx));
+    } else {
+        mode.drop_support();
     }
     if gradual { delta } else { Quat::IDENTITY }
 }
@@ -144,7 +147,8 @@ fn swap_ends(State { body, mode }: &mut State, motion: &mut Motion, radius: f32)
 fn turn_to_surface(State { body, mode }: &mut State, motion: &mut Motion, cx: &Context) {
     let surface = match mode.support() {
         Some(support) => support.aligning.then_some(support.ground.normal),
-        None => surface_ahead(body, motion, cx),
+        None if matches!(mode, Mode::Air(_)) => surface_ahead(body, motion, cx),
+        None => None,
     };
     if surface.is_none() && !body.leaning {
         return;
@@ -165,9 +169,9 @@ fn turn_to_surface(State { body, mode }: &mut State, motion: &mut Motion, cx: &C
 
 /// The normal of an aligning surface that a falling character is about to land on.
 fn surface_ahead(body: &Body, motion: &mut Motion, cx: &Context) -> Option<Vec3> {
-    let world = Some(cx.world.collision).filter(|world| world.has_aligning() && cx.settings.mover == Mover::Sweep)?;
+    let world = Some(cx.world.collision).filter(|world| world.has_aligning() && cx.mover == Mover::Sweep)?;
     let (origin, radius, scale) = (motion.foot_sphere(), cx.settings.radius, cx.settings.scale());
-    let own = body.velocity.own() - body.gravity.up * (body.gravity.current.strength * FORESIGHT / 2.0);
+    let own = body.velocity.own() - body.gravity.up * (body.pull(cx.settings) * FORESIGHT / 2.0);
     let half_extents = Vec3::splat((own.norm() + FORESEEN_SPEED * scale) * FORESIGHT + radius);
     let (mut first, mut last_cast): (Option<Hit>, _) = (None, None);
     world.solids_in(origin, half_extents, cx.settings.mask, &mut |placed| {
@@ -194,7 +198,7 @@ fn surface_ahead(body: &Body, motion: &mut Motion, cx: &Context) -> Option<Vec3>
 fn turn_capsule(body: &mut Body, motion: &mut Motion, cx: &Context, delta: Quat, pivot: f32, may_push: bool) -> Quat {
     let before = motion.position;
     let made;
-    (motion.position, made) = match cx.settings.mover {
+    (motion.position, made) = match cx.mover {
         // Its overlap query pushes it out of what the turn meets.
         Mover::Separation => (rotate_unchecked(&mut motion.mover, before, delta, pivot), delta),
         _ => rotate(&mut motion.mover, before, delta, pivot, may_push),

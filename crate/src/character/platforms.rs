@@ -50,7 +50,8 @@ pub(crate) struct Ride {
 #[inline]
 pub(super) fn is_left_alone(state: &State, radius: f32, mask: u32, world: &CollisionWorld) -> bool {
     let body = &state.body;
-    if body.velocity.platform != Vec3::ZERO || body.needs_depenetration {
+    // Water is not among the colliders that are searched here.
+    if body.velocity.platform != Vec3::ZERO || body.needs_depenetration || matches!(state.mode, Mode::Swim(_)) {
         return false;
     }
     let (centre, half_extents) =
@@ -63,13 +64,13 @@ pub(super) fn is_left_alone(state: &State, radius: f32, mask: u32, world: &Colli
 /// The first half of a step: the character's frame carries it, and whatever moves otherwise pushes it.
 pub(super) fn ride(state: &mut State, motion: &mut Motion, cx: &mut Context) {
     let State { body, mode } = state;
-    let pushable = match cx.settings.mover {
+    let pushable = match cx.mover {
         _ if body.crushed => Pushable::FixedOnly,
         Mover::Separation => Pushable::FixedOnly,
         _ if body.needs_depenetration => Pushable::FromOutside,
         _ => Pushable::All,
     };
-    let carrier = mode.support().and_then(|support| cx.world.collision.get(support.collider?).ok());
+    let carrier = mode.carrier_mut().and_then(|id| cx.world.collision.get(*id).ok());
     let pushed = match (&mut *mode, carrier) {
         (Mode::Air(air), _) => fly_with_frame(air, pushable, body, motion, cx),
         (_, Some(carrier)) => ride_on(carrier, pushable, body, motion, cx),
@@ -87,7 +88,7 @@ pub(super) fn ride(state: &mut State, motion: &mut Motion, cx: &mut Context) {
         recover(state, motion, cx, false);
     }
     let (shift, unpushed) = (motion.position, pushed.unpushed);
-    let airborne = state.support().is_none() && !state.body.crushed;
+    let airborne = matches!(state.mode, Mode::Air(_)) && !state.body.crushed;
     let owed = state.body.velocity.platform - shift / cx.dt;
     *cx.ride = Ride {
         shift,
@@ -99,7 +100,7 @@ pub(super) fn ride(state: &mut State, motion: &mut Motion, cx: &mut Context) {
 }
 
 fn carry(displacement: Vec3, pushable: Pushable, motion: &mut Motion, cx: &Context) -> Pushed {
-    if cx.settings.mover == Mover::Separation {
+    if cx.mover == Mover::Separation {
         // It has no query to spare, and is pushed out of whatever this takes it into.
         return Pushed { position: displacement, unpushed: displacement, ..Pushed::default() };
     }
@@ -201,7 +202,7 @@ pub(super) fn wall_retreats(walls: &Walls, frame: Vec3, motion: &Motion, cx: &Co
     walls.normals().map(|wall| {
         let retreats = planes.touching(motion.position).filter_map(|plane| {
             let out = flatten(plane.normal, up);
-            let facing = out.dot(wall) > SAME_WALL * out.norm() && !motion.mover.is_walkable(plane.normal);
+            let facing = out.dot(wall) > SAME_WALL * out.norm() && !motion.mover.is_floor(plane);
             facing.then(|| {
                 -approach_speed(plane, frame, motion.mover.capsule().origin, cx) / max(out.norm(), 1.0 - SAME_WALL)
             })

@@ -46,7 +46,7 @@ impl Character {
     pub(crate) fn footprint(&self) -> Option<(ColliderId, DVec3, Vec3)> {
         let state = &self.state;
         let point = state.body.capsule(self.settings.radius).origin;
-        Some((self.ground_collider()?, point, -state.body.gravity.up * state.body.gravity.current.strength))
+        Some((self.ground_collider()?, point, -state.body.gravity.up * state.body.pull(&self.settings)))
     }
 
     /// Notes which prop bears it. If that is a new one, gives the velocity that it comes aboard with.

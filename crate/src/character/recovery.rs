@@ -24,7 +24,7 @@ const AT_REST: f32 = 1e-3;
 #[inline]
 pub(super) fn find_room(state: &mut State, motion: &mut Motion, cx: &mut Context, in_others: bool) {
     let body = &mut state.body;
-    match cx.settings.mover {
+    match cx.mover {
         Mover::Sweep => {}
         // These two push the capsule out as they move it, but rapier cannot get it out of a solid.
         Mover::RigidBody if body.needs_depenetration => {}

@@ -35,8 +35,8 @@ impl Character {
             }
         }
         let touched = character.contacts.iter_mut().flat_map(|contact| &mut contact.collider);
-        let underfoot = character.state.mode.support_mut().and_then(|support| support.collider.as_mut());
-        touched.chain(underfoot).for_each(|id| adopt(id, world));
+        let carrier = character.state.mode.carrier_mut();
+        touched.chain(carrier).for_each(|id| adopt(id, world));
         character.settings.validate()?;
         if character.input.validate().is_ok() && character.state.is_sound() { Ok(character) } else { Err(DAMAGED) }
     }

@@ -25,8 +25,8 @@ pub(super) fn update(character: &mut Character, moved: Vec3, world: &CollisionWo
     let (slots, events) = (&mut workspace.buffers.slots, &mut workspace.events);
     let mut emit = |kind: EventKind| events.push(Event { character: *id, kind });
     world.slots_in(Group::Sensors, centre - (moved / 2.0).as_dvec3(), (axis.abs() + moved.abs()) / 2.0 + radius, slots);
-    let near =
-        || slots.iter().filter_map(|&slot| world.at(slot)).filter(|sensor| sensor.options.layers & settings.mask != 0);
+    let notices = |placed: &&PlacedCollider| placed.sensor && placed.options.layers & settings.mask != 0;
+    let near = || slots.iter().filter_map(|&slot| world.at(slot)).filter(notices);
     let known = sensors.len();
     for sensor in near().filter(|sensor| is_inside(sensor)) {
         sensors.push(sensor.id);

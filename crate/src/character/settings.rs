@@ -24,12 +24,16 @@ choice!(
 );
 
 choice!(
-    /// How input becomes motion on the ground.
+    /// How input becomes motion.
     Locomotion {
         /// Goes at the wanted velocity, and holds its place without input.
         Walk = "walk",
         /// Keeps its momentum, pushes and steers. Gravity acts along the ground.
         Skate = "skate",
+        /// Has no gravity and no ground, and moves in three dimensions at `speed`.
+        Fly = "fly",
+        /// Moves only as the game moves it, and as platforms carry it.
+        Manual = "manual",
     }
 );
 
@@ -116,10 +120,30 @@ settings!(
         collide_with_characters "collideWithCharacters": bool = true, "true or false";
         /// How the capsule meets the world.
         mover "mover": Mover = Mover::Sweep, "\"sweep\", \"separation\" or \"rigid-body\"";
-        /// How input becomes motion on the ground.
-        locomotion "locomotion": Locomotion = Locomotion::Walk, "\"walk\" or \"skate\"";
+        /// How input becomes motion.
+        locomotion "locomotion": Locomotion = Locomotion::Walk, "\"walk\", \"skate\", \"fly\" or \"manual\"";
         /// What happens at an edge with no floor below.
         ledge "ledge": Ledge = Ledge::Fall, "\"fall\", \"block\", \"slide\" or \"step-off\"";
+        /// Multiplies whatever gravity acts on it.
+        gravity_scale "gravityScale": f32 = 1.0, [0, 100];
+        /// Multiplies gravity again while it falls.
+        fall_gravity_scale "fallGravityScale": f32 = 1.0, [0, 100];
+        /// The speed through water at full stick, in m/s.
+        swim_speed "swimSpeed": f32 = 2.5, [0, 250];
+        /// The speed on a climbable collider at full stick, in m/s.
+        climb_speed "climbSpeed": f32 = 2.0, [0, 250];
+        /// The highest ledge over its feet that it pulls itself on to from the air or from water, in metres.
+        mantle_height "mantleHeight": f32 = 0.0, [0, 1000];
+        /// Whether it catches a ledge with its hands, and hangs from it.
+        ledge_hang "ledgeHang": bool = false, "true or false";
+        /// The greatest falling speed while it pushes into a wall, in m/s. Infinity is no wall slide.
+        #[cfg_attr(feature = "scenario", serde(with = "super::table::rate"))]
+        #[cfg_attr(feature = "schema", schemars(schema_with = "super::table::rate::schema"))]
+        wall_slide_speed "wallSlideSpeed": f32 = f32::INFINITY, "a number from 0 to Infinity";
+        /// The speed away from the wall in a wall jump, in m/s. 0 is no wall jump.
+        wall_jump_speed "wallJumpSpeed": f32 = 0.0, [0, 250];
+        /// Whether other characters can press into it a little, and push it aside. A crowd then flows through a door.
+        soft_pushing "softPushing": bool = false, "true or false";
     }
 );
 
@@ -130,6 +154,7 @@ impl Settings {
             ("acceleration", self.acceleration),
             ("braking", self.braking()),
             ("airAcceleration", self.air_acceleration),
+            ("wallSlideSpeed", self.wall_slide_speed),
         ];
         let bad_rate = rates.into_iter().find(|rate| rate.1.is_nan() || rate.1 < 0.0);
         if let Some(name) = self.out_of_range().or(bad_rate.map(|rate| rate.0)) {
@@ -144,6 +169,10 @@ impl Settings {
     #[inline]
     pub(crate) fn scale(&self) -> f32 {
         self.radius / ORDINARY_RADIUS
+    }
+
+    pub(crate) fn uses_walls(&self) -> bool {
+        self.wall_slide_speed.is_finite() || self.wall_jump_speed > 0.0
     }
 
     pub(crate) fn walk_limits(&self) -> WalkLimits {

@@ -65,7 +65,10 @@ impl State {
             && (0.0..0.01).contains(&self.body.squeeze)
             && self.body.free_space.is_sound()
             && gravity.is_sound()
-            && !matches!(self.mode, Mode::Air(air) if !air.is_sound())
+            && self.body.script.is_none_or(|script| script.length() < 1e7 && script.velocity.is_finite())
+            && self.body.needs_facing.is_none_or(Vec3::is_normalized)
+            && self.support().is_none_or(|support| support.friction.is_finite())
+            && self.mode.is_sound()
     }
 }
 
@@ -76,6 +79,8 @@ pub(crate) struct Derived {
     pub limits: WalkLimits,
     pub model_turn: f32,
     pub step_smoothing: f32,
+    /// Whether a setting lets it take hold of ledges or walls.
+    pub takes_holds: bool,
 }
 
 impl Derived {
@@ -85,6 +90,7 @@ impl Derived {
             limits: settings.walk_limits(),
             model_turn: ease(dt, settings.model_turn_time),
             step_smoothing: ease(dt, STEP_SMOOTHING),
+            takes_holds: settings.mantle_height > 0.0 || settings.ledge_hang || settings.uses_walls(),
         }
     }
 }

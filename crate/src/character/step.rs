@@ -7,8 +7,9 @@ use super::crowd::Crowd;
 use super::drive::Drive;
 use super::events::{Contact, Event, EventKind};
 use super::input::Input;
-use super::modes::{Mode, gait};
+use super::modes::{self, Mode, gait};
 use super::platforms::Ride;
+use super::scripted::{self, Shares};
 use super::settings::{Mover, Settings};
 use super::state::{Derived, State};
 use super::{crouch, fast_step, intent, jump, model, orientation, platforms, recovery, sensors};
@@ -28,6 +29,7 @@ pub(crate) struct Environment<'a> {
     pub gravity: Gravity,
     /// Whether the world's gravity was last set by its direction alone, which leaves the turn to each character.
     pub directed: bool,
+    pub script_shares: Shares,
     pub dt: f32,
 }
 
@@ -43,6 +45,8 @@ pub(crate) struct Workspace {
 pub(super) struct Context<'a> {
     id: CharacterId,
     pub settings: &'a Settings,
+    /// The mover of this step.
+    pub mover: Mover,
     pub derived: &'a Derived,
     pub input: &'a Input,
     pub world: &'a Environment<'a>,
@@ -76,26 +80,53 @@ impl Motion<'_> {
 pub(super) fn full_step(state: &mut State, motion: &mut Motion, cx: &mut Context, separation_velocity: Vec3) {
     state.body.free_space.invalidate();
     let in_others = separation_velocity != Vec3::ZERO;
-    crouch::duck(&mut state.body, motion, cx);
+    state.body.history.begin_step(state.mode.kind(), cx);
+    let crouch = cx.input.crouch && state.mode.can_crouch();
+    crouch::duck(&mut state.body, crouch, motion, cx);
     let field_turn = orientation::follow_gravity(state, motion, cx);
     recovery::find_room(state, motion, cx, in_others);
     orientation::turn_body(state, motion, cx, field_turn);
-    crouch::stand_up(&mut state.body, motion, cx);
+    crouch::stand_up(&mut state.body, crouch, motion, cx);
+    if state.body.script.is_some() {
+        scripted::make_move(state, motion, cx);
+    }
 
     let drive = Drive::begin(state, motion, cx);
     let wanted = intent::wanted_velocity(state, cx.input, cx.settings, motion.mover.up);
-    intent::claim_steering(&mut state.body, wanted);
     intent::age_step_off(&mut state.body, cx.dt);
-    gait(cx.settings).steer(&mut state.body.velocity, state.mode.support(), wanted, motion.mover.up, cx);
+    if state.mode.kind().is_basic() {
+        steer_and_jump(state, wanted, motion, cx);
+    }
+    state.body.needs_steering = false;
+    state.mode = drive.travel(state.mode, &mut state.body, motion, cx, separation_velocity);
+    jump::age_request(&mut state.body, cx.dt);
+    recovery::end_crush_if_clear(&mut state.body, motion, cx, in_others);
+
+    // Rapier has yet to move a rigid body.
+    if cx.mover != Mover::RigidBody {
+        settle_mode(state, wanted, motion, cx);
+    }
+    let heading = model::heading(state, wanted, cx);
+    model::follow_body(&mut state.body, heading, cx.derived);
+}
+
+/// What the basic modes share. Each other mode reads the input in its own way.
+#[inline(always)]
+fn steer_and_jump(state: &mut State, wanted: Vec3, motion: &mut Motion, cx: &mut Context) {
+    intent::claim_steering(&mut state.body, wanted);
+    if !matches!(&state.mode, Mode::Air(air) if !air.can_steer()) {
+        gait(cx.settings).steer(&mut state.body.velocity, state.mode.support(), wanted, motion.mover.up, cx);
+    }
     if !state.body.crushed {
         jump::take_off(state, motion, cx);
     }
-    jump::age_request(&mut state.body, cx.dt);
-    state.mode = drive.travel(state.mode, &mut state.body, motion, cx, separation_velocity);
-    recovery::end_crush_if_clear(&mut state.body, motion, cx, in_others);
+}
 
-    let heading = gait(cx.settings).heading(&state.body, state.support().is_some(), wanted);
-    model::follow_body(&mut state.body, heading, cx.derived);
+/// Begins any mode that the move has led to, and tells the game of a change.
+#[inline(always)]
+pub(super) fn settle_mode(state: &mut State, wanted: Vec3, motion: &mut Motion, cx: &mut Context) {
+    modes::enter(state, wanted, motion, cx);
+    state.body.history.end_step(state.mode.kind(), cx);
 }
 
 impl Character {
@@ -109,7 +140,18 @@ impl Character {
     /// Whether it is stepped with the props, in place of the two halves below.
     #[inline]
     pub(crate) fn is_rigid(&self) -> bool {
-        cfg!(feature = "dynamics") && self.settings.mover == Mover::RigidBody
+        cfg!(feature = "dynamics") && (self.solved || self.mover() == Mover::RigidBody)
+    }
+
+    /// The setting chooses the mover of the basic modes. The others are all built on `sweep`.
+    #[inline(always)]
+    fn mover(&self) -> Mover {
+        if self.state.mode.kind().is_basic() { self.settings.mover } else { Mover::Sweep }
+    }
+
+    /// Before the steps of a frame.
+    pub(crate) fn begin_frame(&mut self) {
+        self.state.body.script.iter_mut().for_each(|script| script.begin_frame());
     }
 
     #[inline]
@@ -131,6 +173,7 @@ impl Character {
     #[inline]
     pub(crate) fn step(&mut self, world: &Environment, workspace: &mut Workspace) {
         if self.is_rigid() {
+            self.solved = false;
             return;
         }
         let start = self.position();
@@ -186,6 +229,7 @@ impl Character {
         stage: impl FnOnce(&mut State, &mut Motion, &mut Context),
     ) {
         self.derive(world.dt);
+        let chosen = self.mover();
         let Self { id, settings, derived, input, state, contacts, candidates, trace, ride, .. } = self;
         let Workspace { scratch, buffers, events } = workspace;
         let candidates = Candidates {
@@ -202,7 +246,18 @@ impl Character {
         stage(
             state,
             &mut motion,
-            &mut Context { id: *id, settings, derived, input, world, dt: world.dt, contacts, ride, events },
+            &mut Context {
+                id: *id,
+                settings,
+                mover: chosen,
+                derived,
+                input,
+                world,
+                dt: world.dt,
+                contacts,
+                ride,
+                events,
+            },
         );
         // Turning has already moved the feet about the foot sphere, so only the sphere's own move is left to add.
         state.body.placement.position += motion.position.as_dvec3();

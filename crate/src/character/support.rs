@@ -30,11 +30,12 @@ pub(crate) struct Support {
     pub collider: Option<ColliderId>,
     /// Whether the ground is an aligning surface.
     pub aligning: bool,
+    pub friction: f32,
     /// The last substep met a wall or a step, so the next is likely to.
     pub near_obstacle: bool,
 }
 
-fields!(Support { ground, collider, aligning, near_obstacle });
+fields!(Support { ground, collider, aligning, friction, near_obstacle });
 
 impl Support {
     /// Takes `ground` as the ground, keeping the body's speed if that changes what is horizontal.
@@ -42,7 +43,9 @@ impl Support {
     pub(super) fn stand_on(ground: Ground, body: &mut Body, motion: &mut Motion) -> Self {
         let placed = motion.mover.world().at(ground.owner);
         let aligning = placed.is_some_and(|placed| placed.options.align);
-        let support = Self { ground, collider: placed.map(|placed| placed.id), aligning, near_obstacle: false };
+        let friction = placed.map_or(1.0, |placed| placed.options.friction);
+        let support =
+            Self { ground, collider: placed.map(|placed| placed.id), aligning, friction, near_obstacle: false };
         let (old, up) = (motion.mover.up, support.up(body));
         if up != old {
             let (turn, velocity) = (arc(old, up, body.placement.facing), &mut body.velocity);
@@ -86,8 +89,8 @@ impl Support {
         }
         let substeps = motion.mover.substeps(speed_squared.sqrt() * cx.dt);
         let time = cx.dt / substeps as f32;
-        let pace = (cx.settings.ledge != Ledge::Block)
-            .then(|| speed_squared / max(body.gravity.current.strength, MIN_GRAVITY));
+        let pace =
+            (cx.settings.ledge != Ledge::Block).then(|| speed_squared / max(body.pull(cx.settings), MIN_GRAVITY));
         for left in (0..substeps).rev() {
             let (from, up) = (motion.position, motion.mover.up);
             let attempt =

@@ -15,6 +15,8 @@ use crate::math::Measure;
 const SPARE: f32 = 0.45;
 /// The longest list that a character keeps. Denser geometry is searched anew at each query.
 const CAPACITY: usize = 96;
+/// Widens a ray's box, in metres, so that one along a seam finds both sides.
+pub(super) const RAY_WIDTH: f32 = 1e-3;
 
 /// The fixed geometry within a box. It affects speed only: a query gives the same planes whatever it holds.
 #[derive(Clone, Debug)]
@@ -109,10 +111,8 @@ impl Candidates<'_> {
 
     /// The first surface on the way from `start` to `start + run`: the share of the way, its normal and its slot.
     pub fn raycast(&mut self, start: DVec3, run: Vec3) -> Option<(f32, Vec3, u32)> {
-        /// Widens a ray's box, in metres, so that one along a seam finds both sides.
-        const WIDTH: f32 = 1e-3;
         let mut first: Option<(f32, Vec3, u32)> = None;
-        let query = CapsuleQuery { origin: start, position: Vec3::ZERO, axis: run, radius: 0.0, reach: WIDTH };
+        let query = CapsuleQuery { origin: start, position: Vec3::ZERO, axis: run, radius: 0.0, reach: RAY_WIDTH };
         self.each(&query, |placed, segment, packets| {
             let packets = packets.iter().map(|&packet| packet as usize);
             let Some((share, normal, _)) = super::casts::intersect_segment(placed, start, run, segment, packets) else {
@@ -126,6 +126,13 @@ impl Candidates<'_> {
             }
         });
         first
+    }
+
+    /// The packets of any one collider that a segment reaches.
+    pub(super) fn packets_near(&mut self, placed: &PlacedCollider, segment: &Segment) -> &[u32] {
+        self.buffers.packets.clear();
+        search_mesh(placed, segment, &mut self.buffers.packets);
+        &self.buffers.packets
     }
 
     /// Visits each collider near a query, in a fixed order, with its packets that are.

@@ -5,7 +5,7 @@ use parry3d::bounding_volume::{Aabb, BoundingVolume};
 
 use super::path::Path;
 use crate::codec::{Writer, digest, fields};
-use crate::error::{self, Result};
+use crate::error::{self, Result, require};
 use crate::geometry::bounds::bounds;
 use crate::geometry::lanes::Segment;
 use crate::geometry::round;
@@ -43,6 +43,15 @@ pub struct Collider {
     pub conveyor: Vec3,
     /// The layers that it is on, a bit each.
     pub layers: u32,
+    /// Multiplies a walker's acceleration and braking. Under 1, an idle character also slides down a slope whose
+    /// tangent is greater.
+    pub friction: f32,
+    /// False makes all of it too steep to stand on.
+    pub walkable: bool,
+    /// A character that pushes into its steep faces climbs them.
+    pub climbable: bool,
+    /// Blocks nothing, and a character that is chest deep in it swims. A mesh must be closed. `conveyor` is its current.
+    pub water: bool,
     /// In kg. Makes it a prop: a rigid body that falls and is pushed. It needs the feature `dynamics`, and a convex
     /// shape.
     pub mass: Option<f32>,
@@ -64,6 +73,10 @@ impl Collider {
             one_way: false,
             conveyor: Vec3::ZERO,
             layers: 1,
+            friction: 1.0,
+            walkable: true,
+            climbable: false,
+            water: false,
             mass: None,
             hinge: None,
         }
@@ -88,9 +101,25 @@ pub struct ColliderOptions {
     pub conveyor: Vec3,
     /// See [`Collider::layers`].
     pub layers: u32,
+    /// See [`Collider::friction`].
+    pub friction: f32,
+    /// See [`Collider::walkable`].
+    pub walkable: bool,
+    /// See [`Collider::climbable`].
+    pub climbable: bool,
+    /// See [`Collider::water`].
+    pub water: bool,
 }
 
-fields!(ColliderOptions { align, one_way, conveyor, layers });
+fields!(ColliderOptions { align, one_way, conveyor, layers, friction, walkable, climbable, water });
+
+impl ColliderOptions {
+    pub(super) fn check(&self, is_prop: bool) -> Result<()> {
+        error::velocity("conveyor", self.conveyor)?;
+        require((0.0..=100.0).contains(&self.friction), "friction", "a number from 0 to 100")?;
+        require(!(self.water && is_prop), "water", "off for a collider with a mass")
+    }
+}
 
 /// A collider in a collision world.
 #[derive(Clone, Debug)]
@@ -125,9 +154,10 @@ impl PlacedCollider {
     pub fn new(collider: &Collider) -> Result<Self> {
         let pose = Pose::new(collider.position, collider.rotation).checked()?;
         let (shape, scale) = collider.shape.scaled(collider.scale)?;
-        let &Collider { kinematic, sensor, align, one_way, layers, .. } = collider;
-        let options =
-            ColliderOptions { align, one_way, conveyor: error::velocity("conveyor", collider.conveyor)?, layers };
+        let &Collider { kinematic, sensor, align, one_way, conveyor, layers, .. } = collider;
+        let &Collider { friction, walkable, climbable, water, .. } = collider;
+        let options = ColliderOptions { align, one_way, conveyor, layers, friction, walkable, climbable, water };
+        options.check(collider.mass.is_some())?;
         let mut placed = Self {
             id: ColliderId::from_bits(0),
             shape,
@@ -198,8 +228,14 @@ impl PlacedCollider {
         if self.options.conveyor == Vec3::ZERO { Vec3::ZERO } else { self.direction_to_world(self.options.conveyor) }
     }
 
+    /// Sensors and water are not.
+    #[inline]
+    pub fn is_solid(&self) -> bool {
+        !(self.sensor | self.options.water)
+    }
+
     pub fn blocks(&self, mask: u32) -> bool {
-        !self.sensor && self.options.layers & mask != 0
+        self.is_solid() && self.options.layers & mask != 0
     }
 
     #[inline(always)]

@@ -16,5 +16,6 @@ mod saving;
 pub(crate) mod scene;
 mod shape_library;
 mod store;
+mod water;
 
 pub(crate) use store::{CollisionWorld, Group};

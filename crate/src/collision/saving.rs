@@ -6,7 +6,7 @@ use super::collider::{Collider, ColliderOptions, PlacedCollider};
 use super::shape_library::ShapeTable;
 use super::store::CollisionWorld;
 use crate::codec::{DAMAGED, Reader, Writer};
-use crate::error::{self, Error, Result};
+use crate::error::{Error, Result};
 use crate::math::Pose;
 use crate::slots::ColliderId;
 
@@ -61,7 +61,7 @@ impl CollisionWorld {
         reader.get::<Vec<u8>>()?;
         while let Some(id) = reader.get::<Option<ColliderId>>()? {
             let (options, kinematic): (ColliderOptions, bool) = (reader.get()?, reader.get()?);
-            error::velocity("conveyor", options.conveyor).map_err(|_| DAMAGED)?;
+            options.check(false).map_err(|_| DAMAGED)?;
             if id.0.index() >= slots || kinematic != (id.0.index() & 1 == 1) {
                 return Err(DAMAGED);
             }
@@ -90,11 +90,14 @@ impl CollisionWorld {
     pub fn restore(&mut self, saved: SavedColliders) {
         self.clear_kinematic();
         let mut changed = saved.options.into_iter().peekable();
-        for placed in self.colliders.fixed.values_mut() {
+        let mut stale = Vec::new();
+        for placed in self.colliders.fixed.values() {
             let options =
                 changed.next_if(|entry| entry.0 == placed.id.0.index()).map_or(placed.first_options, |entry| entry.1);
-            self.aligning = self.aligning + usize::from(options.align) - usize::from(placed.options.align);
-            placed.options = options;
+            stale.extend((options != placed.options).then_some((placed.id, options)));
+        }
+        for (id, options) in stale {
+            _ = self.change(id, |placed| placed.options = options);
         }
         for placed in saved.kinematic {
             let id = placed.id;

@@ -9,7 +9,7 @@ use super::collider::{Collider, ColliderOptions, PlacedCollider};
 use super::path::{Path, Progress};
 use super::registry::Registry;
 use super::shape_library::ShapeLibrary;
-use crate::error::{self, Error, Result, require};
+use crate::error::{Error, Result, require};
 use crate::geometry::bounds::{bounds, each_leaf};
 use crate::math::Pose;
 use crate::slots::ColliderId;
@@ -23,16 +23,35 @@ const LEEWAY: f32 = 0.25;
 pub(crate) enum Group {
     Fixed,
     Moving,
+    /// Water too.
     Sensors,
 }
 
 impl Group {
     fn of(placed: &PlacedCollider) -> Self {
-        match (placed.sensor, placed.kinematic) {
-            (true, _) => Self::Sensors,
-            (false, true) => Self::Moving,
-            (false, false) => Self::Fixed,
+        match (placed.is_solid(), placed.kinematic) {
+            (false, _) => Self::Sensors,
+            (true, true) => Self::Moving,
+            (true, false) => Self::Fixed,
         }
+    }
+}
+
+/// How many colliders have each option that costs a step some work. A world with none is spared it.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Tally {
+    pub aligning: i32,
+    pub unwalkable: i32,
+    pub climbable: i32,
+    pub water: i32,
+}
+
+impl Tally {
+    fn count(&mut self, options: &ColliderOptions, sign: i32) {
+        self.aligning += sign * i32::from(options.align);
+        self.unwalkable += sign * i32::from(!options.walkable);
+        self.climbable += sign * i32::from(options.climbable);
+        self.water += sign * i32::from(options.water);
     }
 }
 
@@ -42,7 +61,7 @@ pub(crate) struct CollisionWorld {
     trees: [Bvh; 3],
     /// The kinematic colliders that are moving or about to, in no order. The rest cost nothing in a step.
     active: Vec<ColliderId>,
-    pub(super) aligning: usize,
+    tally: Tally,
     /// The sum of the fixed colliders' fingerprints.
     pub(super) fingerprint: u64,
     changes: Vec<Change>,
@@ -74,7 +93,7 @@ impl CollisionWorld {
     }
 
     pub fn configure(&mut self, id: ColliderId, options: ColliderOptions) -> Result<()> {
-        error::velocity("conveyor", options.conveyor)?;
+        options.check(self.get(id)?.dynamic)?;
         if self.get(id)?.options == options {
             return Ok(());
         }
@@ -142,7 +161,7 @@ impl CollisionWorld {
         self.changes.clear();
     }
 
-    fn change(&mut self, id: ColliderId, change: impl FnOnce(&mut PlacedCollider)) -> Result<()> {
+    pub(super) fn change(&mut self, id: ColliderId, change: impl FnOnce(&mut PlacedCollider)) -> Result<()> {
         self.leave(id)?;
         self.colliders.get_mut(id).map(change);
         self.enter(id);
@@ -153,8 +172,8 @@ impl CollisionWorld {
         let Some(placed) = self.colliders.get_mut(id) else { return };
         let bounds = placed.swept();
         self.trees[Group::of(placed) as usize].insert(bounds, placed.slot());
-        self.aligning += usize::from(placed.options.align);
-        if !placed.sensor {
+        self.tally.count(&placed.options, 1);
+        if placed.is_solid() {
             self.changes.push(Change { collider: id, bounds });
         }
         if !placed.kinematic {
@@ -167,8 +186,8 @@ impl CollisionWorld {
     fn leave(&mut self, id: ColliderId) -> Result<()> {
         let placed = self.colliders.get(id).ok_or(GONE)?;
         self.trees[Group::of(placed) as usize].remove(placed.slot());
-        self.aligning -= usize::from(placed.options.align);
-        if !placed.sensor {
+        self.tally.count(&placed.options, -1);
+        if placed.is_solid() {
             self.changes.push(Change { collider: id, bounds: placed.swept() });
         }
         if !placed.kinematic {
@@ -208,7 +227,12 @@ impl CollisionWorld {
     }
 
     pub fn has_aligning(&self) -> bool {
-        self.aligning > 0
+        self.tally.aligning > 0
+    }
+
+    #[inline]
+    pub fn tally(&self) -> &Tally {
+        &self.tally
     }
 
     #[inline]

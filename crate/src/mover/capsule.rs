@@ -36,6 +36,25 @@ impl Capsule {
     }
 }
 
+/// What a ray met.
+#[derive(Clone, Copy)]
+pub(super) struct RayHit {
+    pub point: Vec3,
+    pub normal: Vec3,
+    pub owner: u32,
+    pub is_floor: bool,
+}
+
+/// False for a collider that the game has made too steep, whatever its slope.
+#[inline(always)]
+pub(super) fn is_walkable_collider(world: &CollisionWorld, owner: u32) -> bool {
+    #[cold]
+    fn look_up(world: &CollisionWorld, owner: u32) -> bool {
+        world.at(owner).is_none_or(|placed| placed.options.walkable)
+    }
+    world.tally().unwalkable == 0 || look_up(world, owner)
+}
+
 /// Lists that every capsule on a thread shares, so that a warm step allocates nothing.
 #[derive(Clone)]
 pub(crate) struct Scratch {
@@ -227,21 +246,35 @@ impl<'a> CapsuleMover<'a> {
             .extend(self.scratch.planes.iter().map(|plane| (origin + plane.point.as_dvec3(), plane.normal)));
     }
 
-    /// The first point on the way from `start` to `start + run`, and its normal.
-    pub(super) fn raycast(&mut self, start: Vec3, run: Vec3) -> Option<(Vec3, Vec3)> {
-        let hit = self.candidates.raycast(self.to_world(start), run);
-        let hit = hit.map(|(share, normal, _)| (start + run * share, normal));
+    /// The first surface on the way from `start` to `start + run`.
+    pub(super) fn raycast(&mut self, start: Vec3, run: Vec3) -> Option<RayHit> {
+        let hit = self.candidates.raycast(self.to_world(start), run).map(|(share, normal, owner)| {
+            let is_floor = self.is_walkable(normal) && is_walkable_collider(self.world(), owner);
+            RayHit { point: start + run * share, normal, owner, is_floor }
+        });
         self.trace.queries += 1;
         if self.trace.on {
-            let end = hit.map_or(start + run, |hit| hit.0);
+            let end = hit.map_or(start + run, |hit| hit.point);
             self.trace.probes.push((self.to_world(start), self.to_world(end), hit.is_some()));
         }
         hit
     }
 
+    /// How far under water the capsule's feet are, up to `most`. `None` if no water is over them.
+    pub fn water_depth(&mut self, position: Vec3, most: f32) -> Option<f32> {
+        let feet = self.to_world(self.lower_sphere(position) - self.up * self.radius());
+        self.candidates.share_under_water(feet, self.up * most).map(|share| share * most)
+    }
+
     #[inline]
     pub fn is_walkable(&self, normal: Vec3) -> bool {
         self.limits.is_walkable(normal, self.up)
+    }
+
+    /// Whether a plane is of something to stand on: it is flat enough, and its collider allows that.
+    #[inline(always)]
+    pub fn is_floor(&self, plane: &ContactPlane) -> bool {
+        self.is_walkable(plane.normal) && is_walkable_collider(self.world(), plane.owner)
     }
 
     pub fn collider(&self, plane: &ContactPlane) -> Option<&'a PlacedCollider> {
@@ -268,6 +301,11 @@ impl<'a> CapsuleMover<'a> {
     #[inline]
     pub(super) fn max_substep(&self) -> f32 {
         self.radius() / 2.0
+    }
+
+    /// Cuts a displacement down to what the most substeps cover.
+    pub fn limit(&self, displacement: Vec3) -> Vec3 {
+        displacement.clamp_length_max(MAX_SUBSTEPS * self.max_substep())
     }
 
     /// How many substeps a distance takes.

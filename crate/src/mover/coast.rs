@@ -79,9 +79,8 @@ pub(crate) fn coast(
             (velocity, normal, surface) = (launch, None, None);
         }
     }
-    let holds = |plane: &ContactPlane| {
-        mover.aligns(plane) || (mover.is_walkable(plane.normal) && plane.gap(position) <= CONTACT_GAP)
-    };
+    let holds =
+        |plane: &ContactPlane| mover.aligns(plane) || (mover.is_floor(plane) && plane.gap(position) <= CONTACT_GAP);
     let ground = surface.filter(holds).zip(normal);
     let ground = ground.map(|(plane, normal)| Ground { normal, ..Ground::on(&plane, position, mover.radius()) });
     Coasted { position, velocity, ground }

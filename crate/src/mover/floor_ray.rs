@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::capsule::CapsuleMover;
+use super::capsule::{CapsuleMover, is_walkable_collider};
 use super::ground::Ground;
 
 /// Walkable ground under the middle of a capsule.
@@ -27,7 +27,8 @@ pub(crate) fn find_floor(mover: &mut CapsuleMover, position: Vec3, reach: f32) -
         let end = start - (up * length * hit.map_or(1.0, |hit| hit.0)).as_dvec3();
         mover.trace.probes.push((start, end, hit.is_some()));
     }
-    let (share, normal, owner) = hit.filter(|hit| mover.is_walkable(hit.1))?;
+    let (share, normal, owner) =
+        hit.filter(|hit| mover.is_walkable(hit.1) && is_walkable_collider(mover.world(), hit.2))?;
     let gap = share * length - lift - radius / normal.dot(up);
     let point = mover.lower_sphere(-normal * radius);
     let ground = Ground { normal, contact_normal: normal, point, owner, on_ledge: false };

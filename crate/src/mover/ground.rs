@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::capsule::CapsuleMover;
+use super::capsule::{CapsuleMover, is_walkable_collider};
 use super::contact_set::Contacts;
 use super::slide::clip_velocity;
 use super::tolerances::{CONTACT_GAP, HEIGHT_ERROR};
@@ -39,6 +39,12 @@ pub(crate) struct Ground {
 fields!(Ground { normal, contact_normal, point, owner, on_ledge });
 
 impl Ground {
+    /// A flat floor at the capsule's feet, for a walk that begins on none.
+    pub fn level(mover: &CapsuleMover) -> Self {
+        let (normal, point) = (mover.up, mover.lower_sphere(-mover.up * mover.radius()));
+        Self { normal, contact_normal: normal, point, owner: u32::MAX, on_ledge: false }
+    }
+
     pub fn on(plane: &ContactPlane, position: Vec3, radius: f32) -> Self {
         let point = if plane.on_edge() { plane.point - position } else { -plane.normal * radius };
         Self { normal: plane.normal, contact_normal: plane.normal, point, owner: plane.owner, on_ledge: false }
@@ -49,7 +55,7 @@ impl Ground {
 #[inline]
 pub(crate) fn find_ground(contacts: &mut Contacts) -> Option<Ground> {
     let mover = contacts.mover();
-    let face = contacts.iter().find(|plane| !plane.on_edge() && mover.is_walkable(plane.normal)).copied();
+    let face = contacts.iter().find(|plane| !plane.on_edge() && mover.is_floor(plane)).copied();
     let Some(face) = face else { return ground_without_face(contacts) };
     let ground = Ground::on(&face, contacts.position, mover.radius());
     Some(Ground { point: mover.lower_sphere(ground.point), ..ground })
@@ -59,9 +65,17 @@ pub(crate) fn find_ground(contacts: &mut Contacts) -> Option<Ground> {
 /// stair a wall. A steep edge counts if a tread lies behind it and a floor within reach below.
 fn ground_without_face(contacts: &mut Contacts) -> Option<Ground> {
     let (up, position) = (contacts.mover.up, contacts.position);
+    let world = contacts.mover.world();
+    let rank = |plane: &ContactPlane| (is_walkable_collider(world, plane.owner), plane.normal.dot(up));
     let bearing = contacts.features().filter(|plane| plane.normal.dot(up) > MIN_BEARING);
-    let flattest = *bearing.reduce(|a, b| if b.normal.dot(up) > a.normal.dot(up) { b } else { a })?;
+    let flattest = *bearing.reduce(|a, b| if rank(b) > rank(a) { b } else { a })?;
     let ground = ground_on_edge(contacts, &flattest);
+    if !is_walkable_collider(world, flattest.owner) {
+        // It holds the capsule only where something stops the slide down it.
+        let downhill = flatten(flattest.normal, up);
+        let in_a_v = contacts.features().any(|plane| plane.normal.dot(downhill) < -MIN_BEARING * MIN_BEARING);
+        return if in_a_v { ground_in_crease(contacts, &ground) } else { None };
+    }
     if contacts.mover.is_walkable(flattest.normal) {
         return Some(ground);
     }
@@ -104,7 +118,7 @@ pub(crate) fn floor_below(mover: &mut CapsuleMover, position: Vec3, ground: &Gro
     let reach = mover.limits.vertical_reach() + HEIGHT_ERROR;
     let out = flatten(ground.contact_normal, up).unit_or_zero() * mover.radius();
     FLOOR_PROBES.into_iter().find_map(|share| {
-        let (point, normal) = mover.raycast(edge + out * share + up * CONTACT_GAP, -up * reach)?;
-        mover.is_walkable(normal).then(|| point.dot(up))
+        let hit = mover.raycast(edge + out * share + up * CONTACT_GAP, -up * reach)?;
+        hit.is_floor.then(|| hit.point.dot(up))
     })
 }

@@ -5,7 +5,7 @@
 
 use glam::Vec3;
 
-use super::capsule::CapsuleMover;
+use super::capsule::{CapsuleMover, is_walkable_collider};
 use super::plane_solver::{self, HalfSpace};
 use super::tolerances::{CONTACT_GAP, MAX_ITERATIONS, MIN_MOVE, QUERY_MARGIN, SAME_NORMAL, SLOP};
 use super::walk_rules::{Slope, onto_ground};
@@ -146,12 +146,14 @@ fn slide_round_obstacles(mover: &mut CapsuleMover, attempt: &HorizontalMove) -> 
 /// the solution lies under another floor, the walls are solved again on that one.
 fn solve_from_above(mover: &mut CapsuleMover, attempt: &HorizontalMove, slop: f32) -> Option<(Vec3, Walls)> {
     let HorizontalMove { from, wish, normal, kerb } = *attempt;
-    let (up, limits, radius) = (mover.up, mover.limits, mover.radius());
+    let (up, limits, radius, world) = (mover.up, mover.limits, mover.radius(), mover.world());
     // A deep query sees a tall edge at a walkable angle, so an edge is a floor only if it is low.
     let low = max(kerb, radius * (1.0 - limits.min_ground_dot));
     let top = normal.dot(mover.lower_sphere(from)) - radius + low + CONTACT_GAP;
     let is_floor = |plane: &ContactPlane| {
-        limits.is_walkable(plane.normal, up) && (!plane.on_edge() || normal.dot(plane.point) <= top)
+        limits.is_walkable(plane.normal, up)
+            && (!plane.on_edge() || normal.dot(plane.point) <= top)
+            && is_walkable_collider(world, plane.owner)
     };
     let (planes, lines) = mover.planes_and_solver();
     let mut slope = Slope::new(normal, 0.0, up);

@@ -65,7 +65,7 @@ fn highest_tread(mut contacts: Contacts, wish: Vec3, limit: StepLimit) -> Option
         let riser = planes.all[index];
         let in_the_way = riser.gap(contacts.position) <= CONTACT_GAP
             && flatten(riser.normal, mover.up).dot(wish) < -OPPOSING * wish.norm()
-            && !mover.is_walkable(riser.normal);
+            && !mover.is_floor(&riser);
         if !in_the_way || riser.normal.dot(tried) > SAME_NORMAL || planes.is_internal_edge(&riser) {
             continue;
         }

@@ -21,6 +21,8 @@ pub(crate) enum Decision {
     PushedOut,
     Crushed,
     NoRoomToTurn,
+    /// Why the mover's user did something, in its own words.
+    Policy(&'static str),
 }
 
 impl fmt::Display for Decision {
@@ -41,6 +43,7 @@ impl fmt::Display for Decision {
             Self::PushedOut => "Pushed out of an overlap, with no change of velocity",
             Self::Crushed => "Crushed: there is no free place nearby",
             Self::NoRoomToTurn => "Waited to turn: no room for the capsule",
+            Self::Policy(reason) => reason,
         })
     }
 }
@@ -67,6 +70,10 @@ impl Trace {
         self.planes.clear();
         self.probes.clear();
         self.decisions.clear();
+    }
+
+    pub fn explain(&mut self, reason: &'static str) {
+        self.note(Decision::Policy(reason));
     }
 
     #[inline]

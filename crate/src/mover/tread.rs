@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::capsule::CapsuleMover;
+use super::capsule::{CapsuleMover, is_walkable_collider};
 use super::contact_set::Contacts;
 use super::tolerances::{CONTACT_GAP, SLOP};
 use crate::collision::contacts::{CapsuleQuery, ContactPlane};
@@ -27,7 +27,8 @@ pub(super) fn find_tread(contacts: &mut Contacts, riser: &ContactPlane, highest:
     if headroom < 0.0 || contacts.mover.collider(riser).is_none() {
         return None;
     }
-    if riser.on_edge() && (is_nosing(contacts, riser) || ball_fits_on(contacts.mover, riser.point)) {
+    let may_be_tread = riser.on_edge() && is_walkable_collider(contacts.mover.world(), riser.owner);
+    if may_be_tread && (is_nosing(contacts, riser) || ball_fits_on(contacts.mover, riser.point)) {
         return Some(height);
     }
 
@@ -44,13 +45,13 @@ pub(super) fn find_tread(contacts: &mut Contacts, riser: &ContactPlane, highest:
     let above = riser.point + up * headroom;
     let behind = (riser.point - mover.lower_sphere(position)).dot(inward);
     let blocked = mover.raycast(above - inward * behind, inward * (behind + wanted));
-    let depth = blocked.map_or(wanted, |(point, _)| (point - above).dot(inward)) - min_tread;
+    let depth = blocked.map_or(wanted, |hit| (hit.point - above).dot(inward)) - min_tread;
     if depth < min_tread / 2.0 {
         return None;
     }
     [depth, depth / 2.0].into_iter().find_map(|depth| {
-        let (point, normal) = mover.raycast(above + inward * depth, -up * (headroom + CONTACT_GAP))?;
-        mover.is_walkable(normal).then(|| point.dot(up))
+        let hit = mover.raycast(above + inward * depth, -up * (headroom + CONTACT_GAP))?;
+        hit.is_floor.then(|| hit.point.dot(up))
     })
 }
 

@@ -128,7 +128,7 @@ fn resting_height(mover: &CapsuleMover, position: Vec3, limit: StepLimit) -> Opt
     let (mut rise, mut bearer) = (f32::NEG_INFINITY, None);
     for plane in mover.planes().all {
         let (gap, lean) = (plane.gap(position), plane.normal.dot(up));
-        let needed = if !plane.on_edge() && mover.is_walkable(plane.normal) {
+        let needed = if !plane.on_edge() && mover.is_floor(plane) {
             -gap / lean
         } else if plane.on_edge() && lean > MIN_LEAN && plane.point.dot(up) <= limit.height + CONTACT_GAP {
             let apart = mover.lower_sphere(position) - plane.point;
@@ -152,7 +152,7 @@ fn resting_height(mover: &CapsuleMover, position: Vec3, limit: StepLimit) -> Opt
 /// and back into the V, again and again.
 fn guiding_normal(mover: &CapsuleMover, ground: &Ground, target: Vec3) -> Vec3 {
     let leans = |plane: &ContactPlane| {
-        plane.gap(target) < -SLOP && plane.normal.dot(mover.up) > MIN_LEAN && !mover.is_walkable(plane.normal)
+        plane.gap(target) < -SLOP && plane.normal.dot(mover.up) > MIN_LEAN && !mover.is_floor(plane)
     };
     let on_edge = ground.on_ledge && mover.is_walkable(ground.contact_normal);
     if on_edge && mover.planes().all.iter().any(leans) { ground.contact_normal } else { ground.normal }

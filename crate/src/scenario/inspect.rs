@@ -167,6 +167,7 @@ fn describe(event: EventKind) -> String {
     match event {
         EventKind::Landed { speed } => format!("Landed at {} m/s", (speed * 10.0).round() / 10.0),
         EventKind::Stepped { height } => format!("Stepped {} cm", (height * 100.0).round()),
+        EventKind::ModeChanged { to, .. } => format!("Mode: {}", to.name()),
         EventKind::LeftGround => "Left the ground".into(),
         EventKind::Jumped => "Jumped".into(),
         EventKind::HitCeiling => "Hit a ceiling".into(),

@@ -4,7 +4,7 @@ use glam::{DVec3, Quat, Vec3};
 
 use super::World;
 use crate::camera::OrbitCamera;
-use crate::character::{Character, Event, Settings};
+use crate::character::{Character, Event, Move, Moved, Settings};
 use crate::collision::collider::{Collider, ColliderOptions};
 use crate::error::{self, Error, MAX_SPEED, Result, require};
 use crate::gravity::field::Field;
@@ -222,6 +222,21 @@ impl World {
     /// Takes the events since the last call, oldest first. Beyond 65,536 the oldest are dropped.
     pub fn drain_events(&mut self) -> impl Iterator<Item = Event> {
         self.events.drain(..)
+    }
+
+    /// Moves a capsule that is no character, sliding along what it meets, and changes nothing in the world. It is for
+    /// a game that keeps its own velocity and gravity. Characters do not block it, and platforms do not carry it.
+    ///
+    /// ```
+    /// # use surefoot::{Collider, Move, Shape, World};
+    /// # let mut world = World::default();
+    /// world.add_collider(Collider::new(Shape::cuboid([9.0, 0.5, 9.0])?).at([0.0, -0.5, 0.0]))?;
+    /// let moved = world.move_and_slide(&Move::new([0.0, 1.0, 0.0], [2.0, -2.0, 0.0]))?;
+    /// assert!(moved.grounded && (moved.position.x - 2.0).abs() < 1e-3);
+    /// # Ok::<(), surefoot::Error>(())
+    /// ```
+    pub fn move_and_slide(&self, request: &Move) -> Result<Moved> {
+        request.make(&self.environment(0.0))
     }
 
     /// Moves a camera after a character, once a frame, keeping it out of this world's colliders.

@@ -28,7 +28,7 @@ fn body(character: &Character, alpha: f32) -> CharacterMotion {
     let settings = character.settings();
     CharacterMotion {
         root: character.pose(alpha),
-        velocity: character.velocity(),
+        velocity: character.apparent_velocity(),
         ground_normal: character.ground_normal(),
         ground_collider: character.ground_collider(),
         full_height: settings.height,

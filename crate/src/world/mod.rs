@@ -11,7 +11,7 @@ mod stepping;
 use std::collections::VecDeque;
 use std::fmt;
 
-use crate::character::{Character, Crowd, Event, Workspace};
+use crate::character::{Character, Crowd, Event, Shares, Workspace};
 use crate::collision::CollisionWorld;
 use crate::gravity::field_set::FieldSet;
 use crate::gravity::frame::Gravity;
@@ -31,6 +31,8 @@ pub struct World {
     /// Whether any character may be in a moving frame, though no collider moves any more.
     riding: bool,
     clock: stepping::Clock,
+    /// How much of the game's own moves the slice of a step that is under way makes.
+    script_shares: Shares,
     events: VecDeque<Event>,
     footings: footing::Footings,
     #[cfg(feature = "dynamics")]

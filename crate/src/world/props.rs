@@ -5,7 +5,7 @@
 use glam::Vec3;
 
 use super::World;
-use crate::character::{Character, Environment, Mover, Workspace};
+use crate::character::{Character, Environment, Workspace};
 use crate::codec::{DAMAGED, Reader, Writer, digest};
 use crate::collision::CollisionWorld;
 use crate::collision::changes::Changes;
@@ -230,7 +230,8 @@ fn join(
     world: &Environment,
     workspace: &mut Workspace,
 ) {
-    if character.settings.mover == Mover::RigidBody {
+    if character.is_rigid() {
+        character.solved = true;
         return bodies.push(character.begin_rigid_step(world, workspace));
     }
     let footprint = character.footprint().and_then(|(id, point, gravity)| Some((id, find(props, id)?, point, gravity)));

@@ -2,7 +2,7 @@
 
 use super::World;
 use super::contents::NO_CHARACTER;
-use crate::character::{Character, Crowd, Environment, Workspace};
+use crate::character::{Character, Crowd, Environment, Shares, Workspace};
 use crate::collision::path::Progress;
 use crate::error::{self, Result, require};
 use crate::slots::{CharacterId, Slots};
@@ -112,6 +112,7 @@ impl World {
         self.clock.owed = owed - f64::from(steps);
         if elapsed > 0.0 {
             self.collision.begin_frame();
+            self.characters.values_mut().for_each(Character::begin_frame);
         }
         Ok(steps)
     }
@@ -134,8 +135,16 @@ impl World {
         for slices_left in (1..=slices).rev() {
             let within = f64::from(slices_left - 1) / f64::from(slices);
             let frame_share = later.map(|later| self.clock.frame_share(f64::from(later) + within));
+            let earlier =
+                later.map(|later| self.clock.frame_share(f64::from(later) + within + 1.0 / f64::from(slices)));
+            let spread = frame_share.zip(earlier).filter(|&(now, _)| now < 1.0);
+            self.script_shares = Shares {
+                spread: spread.map_or(1.0, |(now, earlier)| (now - earlier) / (1.0 - earlier)),
+                due: 1.0 / slices_left as f32,
+            };
             self.step_slice(dt / slices as f32, Progress { slices_left, frame_share }, slices_left == slices);
         }
+        self.script_shares = Shares::default();
         self.crowd.invalidate();
         self.footings.step(&self.collision, &self.characters, dt);
     }
@@ -220,6 +229,7 @@ impl World {
             fields: &self.fields,
             gravity: self.gravity,
             directed: self.directed,
+            script_shares: self.script_shares,
             dt,
         }
     }

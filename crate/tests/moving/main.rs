@@ -6,6 +6,7 @@
 mod invariance;
 mod judge;
 mod play;
+mod random;
 mod scene;
 mod soundness;
 mod volumes;

@@ -12,12 +12,17 @@ pub(crate) fn character_id(id: f64) -> CharacterId {
     CharacterId::from_bits(id as u64)
 }
 
+/// Checked here, so that a call that refuses it has changed nothing yet.
+fn read_facing(args: &mut Args) -> Result<Option<Vec3>, Error> {
+    args.vector().map(|facing| crate::error::direction("facing", facing)).transpose()
+}
+
 impl RawWorld {
     fn read(&self, id: f64, reply: impl FnOnce(&Character)) -> bool {
         succeeds(|| self.world.character(character_id(id)).map(reply))
     }
 
-    fn change(&mut self, id: f64, change: impl FnOnce(&mut Character) -> Result<(), Error>) -> bool {
+    pub(super) fn change(&mut self, id: f64, change: impl FnOnce(&mut Character) -> Result<(), Error>) -> bool {
         succeeds(|| change(self.world.character_mut(character_id(id))?))
     }
 }
@@ -27,8 +32,16 @@ impl RawWorld {
     /// Adds a character with the draft's settings.
     #[wasm_bindgen(js_name = addCharacter)]
     pub fn add_character(&mut self) -> Option<f64> {
-        let position = Args::default().position().unwrap_or_default();
-        attempt(|| self.world.add_character(position, self.draft)).map(|id| id.to_bits() as f64)
+        attempt(|| {
+            let mut args = Args::default();
+            let (position, facing) = (args.position().unwrap_or_default(), read_facing(&mut args)?);
+            let id = self.world.add_character(position, self.draft)?;
+            let character = self.world.character_mut(id)?;
+            if args.flag() == Some(true) {
+                character.crouch();
+            }
+            facing.map_or(Ok(()), |facing| character.set_facing(facing)).map(|()| id.to_bits() as f64)
+        })
     }
 
     #[wasm_bindgen(js_name = removeCharacter)]
@@ -58,6 +71,10 @@ impl RawWorld {
             update(&mut input.jump, args.flag());
             update(&mut input.jump_held, args.flag());
             update(&mut input.crouch, args.flag());
+            update(&mut input.rise, args.number());
+            if args.flag() == Some(true) {
+                input.face = args.vector();
+            }
             character.set_input(input)
         })
     }
@@ -67,7 +84,9 @@ impl RawWorld {
         self.change(id, |character| {
             let mut args = Args::default();
             let position = args.position().unwrap_or(character.position());
-            character.teleport(position, args.vector().unwrap_or_default())
+            let (velocity, facing) = (args.vector().unwrap_or_default(), read_facing(&mut args)?);
+            character.teleport(position, velocity)?;
+            facing.map_or(Ok(()), |facing| character.set_facing(facing))
         })
     }
 
@@ -114,7 +133,9 @@ impl RawWorld {
                 .number(u8::from(character.crouching()))
                 .number(character.height())
                 .number(character.skin())
-                .number(character.id().index() as f64);
+                .number(character.id().index() as f64)
+                .number(character.mode() as u8)
+                .vector(character.facing());
         })
     }
 

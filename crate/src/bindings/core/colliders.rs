@@ -18,6 +18,10 @@ fn read_collider(shape: &RawShape) -> Collider {
     update(&mut collider.one_way, args.flag());
     update(&mut collider.conveyor, args.vector());
     update(&mut collider.layers, args.bits());
+    update(&mut collider.friction, args.number());
+    update(&mut collider.walkable, args.flag());
+    update(&mut collider.climbable, args.flag());
+    update(&mut collider.water, args.flag());
     update(&mut collider.position, args.position());
     update(&mut collider.rotation, args.rotation());
     update(&mut collider.scale, args.vector());
@@ -67,6 +71,10 @@ impl RawWorld {
             update(&mut options.one_way, args.flag());
             update(&mut options.conveyor, args.vector());
             update(&mut options.layers, args.bits());
+            update(&mut options.friction, args.number());
+            update(&mut options.walkable, args.flag());
+            update(&mut options.climbable, args.flag());
+            update(&mut options.water, args.flag());
             self.world.configure_collider(collider_id(id), options)
         })
     }

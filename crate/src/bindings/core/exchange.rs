@@ -11,7 +11,7 @@ use wasm_bindgen::prelude::wasm_bindgen;
 use crate::{Error, Pose};
 
 /// Numbers in each area. `web/lib/engine.ts` has the same figure.
-const AREA: usize = 48;
+const AREA: usize = 64;
 /// Stands for an option that was left out. JavaScript passes NaN for a real negative infinity.
 const OMITTED: f64 = f64::NEG_INFINITY;
 

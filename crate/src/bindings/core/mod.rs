@@ -8,6 +8,7 @@ mod characters;
 mod colliders;
 pub(crate) mod exchange;
 mod gravity;
+mod moves;
 mod queries;
 mod settings;
 mod shapes;

@@ -48,6 +48,7 @@ fn encode(kind: EventKind) -> (u8, f64) {
         EventKind::SteppedOff => (6, 0.0),
         EventKind::EnteredSensor { sensor } => (7, sensor.to_bits() as f64),
         EventKind::LeftSensor { sensor } => (8, sensor.to_bits() as f64),
+        EventKind::ModeChanged { from, to } => (9, f64::from(from as u8) * 256.0 + f64::from(to as u8)),
     }
 }
 

@@ -26,6 +26,8 @@ use crate::slots::{CharacterId, Slots};
 const SAME_SPOT: f32 = 1e-10;
 /// The golden angle, in radians, which spreads any number of characters on one spot evenly.
 const SPREAD: f32 = 2.4;
+/// How fast a soft character is pushed away when it is pressed to its core, in m/s at the ordinary size.
+const SOFT_PUSH: f32 = 2.0;
 
 /// Where the colliding characters are.
 #[derive(Clone, Default)]
@@ -120,12 +122,15 @@ impl Crowd {
         planes.clear();
         let Some(me) = self.member(character.id.index() as u32) else { return Vec3::ZERO };
         self.grid.neighbours(me.id.index(), neighbours);
-        let mut separation = Vec3::ZERO;
+        let (mut separation, mut pressure, up) = (Vec3::ZERO, Vec3::ZERO, character.state.body.gravity.up);
         for other in neighbours.iter().filter_map(|&index| self.member(index)).filter(|other| me.is_blocked_by(other)) {
-            separation += add_plane(me, other, character.state.body.gravity.up, planes);
+            separation += add_plane(me, other, up, planes);
+            if me.give > 0.0 {
+                pressure += soft_push(me, other, up, dt);
+            }
         }
         if separation == Vec3::ZERO {
-            return separation;
+            return pressure;
         }
         // One who is hemmed in leans on its neighbours, who then make room in their turn.
         let separation = separation.clamp_length_max(SEPARATION_SPEED * me.scale * dt);
@@ -137,8 +142,23 @@ impl Crowd {
             let most = if gap < -2.0 * me.skin { f32::INFINITY } else { max(gap + me.skin, 0.0) };
             plane.offset += min(max(-separation.dot(plane.normal), 0.0), most) / 2.0;
         }
-        separation / dt
+        separation / dt + pressure
     }
+}
+
+/// The velocity with which a soft member is pushed away from one that presses into it. It grows with the depth. Walkers
+/// also step aside, all to the same hand, so no arch of them can stand before a door.
+fn soft_push(me: &Member, other: &Member, up: Vec3, dt: f32) -> Vec3 {
+    let (mine, its) = me.nearest(other, (other.centre - me.centre).as_vec3());
+    let give = me.give + other.give;
+    let depth = min(give + me.radius + other.radius - mine.apart(its), give);
+    if depth <= me.skin {
+        return Vec3::ZERO;
+    }
+    let out = flatten(mine - its, up).unit_or_zero();
+    let aside = if me.walking { up.cross(out) } else { Vec3::ZERO };
+    // At a low step rate a stronger push would overshoot, and the crowd would shake.
+    (out + aside) * min(SOFT_PUSH * me.scale * depth / give, depth / (4.0 * dt))
 }
 
 /// Adds the plane between two members if they can meet. Gives this one's half of the way out of an overlap.

@@ -31,9 +31,12 @@ impl Drive {
     /// Also brings the velocity of the conveyor underfoot up to date, for a jump to take with it.
     #[inline]
     pub fn begin(state: &mut State, motion: &Motion, cx: &Context) -> Self {
+        if !state.mode.kind().is_basic() {
+            return Self::Sweep;
+        }
         let floor = state.support().and_then(|support| cx.world.collision.get(support.collider?).ok());
         state.body.velocity.belt = floor.map_or(Vec3::ZERO, |placed| placed.conveyor());
-        match cx.settings.mover {
+        match cx.mover {
             #[cfg(feature = "dynamics")]
             Mover::RigidBody => Self::RigidBody { sinking: rigid_body::begin(state, floor, motion, cx) },
             Mover::Separation => Self::Separation,

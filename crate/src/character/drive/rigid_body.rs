@@ -5,10 +5,11 @@ use glam::Vec3;
 use crate::character::body::Body;
 use crate::character::controller::Character;
 use crate::character::events::EventKind;
-use crate::character::modes::{CEILING, Departure, Mode, gait, land};
+use crate::character::intent::wanted_velocity;
+use crate::character::modes::{Departure, Mode, gait, land};
 use crate::character::platforms::ground_velocity;
 use crate::character::state::State;
-use crate::character::step::{Context, Environment, Motion, Workspace, full_step};
+use crate::character::step::{Context, Environment, Motion, Workspace, full_step, settle_mode};
 use crate::character::support::Support;
 use crate::character::{contact_report, sensors};
 use crate::collision::collider::PlacedCollider;
@@ -16,6 +17,7 @@ use crate::dynamics::rigid_body::{Body as RigidBody, Role};
 use crate::math::{flatten, max, min};
 use crate::mover::floor_ray::find_floor;
 use crate::mover::ground::Ground;
+use crate::mover::travel::CEILING;
 
 /// How much longer than it must be to touch, in metres, the ray is that keeps a character grounded.
 const GROUNDED_REACH: f32 = 0.1;
@@ -44,10 +46,12 @@ impl Character {
     pub(crate) fn end_rigid_step(&mut self, solved: &RigidBody, world: &Environment, workspace: &mut Workspace) {
         let moved = (solved.pose.position - self.state.body.centre()).as_vec3();
         let unhindered = self.velocity() + solved.force * (solved.mass.inv_mass * world.dt);
-        self.run_alone(world, workspace, |State { body, mode }, motion, cx| {
+        self.run_alone(world, workspace, |state, motion, cx| {
+            let State { body, mode } = state;
             motion.position = moved;
             *mode = follow_solve(*mode, solved.velocity, solved.velocity - unhindered, body, motion, cx);
             contact_report::report(None, motion, cx);
+            settle_mode(state, wanted_velocity(state, cx.input, cx.settings, motion.mover.up), motion, cx);
         });
         sensors::update(self, moved, world.collision, workspace);
     }
@@ -72,7 +76,9 @@ pub(super) fn begin(
 
 /// Gives the acceleration that stands for gravity.
 fn prepare_solve(State { body, mode }: &mut State, Motion { mover, .. }: &mut Motion, cx: &Context) -> Vec3 {
-    let (velocity, up, strength) = (&mut body.velocity, mover.up, body.gravity.current.strength);
+    let (up, rise) = (mover.up, body.velocity.carried.dot(mover.up));
+    let strength = if mode.support().is_some() { body.pull(cx.settings) } else { body.pull_in_air(rise, cx.settings) };
+    let velocity = &mut body.velocity;
     // With no friction to stop it, steering into a steep slope would drive the capsule up that.
     for contact in cx.contacts.iter().filter(|contact| contact.normal.dot(up) > SLOPING) {
         if mode.support().is_none() && !mover.is_walkable(contact.normal) {
@@ -84,7 +90,7 @@ fn prepare_solve(State { body, mode }: &mut State, Motion { mover, .. }: &mut Mo
     match mode.support() {
         // Gravity is off on a walkable slope, so it does not slide. Its weight presses straight into the floor.
         Some(support) => -support.ground.normal * strength,
-        None => -up * min(strength, (cx.settings.terminal_speed + velocity.carried.dot(up)) / cx.dt),
+        None => -up * min(strength, (cx.settings.terminal_speed + rise) / cx.dt),
     }
 }
 

@@ -6,19 +6,21 @@ use crate::character::body::Body;
 use crate::character::contact_report::report_planes_at_hand;
 use crate::character::crouch::can_stand_up;
 use crate::character::events::EventKind;
-use crate::character::modes::{CEILING, Departure, Mode, gait, land};
+use crate::character::modes::{Departure, Mode, gait, land};
 use crate::character::platforms::approach_speed;
 use crate::character::step::{Context, Motion};
 use crate::character::support::Support;
 use crate::math::{flatten, max, min};
 use crate::mover::separation::{Wish, separate};
+use crate::mover::travel::CEILING;
 
 #[inline(never)]
 pub(super) fn travel(mode: Mode, body: &mut Body, motion: &mut Motion, cx: &mut Context, separation: Vec3) -> Mode {
     let (up, dt, height) = (motion.mover.up, cx.dt, cx.settings.wanted_height(cx.input.crouch));
     let growth = if can_stand_up(body, motion) { max(height - body.height, 0.0) } else { 0.0 };
     let velocity = body.velocity.own() + body.velocity.belt;
-    let fall = min(body.gravity.current.strength * dt, cx.settings.terminal_speed + body.velocity.carried.dot(up));
+    let rise = body.velocity.carried.dot(up);
+    let fall = min(body.pull_in_air(rise, cx.settings) * dt, cx.settings.terminal_speed + rise);
     let wish = Wish {
         horizontal: flatten(velocity + separation, up) * dt,
         rise: (velocity.dot(up) - fall / 2.0) * dt,

@@ -19,10 +19,11 @@ use crate::mover::contact_set::Contacts;
 use crate::mover::ground::{Ground, find_ground};
 use crate::mover::horizontal::move_horizontal;
 use crate::mover::slide::{clip_velocity, is_unobstructed, move_and_slide};
+use crate::mover::travel::CEILING;
 use crate::slots::ColliderId;
 
-/// A surface whose normal points down by more than this is a ceiling. A steeper one is a wall to slide along.
-pub(in crate::character) const CEILING: f32 = 0.7;
+/// How long, in seconds, input cannot steer a jump off a wall. A player is still pushing into the wall then.
+const KICK_TIME: f32 = 0.3;
 /// A slower approach to an aligning surface, in m/s, is a slide along it.
 const MIN_APPROACH: f32 = 1e-3;
 
@@ -34,7 +35,18 @@ pub(crate) struct Air {
     /// During the rise of a jump that can still be cut: the upward speed that is not the jump's own.
     jump_base: Option<f32>,
     push: Option<Push>,
+    kick: Option<Kick>,
 }
+
+/// A jump off a wall.
+#[derive(Clone, Copy, Debug)]
+struct Kick {
+    velocity: Vec3,
+    /// How much longer it cannot be steered.
+    time: f32,
+}
+
+fields!(Kick { velocity, time });
 
 /// What a collider that ran into the character has added to its speed, while the two still touch.
 #[derive(Clone, Copy, Debug)]
@@ -46,7 +58,7 @@ struct Push {
 
 fields!(Push { collider, normal, speed });
 
-fields!(Air { coyote_time, jumps_made, jump_base, push });
+fields!(Air { coyote_time, jumps_made, jump_base, push, kick });
 
 /// How a character leaves the ground.
 #[derive(Clone, Copy)]
@@ -78,7 +90,9 @@ impl Mode {
         if let Self::Air(air) = self {
             return air;
         }
-        cx.emit(EventKind::LeftGround);
+        if self.support().is_some() {
+            cx.emit(EventKind::LeftGround);
+        }
         match how {
             Departure::WalkedOff => Air { coyote_time: cx.settings.coyote_time, ..Air::default() },
             Departure::Launched => Air::default(),
@@ -97,12 +111,40 @@ struct Flight {
 }
 
 impl Air {
+    /// Jumps off a wall, at a horizontal velocity.
+    pub(super) fn kicked(velocity: Vec3, body: &mut Body, settings: &Settings) -> Self {
+        (body.velocity.steered, body.velocity.carried) = (velocity, body.gravity.up * settings.jump_speed);
+        Self { jump_base: Some(0.0), kick: Some(Kick { velocity, time: KICK_TIME }), ..Self::default() }
+    }
+
+    pub(super) fn kick_direction(&self) -> Option<Vec3> {
+        self.kick?.velocity.unit()
+    }
+
+    #[inline]
+    pub(in crate::character) fn can_steer(&self) -> bool {
+        self.kick.is_none_or(|kick| kick.time <= 0.0)
+    }
+
+    pub(in crate::character) fn has_coyote_time(&self) -> bool {
+        self.coyote_time > 0.0
+    }
+
+    pub(super) fn jumps_made(&self) -> u32 {
+        self.jumps_made
+    }
+
+    pub(super) fn spend_jumps(&mut self, count: u32) {
+        self.jumps_made = count;
+    }
+
     pub(in crate::character) fn is_jumping(&self) -> bool {
         self.jump_base.is_some()
     }
 
     pub(in crate::character) fn is_sound(&self) -> bool {
         self.jump_base.is_none_or(f32::is_finite)
+            && self.kick.is_none_or(|kick| kick.velocity.is_finite())
             && self.push.is_none_or(|push| push.normal.is_normalized() && push.speed.is_finite())
     }
 
@@ -172,19 +214,34 @@ impl Air {
 
     fn age(&mut self, dt: f32) {
         self.coyote_time = max(self.coyote_time - dt, 0.0);
+        self.kick.iter_mut().for_each(|kick| kick.time = max(kick.time - dt, 0.0));
     }
 
-    pub(super) fn step(mut self, body: &mut Body, motion: &mut Motion, cx: &mut Context, separation: Vec3) -> Mode {
+    #[inline]
+    pub(super) fn step(self, body: &mut Body, motion: &mut Motion, cx: &mut Context, separation: Vec3) -> Mode {
+        self.fall(cx.settings.terminal_speed, body, motion, cx, separation)
+    }
+
+    /// A step in which it falls no faster than `terminal`.
+    pub(super) fn fall(
+        mut self,
+        terminal: f32,
+        body: &mut Body,
+        motion: &mut Motion,
+        cx: &mut Context,
+        separation: Vec3,
+    ) -> Mode {
         self.age(cx.dt);
         body.needs_ground_check = false;
         let (from, before, up) = (motion.position, body.velocity.own(), motion.mover.up);
-        let flight = apply_gravity(body, up, cx, separation);
+        let flight = apply_gravity(body, up, terminal, cx, separation);
         let run = flight.steered + flight.carried + up * flight.rise;
         let mut mode = if is_unobstructed(&mut motion.mover, from, run) {
             motion.position += run;
             Mode::Air(self)
         } else if let Some(surface) = self.fly(&flight, body, motion, cx) {
-            let speed = coasting_speed(before, body.gravity.acceleration(up), motion.position - from);
+            let speed =
+                coasting_speed(before, -up * body.pull_in_air(before.dot(up), cx.settings), motion.position - from);
             land_aligned(surface, flight.velocity.unit_or_zero() * speed, body, motion, cx)
         } else {
             self.land_or_slide(&flight, body, motion, cx)
@@ -258,10 +315,14 @@ impl Air {
 }
 
 /// Adds a step of gravity to the velocity, and gives the move. It rises by the mean of its two speeds, which is exact.
-fn apply_gravity(body: &mut Body, up: Vec3, cx: &Context, separation: Vec3) -> Flight {
-    let (velocity, dt, terminal) = (&mut body.velocity, cx.dt, cx.settings.terminal_speed);
-    let start = velocity.carried.dot(up);
-    let end = max(start - body.gravity.current.strength * dt, -terminal);
+fn apply_gravity(body: &mut Body, up: Vec3, terminal: f32, cx: &Context, separation: Vec3) -> Flight {
+    let (start, dt) = (body.velocity.carried.dot(up), cx.dt);
+    let mut end = start - body.pull_in_air(start, cx.settings) * dt;
+    if start > 0.0 && end < 0.0 {
+        // The top of the arc is within the step, and the rest of that is a fall.
+        end *= cx.settings.fall_gravity_scale;
+    }
+    let (velocity, end) = (&mut body.velocity, max(end, -terminal));
     velocity.carried += up * (end - start);
     Flight {
         steered: (velocity.steered + flatten(separation, up)) * dt,
@@ -313,7 +374,7 @@ pub(in crate::character) fn land(ground: Ground, body: &mut Body, motion: &mut M
     let change = join_ground(&ground, velocity, motion, cx);
     velocity.carried += change;
     cx.emit(EventKind::Landed { speed: max(-velocity.carried.dot(up), 0.0) });
-    gait(cx.settings).land(velocity, ground.normal, up, cx);
+    gait(cx.settings).land(velocity, &ground, up, cx);
     gait(cx.settings).mode(Support::stand_on(ground, body, motion))
 }
 

@@ -16,6 +16,7 @@ use crate::error::MAX_SPEED;
 use crate::gravity::angle::signed_angle;
 use crate::math::{Measure, flatten, max, min, turn};
 use crate::mover::coast::{coast, coasting_speed, restore_speed};
+use crate::mover::ground::Ground;
 use crate::mover::slide::move_and_slide;
 
 /// Input that is farther than this from the way of travel, in radians, brakes instead of steering.
@@ -53,7 +54,7 @@ impl Skate {
     /// Crosses ordinary ground as a walker would, at the speed that conserves energy. Tells whether it is still on it.
     fn roll(&mut self, body: &mut Body, motion: &mut Motion, cx: &mut Context, separation: Vec3) -> bool {
         let (up, from) = (motion.mover.up, motion.position);
-        let (gravity, before) = (body.gravity.acceleration(up), body.velocity.steered);
+        let (gravity, before) = (-up * body.pull(cx.settings), body.velocity.steered);
         let belt_move = flatten(body.velocity.belt, self.support.ground.normal) * cx.dt;
         let downhill = flatten(gravity, self.support.ground.normal);
         let gain = flatten(downhill, up).unit_or_zero() * (downhill.norm() * cx.dt);
@@ -76,7 +77,7 @@ impl Skate {
             motion.position = move_and_slide(&mut motion.mover, motion.position, belt * cx.dt);
         }
         let coasted =
-            coast(&mut motion.mover, motion.position, &self.support.ground, velocity, gravity.current.strength, cx.dt);
+            coast(&mut motion.mover, motion.position, &self.support.ground, velocity, body.pull(cx.settings), cx.dt);
         motion.position = coasted.position;
         if let Some(ground) = coasted.ground {
             self.support =
@@ -96,7 +97,7 @@ impl Skate {
             // Nothing holds a skater to a wall or a ceiling.
             return Mode::Air(Mode::Skate(self).into_air(Departure::Launched, body, motion, cx));
         }
-        let downhill = flatten(body.gravity.acceleration(body.gravity.up) * cx.dt, normal);
+        let downhill = flatten(-body.gravity.up * body.pull(cx.settings) * cx.dt, normal);
         let velocity = &mut body.velocity;
         velocity.steered += flatten(std::mem::take(&mut velocity.carried), up);
         velocity.steered += as_horizontal(downhill, up);
@@ -151,8 +152,8 @@ impl Gait for Skating {
         velocity.steered = Vec3::ZERO;
     }
 
-    fn land(&self, velocity: &mut Velocity, normal: Vec3, up: Vec3, _cx: &Context) {
-        (velocity.steered, velocity.carried) = (as_horizontal(flatten(velocity.own(), normal), up), Vec3::ZERO);
+    fn land(&self, velocity: &mut Velocity, ground: &Ground, up: Vec3, _cx: &Context) {
+        (velocity.steered, velocity.carried) = (as_horizontal(flatten(velocity.own(), ground.normal), up), Vec3::ZERO);
     }
 
     fn land_aligned(&self, _steered: Vec3, relative: Vec3, normal: Vec3) -> (Vec3, Vec3) {

@@ -174,6 +174,7 @@ impl Run {
             jump: record.holds(Record::JUMP),
             jump_held: record.holds(Record::JUMP | Record::JUMP_HELD),
             crouch: record.holds(Record::CROUCH),
+            ..Input::default()
         };
         for player in &self.players {
             self.world.character_mut(player.id)?.set_input(scripted.unwrap_or(played))?;
