@@ -124,6 +124,10 @@ impl<T> Slots<T> {
         let (index, len) = (key.index(), self.entries.len());
         if index >= len {
             (len..index).for_each(|free| self.free.push(Reverse(free)));
+            if index >= self.entries.capacity() {
+                // A character is large, and doubling would leave up to half of a crowd's memory empty.
+                self.entries.reserve_exact(index + 1 - len + len / 2);
+            }
             self.entries.resize_with(index + 1, || None);
         }
         self.entries[index] = Some((key, value));

@@ -85,7 +85,7 @@ pub struct Filter<'a> {
     pub mask: u32,
     /// Whether it finds characters too.
     pub characters: bool,
-    /// Whether it finds sensors too.
+    /// Whether it finds sensors and water too.
     pub sensors: bool,
     /// What it passes through. Things that have been removed may be among them.
     pub exclude: &'a [Target],

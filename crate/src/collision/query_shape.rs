@@ -83,7 +83,7 @@ impl<'a> QueryShape<'a> {
             Self::Point => is_deep_in(placed, at),
             &Self::Capsule { half_axis, radius } => {
                 placed.overlaps(at - half_axis.as_dvec3(), half_axis * 2.0, max(radius - TOUCH, radius / 2.0))
-                    || (placed.sensor && placed.contains(at))
+                    || (!placed.is_solid() && placed.contains(at))
             }
             Self::Hull(core) => {
                 let mut overlaps = is_deep_in(placed, at + core.middle.as_dvec3());
@@ -99,9 +99,9 @@ impl<'a> QueryShape<'a> {
     }
 }
 
-/// Whether a point is inside a collider, and not just on its surface. A closed mesh has an inside only as a sensor.
+/// Whether a point is inside a collider, and not just on its surface. A closed mesh has an inside only as a sensor or water.
 fn is_deep_in(placed: &PlacedCollider, point: DVec3) -> bool {
-    let hollow = !placed.sensor && matches!(&*placed.shape.form, Form::Mesh(mesh) if !mesh.solid);
+    let hollow = placed.is_solid() && matches!(&*placed.shape.form, Form::Mesh(mesh) if !mesh.solid);
     let round_it = [Vec3::X, Vec3::Y, Vec3::Z].into_iter().flat_map(|axis| [axis * TOUCH, axis * -TOUCH]);
     !hollow && round_it.into_iter().all(|offset| placed.contains(point + offset.as_dvec3()))
 }

@@ -79,7 +79,6 @@ fn a_triangle_takes_under_100_bytes_and_a_character_under_4_kb() {
     world.add_collider(terrain(100, 1.0, |x, z| x.sin() + z.cos())).unwrap();
     let triangle = (BYTES.get() - start) / 20_000;
     let start = BYTES.get();
-    // One more than a power of two is the worst case for the list that holds them.
     (0..1025).for_each(|n| _ = world.add_character([f64::from(n % 32), 3.0, f64::from(n / 32)], instant()).unwrap());
     (0..3).for_each(|_| world.step(DT).unwrap());
     let character = (BYTES.get() - start) / 1025;
