@@ -43,7 +43,7 @@ impl Candidates<'_> {
         world.find_water(bottom + (run / 2.0).as_dvec3(), run.abs() / 2.0, mask, &mut |placed| {
             let segment = placed.segment(top, -run, RAY_WIDTH);
             let packets = self.packets_near(placed, &segment).iter().map(|&packet| packet as usize);
-            if let Some((share, _)) = intersect_segment(placed, top, -run, &segment, packets) {
+            if let Some((share, ..)) = intersect_segment(placed, top, -run, &segment, packets) {
                 deepest = Some(max(deepest.unwrap_or(0.0), 1.0 - share));
             }
             false
