@@ -213,7 +213,8 @@ test("a click places the character, and its up follows a tagged bank", async ({ 
   const start = (await playground.state()).character.position;
   const panel = await playground.openPanel("Open");
   await panel.getByRole("button", { name: "Click to place" }).click();
-  await playground.page.mouse.click(120, 420);
+  // Beside the panel, the character stands at x = 170.
+  await playground.page.mouse.click(30, 340);
   expect(await standingHeight(playground)).toBeCloseTo(3, 1);
   expect(distance((await playground.state()).character.position, start)).toBeGreaterThan(1);
 

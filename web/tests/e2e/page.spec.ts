@@ -71,7 +71,7 @@ test("every setting can be tuned live, and a refused value is taken back", async
   await expect(panel.locator(".changed label")).toHaveText(["Speed", "Acceleration", "Strength"]);
 
   await playground.enter("Radius", -1);
-  await expect(playground.alert).toContainText(/radius:? must be a number from/);
+  await expect(playground.alert).toHaveText("Radius must be a number from 0.02 to 100.");
   await expect(panel.getByRole("textbox", { name: "Radius" })).toHaveValue("0.3");
 
   await panel.getByRole("button", { name: "Restore all" }).click();

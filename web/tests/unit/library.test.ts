@@ -108,7 +108,10 @@ describe("colliders and casts", () => {
     const hero = world.addCharacter({ position: [0, 0.55, 0] });
     play(world, 0.5);
     world.moveCollider(lift, { position: [1, 0, 0] });
+    // The pose is due at the end of this time, and four whole steps fit in it.
     world.advance(4.5 * DT);
+    expectNear([hero.position[0], ...world.colliderPose(lift).position], [4 / 4.5, 4 / 4.5, 0, 0], 1e-3);
+    world.step(DT);
     expectNear([hero.position[0], ...world.colliderPose(lift).position], [1, 1, 0, 0], 1e-3);
     world.teleportCollider(lift, { position: [3, 0, 0] });
     play(world, 0.2);

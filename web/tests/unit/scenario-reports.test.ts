@@ -115,6 +115,19 @@ describe("a trial", () => {
   });
 });
 
+test.each([
+  ["Stairs", "Never climbed"],
+  ["Thin wall at speed", "Went through"],
+])("compare's trial %s shows where separation fails and sweep does not", async (name, text) => {
+  const scenario = await loadBuiltIn("compare");
+  const simulation = new (await loadSimulation("sim-dynamics"))();
+  simulation.load(JSON.stringify(scenario), false);
+  simulation.startTrial(scenario.trials.findIndex((trial) => trial.name === name));
+  hold(simulation, 600);
+  const [sweep, separation] = JSON.parse(simulation.lanes()).map(({ outcome }) => outcome);
+  expect([sweep.fault, separation]).toEqual([false, { text, fault: true }]);
+});
+
 describe("a gamepad", () => {
   const buttonsOf = (layout) => [...layout.values()].flatMap(({ buttons }) => buttons);
 

@@ -112,7 +112,10 @@ describe("the simulation", () => {
   test("draws the old path beside the new when a setting would have changed it", async () => {
     const simulation = await open("tilt-world");
     hold(simulation, 120, [1, 0]);
-    const drawn = () => simulation.drawList(1).length;
+    const drawn = () => {
+      while (!simulation.tracePaths(100));
+      return simulation.drawList(1).length;
+    };
     drawn();
     const plain = drawn();
     simulation.setSetting("jumpSpeed", "9");
