@@ -5,10 +5,12 @@ import type { Game } from "../app/game.ts";
 import { fill, h } from "../ui/dom.ts";
 import { withControlNames } from "./control-names.ts";
 
-/** Pixels. A label's size is estimated from its letters, since measuring it would force a layout in every frame. */
+/** Pixels. Until a label has been on show and the browser has reported its width, that is estimated from its letters. */
 const LETTER_WIDTH = 6.5;
 const LABEL_PADDING = 14;
 const LABEL_HEIGHT = 20;
+/** Pixels between a label and the character, whose arms reach past its capsule. */
+const CLEARANCE = 6;
 
 /** Pixels on the picture. */
 interface Figure {
@@ -46,7 +48,7 @@ function figureOf({ simulation, session, overlay }: Game): Figure | undefined {
 /** Pixels that a label must move sideways to leave the character in view. */
 function sidestep({ x, y, width }: Label, figure: Figure | undefined): number {
   if (!figure || y + LABEL_HEIGHT / 2 < figure.top || y - LABEL_HEIGHT / 2 > figure.bottom) return 0;
-  const depth = Math.max(0, figure.radius + width / 2 - Math.abs(x - figure.x));
+  const depth = Math.max(0, figure.radius + CLEARANCE + width / 2 - Math.abs(x - figure.x));
   return x < figure.x ? -depth : depth;
 }
 
@@ -70,6 +72,15 @@ export function showLabels(game: Game, texts: () => readonly string[]): void {
   let labels: Label[] = [];
   let figure: Figure | undefined;
   game.overlay.append(layer);
+  // Asking for a width would force a layout in every frame. A hidden label reports none, and keeps its last.
+  const widths = new ResizeObserver((entries) => {
+    for (const { target, borderBoxSize } of entries) {
+      const label = labels.find(({ element }) => element === target);
+      if (label) label.width = borderBoxSize[0].inlineSize || label.width;
+    }
+    requestAnimationFrame(() => layOut(labels, figure));
+  });
+  game.signal.addEventListener("abort", () => widths.disconnect());
 
   game.on("open", () => {
     labels = texts().map((text) => {
@@ -77,6 +88,8 @@ export function showLabels(game: Game, texts: () => readonly string[]): void {
       return { element: h("span", { hidden: true }, ...withControlNames(text, game)), width, x: 0, y: 0, opacity: 0 };
     });
     fill(layer, ...labels.map(({ element }) => element));
+    widths.disconnect();
+    for (const { element } of labels) widths.observe(element);
   });
   game.on("frame", () => {
     if (labels.length === 0) return;
