@@ -26,6 +26,9 @@ const SLIDERS: Readonly<Record<string, { label: string; help: string; slider: Sl
 /** Metres to pull back to from first person, when no other distance is known. */
 const USUAL_DISTANCE = 5;
 
+const MAX_SENSITIVITY = 100;
+const BAD_SENSITIVITY = `Sensitivity must be above 0 and at most ${MAX_SENSITIVITY}.`;
+
 function lookingSection(game: Game): HTMLElement {
   const { controls } = game;
   const sensitivity = numberField({
@@ -35,7 +38,12 @@ function lookingSection(game: Game): HTMLElement {
     step: 0.05,
     unit: "×",
     onChange(value) {
-      if (Number.isFinite(value) && value > 0) controls.sensitivity = Math.min(value, 100);
+      if (value > 0 && value <= MAX_SENSITIVITY) {
+        controls.sensitivity = value;
+        game.clearError(BAD_SENSITIVITY);
+      } else {
+        game.notify(BAD_SENSITIVITY, "error");
+      }
       sensitivity.set(controls.sensitivity);
     },
   });
