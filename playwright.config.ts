@@ -5,8 +5,7 @@ const port = Number(process.env.PORT ?? 4173);
 
 export default defineConfig({
   testDir: "web/tests/e2e",
-  // Software rendering takes every core that it is given.
-  workers: 1,
+  workers: 2,
   timeout: 120_000,
   expect: { timeout: 20_000 },
   forbidOnly: Boolean(process.env.CI),

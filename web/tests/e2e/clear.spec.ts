@@ -59,7 +59,7 @@ for (const size of SIZES) {
     test.use({ ...size, deviceScaleFactor: 0.1, reducedMotion: "reduce" });
 
     test(`nothing covers the character at ${size.viewport.width} × ${size.viewport.height}`, async ({ playground }) => {
-      await playground.open("scenario=tilt-world&backend=webgl");
+      await playground.open("scenario=tilt-world");
       const check = (name, what) => expect.poll(() => covering(playground, SCENARIOS.get(name)), what).toEqual([]);
       for (const [name, { show = [], crowd }] of SCENARIOS) {
         await playground.load(name);

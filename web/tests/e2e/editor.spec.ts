@@ -9,7 +9,7 @@ const SCENE = { ...FLOOR, pieces: [...FLOOR.pieces, BOX], camera: { pitchDegrees
 
 /** The editor on a floor with a crate straight ahead, and ways to work it. */
 async function edit(playground) {
-  await playground.open("backend=webgl");
+  await playground.open();
   await playground.load(SCENE);
   const panel = await playground.openPanel("Edit");
   const { mouse } = playground.page;
@@ -181,7 +181,7 @@ test("the JSON view marks a fault on its line, and keeps the text until it is me
 });
 
 test("work by keyboard survives a reload, and Back and Forward", async ({ playground, page }) => {
-  await playground.open("scenario=half-pipe&backend=webgl");
+  await playground.open("scenario=half-pipe");
   const panel = await playground.openPanel("Edit");
   const spheres = panel.getByRole("option", { name: "Sphere" });
   await panel.getByRole("combobox", { name: "Selected item" }).focus();

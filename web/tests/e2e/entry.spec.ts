@@ -5,7 +5,7 @@ import { expect, swipe, test } from "./harness.ts";
 test.use({ viewport: { width: 375, height: 667 }, deviceScaleFactor: 0.4, hasTouch: true, isMobile: true });
 
 test("on a phone, numbers and sliders change only as they were meant to", async ({ playground, page }) => {
-  await playground.open("scenario=tilt-world&backend=webgl");
+  await playground.open("scenario=tilt-world");
   await expect(playground.element.getByRole("link", { name: "Manual" })).toBeInViewport({ ratio: 1 });
   const panel = await playground.openPanel("Tune");
   const box = (name) => panel.getByRole("textbox", { name, exact: true });
@@ -60,7 +60,7 @@ test.describe(() => {
         setTimeout(() => document.dispatchEvent(new Event("pointerlockerror")));
       };
     });
-    await playground.open("scenario=tilt-world&backend=webgl");
+    await playground.open("scenario=tilt-world");
     await page.mouse.dblclick(187, 400);
     await expect(playground.element.getByText("would not hand over the mouse")).toBeVisible();
   });

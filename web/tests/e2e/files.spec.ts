@@ -55,7 +55,7 @@ async function standingHeight(playground) {
   return character.position[1];
 }
 
-test.use({ viewport: { width: 640, height: 560 } });
+test.use({ viewport: { width: 640, height: 560 }, deviceScaleFactor: 0.25 });
 
 test.beforeEach(({ playground }) => playground.open("scenario=tilt-world"));
 

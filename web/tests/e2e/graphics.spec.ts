@@ -19,7 +19,7 @@ const YARD = {
   ],
 };
 
-test.use({ viewport: { width: 480, height: 300 } });
+test.use({ viewport: { width: 480, height: 300 }, drawn: true });
 
 /** The canvas as it is on screen. */
 const picture = async ({ page }) => shrunk(page, await page.screenshot({ style: ONLY_CANVAS, scale: "css" }));
@@ -67,6 +67,23 @@ test("both back ends draw the same picture, in the same colours", async ({ playg
   expect(blue, "the sky is at the top").toBeGreaterThan(red + 10);
   await openYard(playground, "webgl");
   await expectToShow(playground, onWebGpu);
+});
+
+test("every built-in scenario is drawn, with the solver's lines over it", async ({ playground }) => {
+  await playground.open("controls=picker,solver");
+  await playground.openPanel("Solver");
+  const names = await playground.element
+    .getByRole("combobox", { name: "Scenario" })
+    .evaluate(({ options }) => [...options].map(({ value }) => value));
+  let last = await picture(playground);
+  for (const name of names.reverse()) {
+    await playground.load(name);
+    await playground.step(5);
+    await expect.poll(async () => difference(await picture(playground), last), name).toBeGreaterThan(30);
+    last = await picture(playground);
+    expect(colourCount(last), name).toBeGreaterThan(15);
+    expect((await playground.state()).backend, "WebGPU rejected none of it").toBe("webgpu");
+  }
 });
 
 for (const backend of BACKENDS) {

@@ -127,7 +127,22 @@ export class Playground {
   }
 }
 
-export const test = base.extend<{ playground: Playground }>({
+/** The renderer does all that it usually does, but its triangles never reach the software rasteriser. */
+function skipDrawCalls() {
+  for (const prototype of [window.GPURenderPassEncoder?.prototype, WebGL2RenderingContext.prototype]) {
+    for (const name of Object.keys(prototype ?? {})) {
+      if (/^draw(?!Buffers|ing)/.test(name)) prototype[name] = () => {};
+    }
+  }
+}
+
+export const test = base.extend<{ playground: Playground; drawn: boolean }>({
+  /** Drawing in software takes most of a test's time, so only those that look at the picture ask for it. */
+  drawn: [false, { option: true }],
+  context: async ({ context, drawn }, use) => {
+    if (!drawn) await context.addInitScript(skipDrawCalls);
+    await use(context);
+  },
   playground: async ({ page }, use) => {
     const playground = new Playground(page);
     await use(playground);

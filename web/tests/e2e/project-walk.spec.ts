@@ -16,6 +16,7 @@ test(`a random walk never loses a change that was not undone (seed ${SEED})`, as
     return Math.floor((state / 2 ** 32) * limit);
   };
   const idNow = () => /project=(\w+)/.exec(page.url())?.[1];
+  const expectTick = (tick, message) => expect.poll(async () => (await playground.state()).tick, message).toBe(tick);
   const projects = new Map();
   let [open, undo, redo, depth] = [{}, [], [], 0];
 
@@ -23,9 +24,10 @@ test(`a random walk never loses a change that was not undone (seed ${SEED})`, as
     open = project;
     projects.set(project.id, project);
   }
-  function change(fields) {
-    [undo, redo] = [[...undo, open], []];
-    show({ ...open, ...fields });
+  /** Any change but one of tuning begins a new run. */
+  function change(fields, keepsRun = false) {
+    [undo, redo] = [[...undo, { project: open, keepsRun }], []];
+    show({ ...open, ...fields, tick: keepsRun ? open.tick : 0 });
   }
   async function begin(action, content) {
     await action();
@@ -35,9 +37,10 @@ test(`a random walk never loses a change that was not undone (seed ${SEED})`, as
   }
   async function travel(name, from, to) {
     await press(await panelOf(playground, "Tune"), name);
-    if (from.at(-1).id !== open.id) depth++;
-    to.push(open);
-    show(from.pop());
+    const { project, keepsRun } = from.pop();
+    if (project.id !== open.id) depth++;
+    to.push({ project: open, keepsRun });
+    show(keepsRun ? { ...project, tick: open.tick } : project);
   }
 
   // Each gives false where it cannot be done now.
@@ -56,7 +59,12 @@ test(`a random walk never loses a change that was not undone (seed ${SEED})`, as
     },
     async tune(step) {
       await tune(playground, "Speed", 5 + step / 4);
-      change({ holds: { ...open.holds, speed: 5 + step / 4 } });
+      change({ holds: { ...open.holds, speed: 5 + step / 4 } }, true);
+    },
+    async play() {
+      await playground.element.evaluate((element) => element.focus());
+      await playground.hold(["Space"], 10);
+      show({ ...open, tick: open.tick + 10 });
     },
     undo: () => undo.length > 0 && travel("Undo", undo, redo),
     redo: () => redo.length > 0 && travel("Redo", redo, undo),
@@ -72,11 +80,11 @@ test(`a random walk never loses a change that was not undone (seed ${SEED})`, as
     },
   };
 
-  await playground.open("backend=webgl");
+  await playground.open();
   await playground.load(FLOOR);
   await moves.drop("first");
   undo = [];
-  const weighted = [...Object.keys(moves), "edit", "tag", "tag", "tune", "undo", "undo", "redo", "redo"];
+  const weighted = [...Object.keys(moves), "edit", "tag", "tag", "tune", "play", "undo", "undo", "redo", "redo"];
   const walked = [];
   while (walked.length < STEPS || new Set(walked).size < Object.keys(moves).length) {
     const move = weighted[below(weighted.length)];
@@ -84,14 +92,16 @@ test(`a random walk never loses a change that was not undone (seed ${SEED})`, as
     walked.push(move);
     await expectScene(playground, open.holds, walked.join(" "));
     await expect.poll(idNow).toBe(open.id);
+    await expectTick(open.tick, walked.join(" "));
   }
 
   await reload(playground);
   const rows = await projectRows(playground);
   await expect(rows).toHaveCount(projects.size);
-  for (const { id, holds } of projects.values()) {
-    await page.evaluate((id) => location.assign(`#project=${id}&backend=webgl`), id);
+  for (const { id, holds, tick } of projects.values()) {
+    await page.evaluate((id) => location.assign(`#project=${id}`), id);
     await expect(rows.and(page.locator(`[data-id="${id}"]`)).locator("[aria-current]")).toBeVisible();
     await expectScene(playground, holds, walked.join(" "));
+    await expectTick(tick, walked.join(" "));
   }
 });

@@ -13,7 +13,7 @@ const box = (playground, name) => playground.element.getByRole("textbox", { name
 const runOf = async (playground) => playground.state().then(({ tick, hash }) => ({ tick, hash }));
 
 async function openFloor(playground) {
-  await playground.open("backend=webgl");
+  await playground.open();
   await playground.load(FLOOR);
 }
 
@@ -84,7 +84,7 @@ test("an opened file keeps its run, and neither a closed list, an anchor nor mor
   playground,
   page,
 }) => {
-  await playground.open("scenario=planets?utm_source=x&backend=webgl");
+  await playground.open("scenario=planets?utm_source=x");
   expect((await playground.state()).scenario).toBe("planets");
   await playground.dropFiles([{ name: "floor.json", bytes: fixture("floor-v1.scenario.json") }]);
   await expect(page).toHaveURL(/#project=/);
@@ -96,7 +96,7 @@ test("an opened file keeps its run, and neither a closed list, an anchor nor mor
 
   await playground.element.getByRole("combobox", { name: "Scenario" }).click();
   for (const key of ["Escape", "KeyS"]) await page.keyboard.press(key);
-  await page.evaluate(() => location.assign("#top&backend=webgl"));
+  await page.evaluate(() => location.assign("#top"));
   await expect(page).toHaveURL(address);
   expect(await runOf(playground)).toEqual(run);
   await expect(playground.alert).toBeEmpty();
@@ -166,7 +166,7 @@ test("storage that is full or refused says so, and saving goes on once it can", 
 });
 
 test("a draft of version 1 is listed and opens, and a frame adds nothing to the list", async ({ playground, page }) => {
-  await playground.open("backend=webgl");
+  await playground.open();
   const draft = await page.evaluateHandle(fromTypedJson, fixture("draft-v1.json").toString());
   const id = await draft.evaluate(async ({ name, version, stores }) => {
     const opening = indexedDB.open(name, version);
@@ -182,7 +182,7 @@ test("a draft of version 1 is listed and opens, and a frame adds nothing to the 
   });
 
   await page.evaluate(() => {
-    const frame = Object.assign(document.createElement("iframe"), { src: "?framed#controls=tune&backend=webgl" });
+    const frame = Object.assign(document.createElement("iframe"), { src: "?framed#controls=tune" });
     Object.assign(frame.style, { position: "fixed", inset: 0, width: "100%", height: "100%" });
     document.body.append(frame);
   });
@@ -194,7 +194,7 @@ test("a draft of version 1 is listed and opens, and a frame adds nothing to the 
 
   const rows = await projectRows(playground);
   await expect(rows).toHaveText([/Old ramps.*draft/]);
-  await page.evaluate((id) => location.assign(`#draft=${id}&backend=webgl`), id);
+  await page.evaluate((id) => location.assign(`#draft=${id}`), id);
   await expectScene(playground, {
     title: "Old ramps",
     speed: 6,
@@ -207,7 +207,7 @@ test("Share gives the tick that a seek is heading for, though the character has 
   playground,
   page,
 }) => {
-  await playground.open("backend=webgl");
+  await playground.open();
   await playground.load({ ...FLOOR, characters: [{}, { name: "Second", position: [3, 0, 0] }] });
   await playground.step(300);
   await (await panelOf(playground, "Camera")).getByLabel("Follow").selectOption("1");

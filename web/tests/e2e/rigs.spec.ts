@@ -47,7 +47,7 @@ async function pick({ page, element }, name) {
   return page.url();
 }
 
-test.use({ viewport: { width: 800, height: 480 } });
+test.use({ viewport: { width: 800, height: 480 }, deviceScaleFactor: 0.5, drawn: true });
 
 test.beforeEach(async ({ playground }) => {
   await playground.open("scenario=tilt-world");
@@ -59,7 +59,7 @@ test("a skinned glTF becomes the character, can be corrected, and gives way to t
 }) => {
   expect(await greenPixels(playground)).toBe(0);
   await playground.dropFiles(await greenRobot());
-  await expect.poll(() => greenPixels(playground)).toBeGreaterThan(300);
+  await expect.poll(() => greenPixels(playground)).toBeGreaterThan(75);
 
   const panel = await playground.openPanel("Open");
   const leg = panel.getByRole("group", { name: "Leg 1" });
@@ -89,12 +89,12 @@ test("a dropped rig and its facing change the picture, and leave the run and the
   await expect(panel.getByRole("button", { name: "Undo corrections" })).toBeEnabled();
   expect(await playground.state()).toMatchObject({ tick: 30, hash });
   expect((await playground.hold(["KeyW"], 30)).character.velocity[2]).toBeCloseTo(-7);
-  expect(await greenPixels(playground)).toBeGreaterThan(300);
+  expect(await greenPixels(playground)).toBeGreaterThan(75);
 
   await playground.openPanel("Tune");
   await playground.element.getByLabel("Mover").selectOption("rigid-body");
   await expect(playground.element.getByRole("button", { name: "Undo", exact: true })).toHaveAttribute("title", /Mover/);
-  await expect.poll(() => greenPixels(playground)).toBeGreaterThan(300);
+  await expect.poll(() => greenPixels(playground)).toBeGreaterThan(75);
 });
 
 test("correcting a rig in a later scene leaves the scene that it was dropped on in the history", async ({
@@ -136,7 +136,7 @@ test("a rig that is worn into built-in scenarios survives a reload, and those pi
 test("a scenario carries its rig", async ({ playground }) => {
   const data = Buffer.from(await io.writeBinary(await paintedRobot())).toString("base64");
   await playground.load({ ...FLOOR, rig: { name: "robot.glb", data, options: { roles: { walk: null } } } });
-  await expect.poll(() => greenPixels(playground)).toBeGreaterThan(300);
+  await expect.poll(() => greenPixels(playground)).toBeGreaterThan(75);
 
   await playground.load({ ...FLOOR, rig: { name: "robot.glb", data: data.slice(0, 400) } });
   await expect(playground.alert).toContainText("Cannot read robot.glb: it is cut short");

@@ -43,6 +43,8 @@ test("gravity-flip can be finished, by ceiling, wall and zones", async ({ playgr
 
   await holdUntil(playground, ["KeyD"], ({ position }) => position[1] > 2.6);
   await holdUntil(playground, ["KeyW"], ({ position }) => position[2] < -32.2);
+  await holdUntil(playground, ["KeyW", "Space"], ({ position }) => position[2] < -40);
+  await expect(playground.element.getByText("To get back on the floor")).toBeVisible();
   await holdUntil(playground, ["KeyW", "Space"], ({ position }) => position[2] < -44);
   await playground.tap("KeyQ", 120);
   await holdUntil(playground, ["KeyA"], ({ position }) => position[0] < 0.4);
@@ -92,7 +94,7 @@ test("tilt-world: the character stands up to the limit, and slides past it", asy
   await expect(readout(playground, "Ground")).toHaveClass("error");
 });
 
-test("planets: forward leads all round the first, and a jump reaches the next", async ({ playground }) => {
+test("planets: forward leads all round the first, and a tap of jump reaches the next", async ({ playground }) => {
   await playground.open("scenario=planets");
   const start = (await playground.step(10)).character.position;
   const under = await holdUntil(playground, ["KeyW"], ({ position }) => position[1] < -6.95);
@@ -102,7 +104,7 @@ test("planets: forward leads all round the first, and a jump reaches the next", 
   const pad = [0, 4.275, -5.378];
   await holdUntil(playground, ["KeyW"], ({ position }) => distance(position, pad) < 0.5);
   await playground.step(20);
-  const { position, up, grounded } = (await playground.hold(["Space"], 240)).character;
+  const { position, up, grounded } = (await playground.tap("Space", 240)).character;
   const outwards = position.map((value, axis) => value - [0, 9.583, -12.055][axis]);
   expect(grounded).toBe(true);
   expect(Math.hypot(...outwards)).toBeCloseTo(4, 1);
@@ -137,8 +139,7 @@ test("crowd: the slider sets its size, and the step time is shown", async ({ pla
   await playground.element.getByRole("button", { name: "Step back" }).click();
   await playground.page.keyboard.press("Comma");
   await expect.poll(async () => (await playground.state()).hash).toBe(before.hash);
-  await playground.page.keyboard.press("Comma");
-  await expect(size).toHaveValue("1000");
+  await expect(size, "the latest value, wherever the timeline is").toHaveValue("10000");
 });
 
 test("stepping-stones: the stairs are climbed, and the stages switch", async ({ playground }) => {

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import AxeBuilder from "@axe-core/playwright";
 import { roughGround } from "../unit/share/scenes.ts";
-import { expect, FLOOR, Playground, test } from "./harness.ts";
+import { distance, expect, FLOOR, Playground, test } from "./harness.ts";
 
 test.use({ permissions: ["clipboard-read", "clipboard-write"], deviceScaleFactor: 0.5 });
 
@@ -58,14 +58,41 @@ test("an edited, tuned and played scene opens from its link on the other back en
   await context.close();
 });
 
+test("a link opens on the view that was framed, of the character that was followed", async ({ playground, page }) => {
+  await playground.open();
+  await playground.load({ ...FLOOR, characters: [{}, { name: "Second", position: [3, 0, 0] }] });
+  await playground.hold(["KeyW"], 60);
+  await playground.element.getByRole("slider", { name: "Timeline" }).fill("40");
+  await (await playground.openPanel("Camera")).getByLabel("Follow").selectOption("1");
+  await playground.enter("Distance", 3);
+  await playground.enter("Return time", 0);
+  const before = await playground.state();
+  await page.mouse.move(200, 300);
+  await page.mouse.down();
+  await page.mouse.move(320, 340);
+  await page.mouse.up();
+  await playground.frames();
+  const link = await clipboardOf(playground, await openDialog(playground));
+  const sent = await playground.state();
+  expect(distance(sent.camera.position, before.camera.position)).toBeGreaterThan(1);
+
+  await page.goto("about:blank");
+  await playground.open(link);
+  await playground.frames();
+  const opened = await playground.state();
+  expect(pathOf(opened)).toEqual({ ...pathOf(sent), tick: 40 });
+  expect(opened.character.position[0]).toBeCloseTo(3);
+  expect(distance(opened.camera.position, sent.camera.position)).toBeLessThan(0.02);
+});
+
 test("a bad link or file says why, and the page plays on", async ({ playground, page }) => {
-  await playground.open("share=1/00zz0000000/half-pipe@1/AbC&backend=webgl");
+  await playground.open("share=1/00zz0000000/half-pipe@1/AbC");
   await expect(playground.alert).toContainText("cut short");
   expect(await playground.step(5)).toMatchObject({ scenario: "gravity-flip", tick: 5 });
 
   await playground.load({ ...FLOOR, caption: "<img src=x onerror=alert(1)>" });
   const link = await shareUrl(playground);
-  const follow = (address) => page.evaluate((address) => location.assign(`${address}&backend=webgl`), address);
+  const follow = (address) => page.evaluate((address) => location.assign(address), address);
   await follow(link.replace("/own/", "/owl/"));
   await expect(playground.alert).toContainText("altered");
   await follow(link.replace("share=1", "share=7"));
@@ -93,7 +120,7 @@ test("a level too large for a link is offered as a file or cut down, and its edi
       [word, ...[0, 1, 2].map((k) => numbers[3 * at + k] + offset)].join(" "),
     );
   const obj = [...rows(positions, "v", 0), ...rows(indices, "f", 1)].join("\n");
-  await playground.open("backend=webgl");
+  await playground.open();
   await playground.element.evaluate((element, obj) => element.loadFiles([new File([obj], "hills.obj")]), obj);
   const played = pathOf(await playground.hold(["KeyW"], 120));
   await expect(shareUrl(playground)).rejects.toThrow(/too large for a link/);
@@ -122,7 +149,7 @@ test("a level too large for a link is offered as a file or cut down, and its edi
 });
 
 test("the dialog's snippets and code hold the tuning, and axe finds no fault in it", async ({ playground, page }) => {
-  await playground.open("scenario=planets&backend=webgl");
+  await playground.open("scenario=planets");
   await playground.openPanel("Tune");
   await playground.enter("Step height", 0.55);
   const dialog = await openDialog(playground);

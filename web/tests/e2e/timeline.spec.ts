@@ -63,6 +63,31 @@ test("a key takes over from the past, and a setting replays the same input", asy
   await expect(timeline).toHaveAttribute("max", "60");
 });
 
+test("the panel, the copied code and the run keep the latest values through a scrub", async ({ playground }) => {
+  await playground.open();
+  await playground.load(FLOOR);
+  const panel = await playground.openPanel("Tune");
+  const box = (name) => panel.getByRole("textbox", { name, exact: true });
+  await playground.hold(["KeyW"], 60);
+  await playground.enter("Speed", 6);
+  await playground.hold(["KeyW"], 60);
+  await playground.enter("Jump speed", 7);
+  await playground.hold(["KeyW"], 60);
+
+  await scrubTo(playground, 30);
+  await expect(box("Speed")).toHaveValue("6");
+  await playground.enter("Speed", 9);
+  expect((await playground.step(150)).character.velocity[2]).toBeCloseTo(-9, 2);
+  await expect(box("Speed")).toHaveValue("9");
+
+  await scrubTo(playground, 10);
+  await expect(box("Jump speed")).toHaveValue("7");
+  await panel.getByRole("button", { name: "Copy as code" }).click();
+  const code = playground.element.getByRole("textbox", { name: "TypeScript code" });
+  await expect(code).toHaveValue(/ speed: 9,/);
+  await expect(code).toHaveValue(/ jumpSpeed: 7,/);
+});
+
 test("a key that was tapped in a pause does not act when play goes on", async ({ playground, page }) => {
   await playground.open();
   await playground.load(FLOOR);
