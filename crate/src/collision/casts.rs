@@ -3,24 +3,22 @@
 use std::cell::Cell;
 
 use glam::{DVec3, Quat, Vec3};
-use parry3d::bounding_volume::Aabb;
 use parry3d::query::ShapeCastOptions;
 use parry3d::query::details::cast_shapes_support_map_support_map;
 use parry3d::shape::{Capsule, SupportMap, Triangle};
-use wide::f32x4;
 
 use super::collider::PlacedCollider;
 use super::contacts::CapsuleQuery;
 use super::overlaps::corners;
 use super::query::{Hit, Ray};
-use super::scene::Scene;
+use super::scene::{Region, Scene};
 use super::store::CollisionWorld;
 use crate::geometry::kernel::Packet;
-use crate::geometry::lanes::{Segment, Vec3x4, each_lane};
+use crate::geometry::lanes::{Segment, each_lane};
 use crate::geometry::mesh::Mesh;
 use crate::geometry::round;
 use crate::geometry::shape::Form;
-use crate::geometry::tree::Node;
+use crate::geometry::swept_box::SweptBox;
 
 /// A cast has arrived when it is this near, in metres.
 const ARRIVED: f32 = 2e-5;
@@ -65,43 +63,13 @@ pub(super) fn intersect_segment(
     Some((share, if normal.dot(run) > 0.0 { -normal } else { normal }, lane))
 }
 
-/// A box moving along a line, for testing against other boxes.
-pub(super) struct SweptBox {
-    origin: Vec3x4,
-    inverse: Vec3x4,
-    half_extents: Vec3x4,
-}
-
-impl SweptBox {
-    pub fn new(origin: DVec3, direction: Vec3, half_extents: Vec3) -> Self {
-        let inverse = direction.map(|part| 1.0 / if part.abs() < 1e-12 { 1e-12 } else { part });
-        let half_extents = half_extents + (origin.abs().max_element() as f32 * 4.0 * f32::EPSILON + 1e-3);
-        Self {
-            origin: Vec3x4::splat(origin.as_vec3()),
-            inverse: Vec3x4::splat(inverse),
-            half_extents: Vec3x4::splat(half_extents),
-        }
-    }
-
-    #[inline]
-    pub fn meets(&self, node: &Node, distance: f32) -> u32 {
-        let times =
-            |to: Vec3x4| Vec3x4 { x: to.x * self.inverse.x, y: to.y * self.inverse.y, z: to.z * self.inverse.z };
-        let (low, high) =
-            (times(node.min - self.half_extents - self.origin), times(node.max + self.half_extents - self.origin));
-        let (near, far) = (low.min(high), low.max(high));
-        let enter = near.x.fast_max(near.y).fast_max(near.z).fast_max(f32x4::ZERO);
-        let leave = far.x.fast_min(far.y).fast_min(far.z).fast_min(f32x4::splat(distance));
-        (enter.simd_le(leave * f32x4::splat(1.0 + 8.0 * f32::EPSILON)) & node.min.x.simd_le(node.max.x)).to_bitmask()
-    }
-}
-
 /// The distance, point (from the ray's origin), normal and face normal of a hit.
 type Found = (f32, Vec3, Vec3, Vec3);
 
 /// A hit on a packet or a round shape, and its lane.
 type LaneHit = (Found, usize);
 
+#[inline(never)]
 fn first_lane(lanes: u32, test: &dyn Fn(usize) -> Option<Found>) -> Option<LaneHit> {
     each_lane(lanes).filter_map(|lane| Some((test(lane)?, lane))).reduce(|a, b| if b.0.0 < a.0.0 { b } else { a })
 }
@@ -175,6 +143,7 @@ fn cast_capsule_at(placed: &PlacedCollider, packet: usize, ray: &Ray, half_axis:
 }
 
 /// Offers each of a collider's packets near the path of a ball, or its round shape. The path ends at `limit`.
+#[inline(never)]
 fn each_packet_along(placed: &PlacedCollider, ray: &Ray, radius: f32, limit: &Cell<f32>, offer: &mut dyn FnMut(usize)) {
     let Form::Mesh(mesh) = &*placed.shape.form else { return offer(0) };
     let (origin, direction) = (placed.point_to_shape(ray.origin), placed.vector_to_shape(ray.direction));
@@ -233,6 +202,7 @@ impl SupportMap for Hull<'_> {
 }
 
 /// Offers `test` each packet (or round shape) near the path of a ball.
+#[inline(never)]
 fn cast(
     scene: &dyn Scene,
     ray: &Ray,
@@ -242,10 +212,7 @@ fn cast(
     let mut best: Option<Hit> = None;
     let limit = Cell::new(ray.max_distance);
     let path = SweptBox::new(ray.origin, ray.direction, Vec3::splat(radius));
-    let near = |other: &Aabb| {
-        path.meets(&Node { min: Vec3x4::splat(other.mins), max: Vec3x4::splat(other.maxs) }, limit.get()) != 0
-    };
-    scene.visit(ray.mask, &near, &mut |placed| {
+    scene.visit(ray.mask, &Region::Path(&path, &limit), &mut |placed| {
         each_packet_along(placed, ray, radius, &limit, &mut |packet| {
             let Some(((distance, point, normal, surface_normal), lane)) = test(placed, packet) else { return };
             // The lower slot wins a tie, since the order of visits depends on the collision world's history.

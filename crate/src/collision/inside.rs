@@ -3,11 +3,11 @@
 
 use glam::{DVec3, Vec3};
 
-use super::casts::SweptBox;
 use super::collider::PlacedCollider;
 use crate::geometry::lanes::{Segment, each_lane};
 use crate::geometry::mesh::Mesh;
 use crate::geometry::shape::Form;
+use crate::geometry::swept_box::SweptBox;
 
 /// Each is cast both ways. They are a little off the axes, along which the edges of most meshes run.
 const RAYS: [Vec3; 3] = [Vec3::new(0.031, 1.0, 0.047), Vec3::new(1.0, 0.023, -0.059), Vec3::new(0.041, -0.037, 1.0)];

@@ -2,7 +2,6 @@
 //! to leave an overlap, and so cast without this.
 
 use glam::{DVec3, Quat, Vec3};
-use parry3d::bounding_volume::BoundingVolume;
 use parry3d::math::Pose;
 use parry3d::query::ClosestPoints;
 use parry3d::query::details::closest_points_support_map_support_map;
@@ -11,7 +10,7 @@ use parry3d::shape::{Capsule, SupportMap, Triangle};
 use super::casts::{self, Hull};
 use super::collider::PlacedCollider;
 use super::query::{Hit, Ray};
-use super::scene::Scene;
+use super::scene::{Region, Scene};
 use crate::error::{self, Result};
 use crate::geometry::bounds::bounds;
 use crate::geometry::shape::{Form, Shape};
@@ -43,6 +42,7 @@ impl<'a> QueryShape<'a> {
     }
 
     /// Of several things that it starts inside, it hits the one in the lowest slot.
+    #[inline(never)]
     pub fn cast(&self, scene: &dyn Scene, ray: &Ray) -> Option<Hit> {
         let mut first: Option<ColliderId> = None;
         self.each_overlap(scene, ray.origin, ray.mask, &mut |id| {
@@ -60,9 +60,10 @@ impl<'a> QueryShape<'a> {
     }
 
     /// Visits what it is more than `TOUCH` inside, with its origin at a place. The order depends on history.
+    #[inline(never)]
     pub fn each_overlap(&self, scene: &dyn Scene, at: DVec3, mask: u32, found: &mut dyn FnMut(ColliderId)) {
-        let region = bounds(at, Vec3::splat(self.size()));
-        scene.visit(mask, &|other| other.intersects(&region), &mut |placed| {
+        let region = Region::Box(bounds(at, Vec3::splat(self.size())));
+        scene.visit(mask, &region, &mut |placed| {
             if self.overlaps(placed, at) {
                 found(placed.id);
             }

@@ -1,13 +1,14 @@
 //! Adding, moving and finding colliders.
 
 use glam::{DVec3, Vec3};
-use parry3d::bounding_volume::{Aabb, BoundingVolume};
+use parry3d::bounding_volume::BoundingVolume;
 use parry3d::partitioning::Bvh;
 
 use super::changes::{Change, Changes};
 use super::collider::{Collider, ColliderOptions, PlacedCollider};
 use super::path::{Path, Progress};
 use super::registry::Registry;
+use super::scene::Region;
 use super::shape_library::ShapeLibrary;
 use crate::error::{Error, Result, require};
 use crate::geometry::bounds::{bounds, each_leaf};
@@ -240,15 +241,16 @@ impl CollisionWorld {
         !self.trees[group as usize].is_empty()
     }
 
-    /// Visits the colliders whose boxes pass a test. The order depends on the collision world's history.
-    pub fn search(&self, group: Group, test: impl Fn(&Aabb) -> bool, found: &mut dyn FnMut(&PlacedCollider)) {
-        each_leaf(&self.trees[group as usize], test, |slot| _ = self.at(slot).map(&mut *found));
+    /// Visits the colliders whose boxes meet a region. The order depends on the collision world's history.
+    pub fn search(&self, group: Group, region: &Region, found: &mut dyn FnMut(&PlacedCollider)) {
+        region.search(&self.trees[group as usize], &mut |slot| _ = self.at(slot).map(&mut *found));
     }
 
     /// Visits the colliders that may be in a box. Which others it visits, and in what order, depends on history.
     pub fn each_in(&self, group: Group, centre: DVec3, half_extents: Vec3, found: &mut dyn FnMut(&PlacedCollider)) {
         let bounds = bounds(centre, half_extents);
-        self.search(group, |other| other.intersects(&bounds), found);
+        let tree = &self.trees[group as usize];
+        each_leaf(tree, |other| other.intersects(&bounds), |slot| _ = self.at(slot).map(&mut *found));
     }
 
     /// Lists the slots of the colliders near a box, in order, so that history does not show in a result.

@@ -7,4 +7,5 @@ pub(crate) mod mesh;
 pub(crate) mod round;
 pub(crate) mod shape;
 mod solids;
+pub(crate) mod swept_box;
 pub(crate) mod tree;

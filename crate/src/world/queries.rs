@@ -1,7 +1,6 @@
 //! What a game asks of the world: casts, overlaps, and the triangle underfoot.
 
 use glam::Quat;
-use parry3d::bounding_volume::Aabb;
 
 use super::World;
 use crate::character::Character;
@@ -9,7 +8,7 @@ use crate::collision::Group;
 use crate::collision::collider::{Collider, PlacedCollider};
 use crate::collision::query::{Filter, FilteredHit, Hit, Ray, Target};
 use crate::collision::query_shape::QueryShape;
-use crate::collision::scene::Scene;
+use crate::collision::scene::{Region, Scene};
 use crate::error::{self, Result};
 use crate::geometry::shape::Shape;
 use crate::math::{Pose, max};
@@ -29,7 +28,7 @@ impl Filtered<'_> {
 }
 
 impl Scene for Filtered<'_> {
-    fn visit(&self, mask: u32, near: &dyn Fn(&Aabb) -> bool, found: &mut dyn FnMut(&PlacedCollider)) {
+    fn visit(&self, mask: u32, region: &Region, found: &mut dyn FnMut(&PlacedCollider)) {
         let Self { world, filter, .. } = self;
         let mut offer = |placed: &PlacedCollider| {
             if placed.options.layers & mask & filter.mask != 0 && !filter.exclude.contains(&self.target(placed.id)) {
@@ -38,10 +37,10 @@ impl Scene for Filtered<'_> {
         };
         if self.characters {
             let mut offer = |character: &Character| capsule_of(character).iter().for_each(&mut offer);
-            return world.crowd.capsules.search(&world.characters, near, &mut offer);
+            return world.crowd.capsules.search(&world.characters, region, &mut offer);
         }
         for group in [Group::Fixed, Group::Moving].into_iter().chain(filter.sensors.then_some(Group::Sensors)) {
-            world.collision.search(group, near, &mut offer);
+            world.collision.search(group, region, &mut offer);
         }
     }
 }
@@ -102,13 +101,17 @@ impl World {
     /// hull. The order is the same in every world with the same state.
     pub fn overlap(&self, shape: &Shape, pose: Pose, filter: &Filter) -> Result<Vec<Target>> {
         let (shape, position) = (QueryShape::new(shape, pose.rotation)?, error::position("position", pose.position)?);
-        let mut targets = Vec::new();
+        let (mut targets, mut sorted) = (Vec::new(), 0);
+        let slot = |target: &Target| match target {
+            Target::Collider(id) => id.0.index(),
+            Target::Character(id) => id.index(),
+        };
         for scene in self.scenes(filter) {
-            let mut ids: Vec<ColliderId> = Vec::new();
             shape.each_overlap(&scene, position, u32::MAX, &mut |id| {
-                ids.insert(ids.partition_point(|other| other.0.index() < id.0.index()), id);
+                let place = sorted + targets[sorted..].partition_point(|other| slot(other) < id.0.index());
+                targets.insert(place, scene.target(id));
             });
-            targets.extend(ids.iter().map(|&id| scene.target(id)));
+            sorted = targets.len();
         }
         Ok(targets)
     }
@@ -128,6 +131,7 @@ impl World {
     }
 
     /// A collider wins a tie with a character.
+    #[inline(never)]
     fn cast_filtered(&self, shape: &QueryShape, ray: &Ray, filter: &Filter) -> Result<Option<FilteredHit>> {
         let (mut ray, mut first) = (ray.checked()?, None);
         for scene in self.scenes(filter) {

@@ -6,11 +6,12 @@
 use std::sync::{PoisonError, RwLock};
 
 use glam::Vec3;
-use parry3d::bounding_volume::{Aabb, BoundingVolume};
+use parry3d::bounding_volume::BoundingVolume;
 use parry3d::partitioning::Bvh;
 
 use crate::character::controller::Character;
-use crate::geometry::bounds::{bounds, each_leaf};
+use crate::collision::scene::Region;
+use crate::geometry::bounds::bounds;
 use crate::math::max;
 use crate::slots::{CharacterId, Slots};
 
@@ -57,18 +58,13 @@ impl CapsuleTree {
         }
     }
 
-    /// Visits the characters whose boxes are `near`. The order depends on history.
-    pub fn search(
-        &self,
-        characters: &Slots<Character>,
-        near: &dyn Fn(&Aabb) -> bool,
-        found: &mut dyn FnMut(&Character),
-    ) {
+    /// Visits the characters whose boxes meet a region. The order depends on history.
+    pub fn search(&self, characters: &Slots<Character>, region: &Region, found: &mut dyn FnMut(&Character)) {
         let read = || self.0.read().unwrap_or_else(PoisonError::into_inner);
         if !read().is_current() {
             self.0.write().unwrap_or_else(PoisonError::into_inner).refresh(characters);
         }
-        each_leaf(&read().tree, near, |index| _ = characters.at(index as usize).map(&mut *found));
+        region.search(&read().tree, &mut |index| _ = characters.at(index as usize).map(&mut *found));
     }
 }
 
