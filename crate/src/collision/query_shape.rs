@@ -100,7 +100,7 @@ impl<'a> QueryShape<'a> {
     }
 }
 
-/// Whether a point is inside a collider, and not just on its surface. A closed mesh has an inside only as a sensor or water.
+/// Whether a point is inside a collider, and not just on its surface. A mesh that blocks has no inside.
 fn is_deep_in(placed: &PlacedCollider, point: DVec3) -> bool {
     let hollow = placed.is_solid() && matches!(&*placed.shape.form, Form::Mesh(mesh) if !mesh.solid);
     let round_it = [Vec3::X, Vec3::Y, Vec3::Z].into_iter().flat_map(|axis| [axis * TOUCH, axis * -TOUCH]);
