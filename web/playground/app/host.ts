@@ -70,6 +70,8 @@ export interface Host {
   notify(message: string, kind?: "info" | "error"): void;
   /** Takes away the error that shows, or with a `message` only that one. */
   clearError(message?: string): void;
+  /** Shows a card among the messages, until the caller removes it. */
+  offer(card: HTMLElement): void;
   progress(label: string): Progress;
   openPanel(name: PanelName): Promise<void>;
   /** Shows a modal dialog, which is removed when it closes. */

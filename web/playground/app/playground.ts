@@ -247,6 +247,10 @@ export class Playground implements Game {
     if (message ? message === this.#error : this.#error !== this.project.trouble) this.#shell.notices.clearError();
   }
 
+  offer(card: HTMLElement): void {
+    this.#shell.notices.element.prepend(card);
+  }
+
   progress(label: string): Progress {
     return this.#shell.notices.progress(label);
   }

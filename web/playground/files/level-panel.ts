@@ -73,7 +73,7 @@ export class LevelPanel {
     this.#search.addEventListener("input", () => this.#listMeshes());
     this.#stopListening = host.on("click", (point) => this.#click(point));
     this.#hint = dropped.fit === AS_READ ? hintFor(level, (fix) => this.#refit(fix)) : undefined;
-    if (this.#hint) host.overlay.append(this.#hint);
+    if (this.#hint) host.offer(this.#hint);
     this.#listMeshes();
     this.disarm();
     this.refresh();

@@ -2,7 +2,9 @@
 
 import { readdirSync, readFileSync } from "node:fs";
 import { Quaternion, Vector3 } from "three";
+import { rampsObj } from "../unit/share/ramps.ts";
 import { expect, test } from "./harness.ts";
+import { dropRamps } from "./project-helpers.ts";
 
 const FOLDER = new URL("../../scenarios/built-in/", import.meta.url);
 /** The newest revision of each scenario, by its name. */
@@ -72,10 +74,19 @@ for (const size of SIZES) {
       // Its camera is the closest, so its character is the largest.
       await playground.load("stepping-stones");
       await playground.step(10);
-      for (const panel of ["Tune", "Solver"]) {
+      for (const panel of ["Tune", "Camera", "Solver", "Edit", "Open"]) {
         await playground.openPanel(panel);
         await check("stepping-stones", panel);
       }
+      // A level in centimetres with Z up gets the longest offer to mend it.
+      await dropRamps(
+        playground,
+        "ramps.obj",
+        rampsObj(([x, y, z]) => [100 * x, -100 * z, 100 * y]),
+      );
+      await playground.step(10);
+      await playground.element.getByRole("button", { name: "Keep the level as it is" }).click({ trial: true });
+      await expect.poll(() => covering(playground, {}), "the offer").toEqual([]);
     });
   });
 }
