@@ -33,7 +33,7 @@ fn a_version_alone_is_a_scenario_with_or_without_a_byte_order_mark() {
 fn text_that_is_no_scenario_is_named_for_what_it_is() {
     assert!(refusal("").reason.contains("JSON object"));
     assert!(refusal("[1]").reason.contains("JSON object"));
-    assert!(refusal("{}").reason.contains("missing field `version`"));
+    assert_eq!(refusal("{}").reason, "missing field `version`");
     assert!(refusal("{\"version\": 1,\n\"title\": }").reason.contains("line 2"));
     assert!(refusal("{\"version\": 1} more").reason.contains("trailing"));
 }

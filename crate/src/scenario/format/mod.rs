@@ -196,8 +196,8 @@ pub(crate) fn from_json<T: DeserializeOwned>(json: &str) -> Result<T> {
         let (inner, message) = (error.inner(), error.inner().to_string());
         // A wrong value is found by its path. Its position is often in text that a program wrote and no user sees.
         let position = format!(" at line {} column {}", inner.line(), inner.column());
-        let reason =
-            message.strip_suffix(&position).filter(|_| inner.is_data() && !path.is_empty()).unwrap_or(&message);
+        let is_named = inner.is_data() && (!path.is_empty() || message.starts_with("missing field"));
+        let reason = message.strip_suffix(&position).filter(|_| is_named).unwrap_or(&message);
         ScenarioError::new(shortened(path), shortened(reason))
     })?;
     reader.end().map_err(|error| ScenarioError::new("", error.to_string()))?;
