@@ -76,6 +76,14 @@ impl Velocity {
         self.steered = walls.clip_following(self.steered, [0, 1].map(|wall| min(left[wall], over_belt[wall])));
         self.belt = walls.clip_following(self.belt, walls.retreats_from(retreats, self.own()));
     }
+
+    /// For one who has not moved at all. Two walls do not tell all of a corner, and a speed that they leave would be
+    /// read by the game, and by those who follow, as a real one. Under `least` it may just be starting to slide.
+    pub fn stop_if_over(&mut self, least: f32) {
+        if (self.own() + self.belt).norm() > least {
+            *self = Self { platform: self.platform, ..Self::default() };
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -12,8 +12,8 @@ use crate::mover::walk::{Substep, Walk, walk};
 /// Surfaces whose velocities differ by less than this, in m/s, move alike.
 const SAME_VELOCITY: f32 = 0.01;
 
-/// A surface that would carry a character straight back, whatever it does, is a wall. It would else go on and off
-/// that surface at every step.
+/// A surface that would carry a character straight back is a wall. It would else go on and off that surface at every
+/// step.
 #[inline(never)]
 pub(super) fn stop_at_faster_surface(
     attempt: Walk,
@@ -31,12 +31,20 @@ pub(super) fn stop_at_faster_surface(
     if change.norm() < SAME_VELOCITY || belt == Vec3::ZERO {
         return substep;
     }
-    let (back, wanted) = (change.normalize(), wanted_on(body, false, cx.input, cx.settings, up));
-    let best = crate::math::min(wanted.dot(back), body.velocity.own().dot(back)) + body.velocity.belt.dot(back);
-    if attempt.wish.dot(back) >= 0.0 || best + change.norm() <= 0.0 {
+    // At a step the way back is down that, whichever way the belt runs.
+    let down_step = flatten(found.contact_normal, up).unit().filter(|way| found.on_ledge && way.dot(change) > 0.0);
+    let back = down_step.unwrap_or(change.normalize());
+    let is_thrown_back = |own: Vec3| (own + body.velocity.belt + change).dot(back) > 0.0;
+    if attempt.wish.dot(back) >= 0.0 || !is_thrown_back(substep.walls.clip(body.velocity.own())) {
         return substep;
     }
     let mut stopped = walk(&mut motion.mover, Walk { wish: flatten(attempt.wish, back), ..attempt });
-    stopped.walls.add(back);
+    if down_step.is_some() && stopped.ground.is_some_and(|ground| ground.owner == found.owner) {
+        (stopped.position, stopped.ground) = (attempt.from, Some(*attempt.ground));
+    }
+    // One who can outrun the belt keeps its speed, and waits at the edge until it has enough.
+    if is_thrown_back(wanted_on(body, false, cx.input, cx.settings, up)) {
+        stopped.walls.add(back);
+    }
     stopped
 }

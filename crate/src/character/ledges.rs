@@ -22,6 +22,8 @@ const TIPPING: f32 = 0.02;
 const ON_EDGE: f32 = 5e-4;
 /// How long, in seconds, a step off goes on after the capsule has cleared the edge.
 const FOLLOW_THROUGH: f32 = 0.1;
+/// A slower walk back towards an edge, in m/s, is the rounding of one along it, and would start a step off afresh.
+const MIN_INWARD: f32 = 1e-3;
 /// How many edges one substep is turned by before it gives up.
 const MAX_EDGES: usize = 3;
 
@@ -47,7 +49,7 @@ pub(super) fn shed(ground: &Ground, velocity: Vec3, body: &mut Body, motion: &mu
     let Some(past) = overhang(&mut motion.mover, motion.position, ground, TIPPING * scale) else { return Vec3::ZERO };
     let out = past.normalize();
     let (steered, inward) = (body.velocity.steered, min(body.velocity.steered.dot(out), 0.0));
-    if inward < 0.0 {
+    if inward < -MIN_INWARD {
         // Input would bring it back on to the edge from the air, again and again.
         body.velocity.steered = steered - out * inward;
         let time = motion.mover.radius() / (LEAVING_SPEED * scale) + FOLLOW_THROUGH;

@@ -13,6 +13,7 @@ use crate::math::{Measure, angle_of, arc, ease, flatten, part_of};
 use crate::mover::capsule::Capsule;
 use crate::mover::depenetration::buried_in;
 use crate::mover::rotation::{rotate, rotate_unchecked};
+use crate::mover::tolerances::SIDE_ON;
 use crate::mover::trace::Decision;
 
 /// An ease ends when this little is left, in radians.
@@ -117,7 +118,7 @@ fn turn_to_gravity(state: &mut State, motion: &mut Motion, cx: &Context, at_once
     let (wanted, all) = ((at_once * part).normalize(), part == rest);
     let pivot = match () {
         () if airborne && !body.leaning => 0.5,
-        () if motion.mover.axis().dot(up) < 0.0 => 1.0,
+        () if body.axis.dot(up) < -SIDE_ON => 1.0,
         () => 0.0,
     };
     let made = turn_capsule(body, motion, cx, wanted, pivot, true);
@@ -161,7 +162,7 @@ fn turn_to_surface(State { body, mode }: &mut State, motion: &mut Motion, cx: &C
     }
     let rest = arc(body.axis, target, body.heading(cx.input.yaw).cross(body.axis));
     // It turns about the end that is nearer to the surface, or it would lift itself off that.
-    let pivot = if surface.is_some() && body.axis.dot(target) < 0.0 { 1.0 } else { 0.0 };
+    let pivot = if surface.is_some() && body.axis.dot(target) < -SIDE_ON { 1.0 } else { 0.0 };
     // A turn that pushes it off a wall also moves it over the surface, or off that, and so may never end.
     let may_push = surface.is_none() || angle_of(rest) > NEARLY_ALIGNED;
     turn_capsule(body, motion, cx, eased(rest, cx.dt, cx.settings.align_time), pivot, may_push);

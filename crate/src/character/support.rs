@@ -10,8 +10,10 @@ use super::step::{Context, Motion};
 use super::{conveyors, ledges};
 use crate::codec::fields;
 use crate::math::{Measure, along, arc, flatten, max};
-use crate::mover::ground::Ground;
+use crate::mover::capsule::CapsuleMover;
+use crate::mover::ground::{Ground, find_ground};
 use crate::mover::horizontal::move_horizontal;
+use crate::mover::tolerances::{CONTACT_GAP, OPPOSING};
 use crate::mover::walk::{Substep, Walk, walk};
 use crate::slots::ColliderId;
 
@@ -101,12 +103,18 @@ impl Support {
             }
             if substep.ground.is_some_and(|found| found.owner != self.ground.owner) {
                 substep = conveyors::stop_at_faster_surface(attempt, substep, body, motion, cx);
+                if self.aligning {
+                    substep = stop_at_false_step(attempt, substep, body.gravity.up, &mut motion.mover);
+                }
             }
             let Substep { position, ground: mut found, walls } = substep;
             motion.position = position;
             if walls.any() {
                 let retreats = wall_retreats(&walls, body.velocity.platform, motion, cx);
                 body.velocity.clip(&walls, retreats);
+                if position == from {
+                    body.velocity.stop_if_over(CONTACT_GAP / time);
+                }
                 if self.aligning {
                     found = floor_ahead(velocity, body, motion).or(found);
                 }
@@ -134,6 +142,30 @@ impl Support {
         }
         true
     }
+}
+
+/// From an aligning surface, an ordinary collider can look like a step that would not bear the walker under gravity.
+/// That is a wall, or the walker would climb it and fall back again and again.
+fn stop_at_false_step(attempt: Walk, substep: Substep, gravity_up: Vec3, mover: &mut CapsuleMover) -> Substep {
+    let (world, up) = (mover.world(), mover.up);
+    let is_ordinary = |ground: &Ground| !world.at(ground.owner).is_some_and(|placed| placed.options.align);
+    let Some(found) = substep.ground.filter(is_ordinary) else { return substep };
+    if found.contact_normal.dot(attempt.wish) >= -OPPOSING * attempt.wish.norm() {
+        return substep;
+    }
+    mover.up = gravity_up;
+    let bears = find_ground(&mut mover.ensure_contacts(substep.position)).is_some();
+    mover.up = up;
+    if bears {
+        return substep;
+    }
+    let wall = flatten(found.contact_normal, up).unit_or_zero();
+    let mut stopped = walk(mover, Walk { wish: flatten(attempt.wish, wall), ..attempt });
+    if stopped.ground.as_ref().is_none_or(is_ordinary) {
+        (stopped.position, stopped.ground) = (attempt.from, Some(*attempt.ground));
+    }
+    stopped.walls.add(wall);
+    stopped
 }
 
 /// A walker who comes down an aligning wall meets the floor as a wall, and steps over to it.

@@ -5,7 +5,7 @@ use glam::{DVec3, Vec3};
 use super::contact_set::{Contacts, Planes};
 use super::plane_solver::HalfSpace;
 use super::platforms::Nearby;
-use super::tolerances::QUERY_MARGIN;
+use super::tolerances::{QUERY_MARGIN, SIDE_ON};
 use super::trace::Trace;
 use super::walk_rules::WalkLimits;
 use crate::collision::CollisionWorld;
@@ -294,7 +294,7 @@ impl<'a> CapsuleMover<'a> {
     /// The centre of whichever sphere is lower.
     #[inline]
     pub(super) fn lower_sphere(&self, position: Vec3) -> Vec3 {
-        if self.axis().dot(self.up) < 0.0 { position + self.axis() } else { position }
+        if self.axis().dot(self.up) < -SIDE_ON * self.radius() { position + self.axis() } else { position }
     }
 
     /// The length of the longest substep.

@@ -31,6 +31,9 @@ pub(super) const MIN_MOVE: f32 = 3e-5;
 pub(crate) const SAME_NORMAL: f32 = 0.9999;
 /// A surface opposes a move if the cosine between the move and the way into it is over this. A wall that is
 /// merely brushed starts no step up and no stop.
-pub(super) const OPPOSING: f32 = 0.02;
+pub(crate) const OPPOSING: f32 = 0.02;
+/// A direction whose cosine with the capsule's axis is within this of zero is across the axis. The normal of a contact
+/// on the capsule's side is exactly so, and rounding would else choose which end is the lower.
+pub(crate) const SIDE_ON: f32 = 1e-3;
 /// The most queries that one solve makes. Each from a better position roughly squares the error, so these are plenty.
 pub(super) const MAX_ITERATIONS: usize = 6;

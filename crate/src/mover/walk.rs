@@ -25,6 +25,8 @@ const MIN_WISH: f32 = 1e-9;
 const SPEED_TOLERANCE: f32 = 0.03;
 /// The most that mending a substep's length may change it by, as a share. More means a step and not a slope.
 const MAX_SPEED_CORRECTION: f32 = 0.5;
+/// The least cosine between two normals of one contact on an edge. A plane's allowed error turns it by up to 1.5°.
+const SAME_CONTACT: f32 = 0.999;
 
 /// What to walk.
 #[derive(Clone, Copy)]
@@ -187,10 +189,10 @@ fn slide_and_step(
                 }
                 break;
             }
-            // Walking on to what is too steep would only end in sliding back, so that is a wall.
+            // Walking on to what is too steep would only end in sliding back, so that is a wall. So is a slide
+            // along it that leaves the ground.
             Below::Steep { position, normal }
-                if flatten(normal, up).dot(attempt.wish) < -OPPOSING * length
-                    && (position - from).dot(up) > -length =>
+                if flatten(normal, up).dot(wish) < -OPPOSING * length && (position - from).dot(up) > -length =>
             {
                 walls.add(flatten(normal, up).unit_or_zero());
                 attempt.wish = walls.clip(wish);
@@ -199,8 +201,17 @@ fn slide_and_step(
         }
     }
     walls.add(-wish.unit_or_zero());
-    let landing = find_ground(&mut mover.ensure_contacts(from)).map(|ground| (from, ground));
+    let landing = ground_at_rest(&mut mover.ensure_contacts(from), ground, wish).map(|ground| (from, ground));
     Path { before_snap: from, landing, walls }
+}
+
+/// The ground of a capsule that a wall has kept where it was. The last nosing that bears it is at the very limit, and
+/// asking again could drop it, to climb there anew. So one that it still touches as it did still bears it.
+fn ground_at_rest(contacts: &mut Contacts, last: &Ground, wish: Vec3) -> Option<Ground> {
+    let is_last =
+        |plane: &ContactPlane| plane.owner == last.owner && plane.normal.dot(last.contact_normal) > SAME_CONTACT;
+    let holds = last.on_ledge && wish != Vec3::ZERO && contacts.iter().any(is_last);
+    find_ground(contacts).or(holds.then_some(*last))
 }
 
 /// A substep that ends on another slope than it began on is too long or too short along the surface. This moves its

@@ -94,3 +94,17 @@ fn an_untagged_pipe_stops_a_skater_at_the_slope_limit() {
     near(stage.peak(1.5), 1.695 * (1.0 - 45f64.to_radians().cos()), 0.1);
     assert!(stage.velocity().x < 0.0, "and it rolls back");
 }
+
+#[test]
+fn two_quick_flips_beside_an_aligning_wall_end_on_one_surface() {
+    let wall = with(block([1.15, -50.0, -50.0], [2.15, 50.0, 50.0]), |c| c.align = true);
+    let roof = block([-50.0, 4.0, -50.0], [50.0, 5.0, 50.0]);
+    let mut stage = Stage::settled([floor(), roof, wall], [0.0; 3], surefoot::Settings::default());
+    stage.set_input(surefoot::Input::stick(-0.85, 1.0, 0.0)).unwrap();
+    for (down, seconds) in [(Vec3::Y, 16.0 * DT), (Vec3::NEG_Y, 3.0)] {
+        stage.world.set_gravity_direction(down).unwrap();
+        stage.run(seconds);
+    }
+    let landings = stage.events().iter().filter(|event| matches!(event, surefoot::EventKind::Landed { .. })).count();
+    assert!(stage.grounded() && landings <= 5, "{landings} landings");
+}

@@ -84,3 +84,39 @@ fn stepping_each_character_alone_is_stepping_the_world() {
     }
     assert_eq!(world.hash(), alone.hash());
 }
+
+#[test]
+fn stepping_a_character_alone_from_the_start_is_stepping_the_world() {
+    let level = || [terrain(40, 0.5, |x, z| 0.3 * x.sin() * z.cos()), block([2.0, 0.0, -1.0], [3.0, 0.5, 3.0])];
+    let [mut server, mut client] = [0; 2].map(|_| Stage::new(level(), [0.0, 1.0, 0.0], instant()));
+    for tick in 0..240 {
+        let input = Input::stick(1.0, 0.0, (tick / 40) as f32 * 2.1);
+        [&mut server, &mut client].into_iter().for_each(|stage| stage.set_input(input).unwrap());
+        server.tick();
+        client.world.step_character(client.id, DT).unwrap();
+        assert_eq!(client.position(), server.position());
+    }
+}
+
+#[test]
+fn a_wall_s_push_passes_down_a_line_of_characters() {
+    let mut stage = Stage::settled([floor()], [0.0; 3], instant());
+    let line = [1.0, 2.0, 3.0].map(|x| stage.world.add_character([x, 0.0, 0.0], instant()).unwrap());
+    let path = |time: f32| (Vec3::X * 5.0 * time, Quat::IDENTITY);
+    stage.drive(block([-1.0, 0.0, -3.0], [-0.5, 3.0, 3.0]), 1.0, path, |stage, _| {
+        assert!(least_distance(&stage.world) >= 0.6 - 1e-3);
+    });
+    near(stage.world.character(line[2]).unwrap().position().x, 4.5 + 0.3 + 3.0 * 0.6, 4.0 * SKIN + 1e-3);
+}
+
+#[test]
+fn a_character_does_not_stand_up_into_another() {
+    let mut stage = Stage::settled([floor()], [0.0; 3], instant());
+    stage.press(|input| input.crouch = true).run(0.1);
+    let above = stage.world.add_character([0.0, 1.3, 0.0], instant()).unwrap();
+    stage.press(|input| input.crouch = false).run(0.5);
+    assert!(stage.crouching());
+    stage.world.remove_character(above).unwrap();
+    stage.run(0.1);
+    assert!(!stage.crouching());
+}

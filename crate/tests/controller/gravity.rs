@@ -130,3 +130,13 @@ fn signed_angles_cover_the_whole_circle() {
         near(signed_twist(from, turn * from, axis).to_degrees(), degrees.into(), 0.01);
     }
 }
+
+#[test]
+fn a_flip_in_a_vent_ends_crouched_on_its_roof() {
+    let mut stage = Stage::new([floor(), block([-9.0, 1.2, -9.0], [9.0, 1.4, 9.0])], [0.0; 3], instant());
+    stage.press(|input| input.crouch = true).run(0.2);
+    stage.press(|input| input.crouch = false).run(0.2);
+    stage.world.set_gravity_direction(Vec3::Y).unwrap();
+    near(stage.run(3.0).y, 1.2 - SKIN, 1e-3);
+    assert!(stage.crouching() && degrees_between(stage.up(), Vec3::NEG_Y) < 0.1);
+}

@@ -64,3 +64,18 @@ fn a_step_off_is_reported_and_cannot_be_taken_back() {
     }));
     near(stage.go([-0.3, 0.0, 0.0]).run(1.5).y, SKIN - 3.0, 1e-3);
 }
+
+#[test]
+fn a_blocking_edge_across_a_ridge_does_not_shake_a_walker() {
+    let eaves = [-2.0, 2.0].into_iter().flat_map(|z| [[-2.0, 0.0, z], [0.0, 0.353, z], [2.0, 0.0, z]]);
+    let roof = surefoot::Collider::new(surefoot::Shape::convex(&eaves.collect::<Vec<_>>()).unwrap());
+    for heading in 0..63_u8 {
+        let settings = with(surefoot::Settings::default(), |s| s.ledge = Ledge::Block);
+        let mut stage = Stage::settled([roof.clone()], [0.5, 0.5, 0.0], settings);
+        let (sin, cos) = (f32::from(heading) / 10.0).sin_cos();
+        let mut path = vec![stage.go([4.0 * sin, 0.0, 4.0 * cos]).run(1.0)];
+        stage.watch(2.0, |stage| path.push(stage.position()));
+        let reversals = path.windows(3).filter(|at| (at[1] - at[0]).dot(at[2] - at[1]) < -1e-6).count();
+        assert!(stage.grounded() && reversals <= 2, "{reversals} reversals at heading {heading}");
+    }
+}

@@ -14,6 +14,8 @@ mod platforms;
 mod properties;
 mod queries;
 mod rollback;
+mod sizes;
 mod stage;
 mod triangles;
+mod vehicles;
 mod walking;

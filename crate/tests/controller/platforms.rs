@@ -1,5 +1,5 @@
 use surefoot::glam::{DVec3, Quat, Vec3};
-use surefoot::{EventKind, Pose};
+use surefoot::{EventKind, Locomotion, Pose, Settings};
 #[cfg(target_arch = "wasm32")]
 use wasm_bindgen_test::wasm_bindgen_test as test;
 
@@ -91,4 +91,70 @@ fn an_advance_spreads_a_move_over_its_steps_and_a_teleport_carries_nobody() {
     near(stage.velocity().x, 6.0, 1e-3);
     stage.world.teleport_collider(id, at(2.0)).unwrap();
     near(stage.run(0.1).x, 0.4, 1e-4);
+}
+
+#[test]
+fn a_wall_that_runs_into_a_jumper_leaves_it_no_momentum() {
+    let mut stage = Stage::settled([floor()], [0.0; 3], instant());
+    stage.press(|input| input.jump = true);
+    stage.drive(block([-1.0, 0.0, -3.0], [-0.5, 5.0, 3.0]), 0.2, sliding([10.0, 0.0, 0.0]), |_, _| {});
+    assert!(!stage.grounded());
+    near(stage.run(1.5).x, 1.8 + SKIN, 1e-3);
+}
+
+#[test]
+fn a_walker_follows_a_slower_box_at_a_steady_speed() {
+    let mut stage = Stage::settled([floor()], [0.0; 3], Settings::default());
+    let mut places = Vec::new();
+    stage.go([4.0, 0.0, 0.0]).drive(
+        block([1.5, 0.0, -0.5], [2.5, 1.0, 0.5]),
+        2.0,
+        sliding([3.0, 0.0, 0.0]),
+        |stage, _| {
+            places.push(stage.position().x);
+        },
+    );
+    places[60..].windows(2).for_each(|pair| near((pair[1] - pair[0]) * 60.0, 3.0, 0.01));
+    near(stage.velocity().x, 3.0, 0.01);
+}
+
+#[test]
+fn a_walker_who_meets_a_faster_conveyor_head_on_rests_at_its_edge() {
+    let belt = with(block([1.0, -1.0, -5.0], [9.0, 0.0, 5.0]), |c| c.conveyor = Vec3::X * -6.0);
+    let mut stage = Stage::settled([block([-9.0, -1.0, -5.0], [1.0, 0.0, 5.0]), belt], [0.0; 3], Settings::default());
+    let rest = stage.go([4.0, 0.0, 0.0]).run(1.0);
+    near(rest.x, 1.0, 0.1);
+    stage.watch(1.0, |stage| near(stage.position().distance(rest), 0.0, 1e-3));
+}
+
+#[test]
+fn a_skater_s_velocity_on_a_conveyor_is_its_real_motion() {
+    let skater = with(Settings::default(), |s| s.locomotion = Locomotion::Skate);
+    let mut stage = Stage::settled([with(floor(), |c| c.conveyor = Vec3::X * 3.0)], [0.0, 0.5, 0.0], skater);
+    // Nothing rubs, so the belt passes under it.
+    near(stage.run(1.0).x, 0.0, 1e-3);
+    near(stage.velocity().x, 0.0, 1e-3);
+}
+
+#[test]
+fn a_change_far_away_does_not_move_one_who_is_under_a_press() {
+    let mut stage = Stage::settled([floor()], [0.0; 3], instant());
+    let far = stage.world.add_collider(block([500.0; 3], [501.0; 3])).unwrap();
+    stage.drive(block([-3.0, 2.0, -3.0], [3.0, 3.0, 3.0]), 3.0, sliding([0.0, -0.2, 0.0]), |stage, _| {
+        stage.world.configure_collider(far, stage.world.collider_options(far).unwrap()).unwrap();
+        near(stage.position().length(), 0.0, 0.01);
+    });
+    assert_eq!(stage.events(), [EventKind::Crushed]);
+}
+
+#[test]
+fn a_walker_gets_on_to_a_raised_conveyor_only_if_it_can_outrun_it() {
+    for (belt_speed, gets_on) in [(3.0, true), (5.0, false)] {
+        let belt = with(block([0.31, 0.0, -5.0], [9.0, 0.2, 5.0]), |c| c.conveyor = Vec3::X * -belt_speed);
+        let mut stage = Stage::settled([floor(), belt], [0.0; 3], Settings::default());
+        let mut last = stage.go([4.0, 0.0, 0.0]).position().x;
+        stage
+            .watch(2.0, |stage| assert!(stage.position().x >= std::mem::replace(&mut last, stage.position().x) - 1e-4));
+        assert_eq!(last > 1.0, gets_on);
+    }
 }

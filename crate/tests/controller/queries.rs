@@ -36,6 +36,24 @@ fn rays_and_shapes_stop_where_geometry_says() {
 }
 
 #[test]
+fn a_cast_that_starts_in_overlap_hits_at_once_whichever_way_it_goes() {
+    let shapes = [Shape::sphere(0.5), Shape::capsule(0.3, 1.0), Shape::cuboid([0.5; 3])].map(Result::unwrap);
+    for target in
+        [floor(), terrain(8, 1.0, |_, _| 0.0), Collider::new(Shape::sphere(2.0).unwrap()).at([0.0, -2.0, 0.0])]
+    {
+        let mut world = World::default();
+        let id = world.add_collider(target).unwrap();
+        for (shape, way) in shapes.iter().flat_map(|shape| [Vec3::Y, Vec3::X, Vec3::NEG_Y].map(|way| (shape, way))) {
+            let hit = world.cast_shape(shape, Quat::IDENTITY, &Ray::new([0.0, 0.3, 0.0], way, 5.0)).unwrap();
+            assert_eq!(hit.map(|hit| (hit.collider, hit.distance)), Some((id, 0.0)));
+        }
+    }
+    let mut world = World::default();
+    world.add_collider(floor()).unwrap();
+    assert_eq!(world.cast_ray(&Ray::new([0.0, -0.2, 0.0], Vec3::Y, 5.0)).unwrap().map(|hit| hit.distance), Some(0.0));
+}
+
+#[test]
 fn a_mask_lets_a_character_through_a_layer() {
     let wall = with(block([1.0, 0.0, -5.0], [2.0, 3.0, 5.0]), |c| c.layers = 4);
     let mut stage = Stage::settled([floor(), wall], [0.0; 3], with(instant(), |s| s.mask = 3));

@@ -88,3 +88,30 @@ fn a_snapshot_that_is_cut_altered_or_foreign_is_refused_and_changes_nothing() {
     assert_eq!(world.restore(&World::default().snapshot()), Err(Error::Snapshot("was made for other static geometry")));
     assert_eq!(world.hash(), hash);
 }
+
+/// A world with a kinematic mesh of 3,200 triangles, which no other test has, and a character on it.
+fn ship() -> World {
+    let deck = kinematic(terrain(40, 0.5, |x, z| 0.123 * (x + 2.0 * z).sin()));
+    Stage::settled([deck], [0.0, 0.5, 0.0], instant()).world
+}
+
+#[test]
+fn a_snapshot_names_a_large_kinematic_mesh_and_holds_it_only_when_asked() {
+    let mut world = ship();
+    let (named, whole, hash) = (world.snapshot(), world.snapshot_with_meshes(), world.hash());
+    assert!(named.len() < 2_000 && whole.len() > 3_200 * 12, "{} and {} bytes", named.len(), whole.len());
+
+    let deck = world.characters().find_map(|character| character.ground_collider()).unwrap();
+    world.remove_collider(deck).unwrap();
+    for mut world in [World::default(), world] {
+        world.restore(&named).unwrap();
+        assert_eq!(world.hash(), hash);
+    }
+
+    // No world has the mesh now, as in another program.
+    let mut stranger = World::default();
+    assert!(stranger.restore(&named).unwrap_err().to_string().contains("names a large kinematic mesh"));
+    assert_eq!(stranger.hash(), World::default().hash());
+    stranger.restore(&whole).unwrap();
+    assert_eq!(stranger.hash(), hash);
+}

@@ -213,3 +213,9 @@ fn between_an_edge_and_a_leaning_wall_it_does_not_climb_and_fall_back_for_ever()
     let landings = stage.events().iter().filter(|event| matches!(event, EventKind::Landed { .. })).count();
     assert!(landings <= 2, "{landings} landings");
 }
+
+#[test]
+fn a_character_can_start_crouched_in_a_vent() {
+    let mut stage = Stage::new([floor(), block([-9.0, 1.5, -9.0], [9.0, 1.7, 9.0])], [0.0; 3], instant());
+    near(stage.press(|input| input.crouch = true).run(0.5).length(), SKIN, 1e-3);
+}

@@ -65,6 +65,22 @@ fn a_character_stands_on_a_crate_without_shaking() {
 }
 
 #[test]
+fn landing_on_a_ball_gives_no_more_speed_than_the_fall_did() {
+    for (radius, mass) in [(0.11, 0.43), (0.25, 5.0)] {
+        for offset in [0.01, 0.05, 0.1, 0.15, 0.2] {
+            let mut rig = Rig::new(Mover::Sweep, Quat::IDENTITY, [offset, 2.0 * radius + 1.0, 0.0], [slope(0.0)]);
+            rig.add(weighing(mass, Collider::new(Shape::sphere(radius).unwrap()).at([0.0, radius.into(), 0.0])));
+            let fall_speed = (2.0 * 9.81 * (2.0 * radius + 1.0)).sqrt();
+            for _ in 0..120 {
+                let before = rig.feet();
+                rig.run(DT);
+                within((rig.feet() - before).with_y(0.0).length() / DT, 0.0..fall_speed);
+            }
+        }
+    }
+}
+
+#[test]
 fn a_characters_weight_tips_a_seesaw_one_way_and_then_the_other() {
     for mover in MOVERS {
         let mut plank = weighing(30.0, block([3.0, 0.07, 0.8], [0.0, 0.6, 0.0]));
@@ -171,6 +187,29 @@ fn platforms_and_conveyors_carry_props_and_a_one_way_floor_lets_them_up() {
     }
     within(place(&rig, lifted).y, 1.99..2.01);
     within(place(&rig, conveyed).x, 3.8..4.0);
+}
+
+#[test]
+fn every_mover_jumps_on_a_fast_platform_and_comes_down_on_the_spot() {
+    for mover in MOVERS {
+        let mut rig = Rig::new(mover, Quat::IDENTITY, resting(0.0), []);
+        let mut deck = block([9.0, 0.5, 9.0], [0.0, -0.5, 0.0]);
+        deck.kinematic = true;
+        let (deck, mut start, mut top) = (rig.add(deck), Vec3::ZERO, 0.0_f32);
+        rig.run(0.2);
+        for tick in 1..=150 {
+            let place = DVec3::X * 20.0 * f64::from(tick) * f64::from(DT);
+            rig.world.move_collider(deck, Pose::new(place.with_y(-0.5), Quat::IDENTITY)).unwrap();
+            let mut input = surefoot::Input::default();
+            input.jump = tick == 60;
+            rig.hero().set_input(input).unwrap();
+            rig.run(DT);
+            let aboard = rig.feet() - place.as_vec3();
+            (start, top) = (if tick < 60 { aboard } else { start }, top.max(aboard.y));
+            within((aboard - start).with_y(0.0).length(), 0.0..0.01);
+        }
+        within(top, 1.2..1.35);
+    }
 }
 
 #[test]

@@ -4,12 +4,16 @@ use surefoot::glam::{DVec3, Quat, Vec3};
 use surefoot::{Collider, Field, FieldShape, Pose, Settings, Shape};
 
 use super::play::{PLAIN, Play, Setting, farthest_apart};
-use super::scene::{Random, Scene};
+use super::random::Random;
+use super::scene::Scene;
 use super::{check_scenes, require};
 
-/// A crowd among obstacles magnifies rounding, and a few scenes in a hundred turn on it: one in which a character
-/// only just reaches a ledge, say.
-const DECIDED_BY_ROUNDING: u64 = 6;
+/// A crowd among obstacles magnifies rounding, and a rare scene turns on it: one in which a character only just
+/// reaches a ledge, say. In scenes of a hundred.
+const DECIDED_BY_ROUNDING: u64 = 1;
+/// A frame's time is given in f32, which moves a fast collider by some hundredths of a millimetre besides.
+const DECIDED_BY_TIMING: u64 = 3;
+const DECIDED_BY_SKIN: u64 = 6;
 
 #[test]
 fn steady_motion_changes_nothing() {
@@ -30,7 +34,7 @@ fn steady_motion_changes_nothing() {
 
 #[test]
 fn the_screen_s_rate_changes_nothing() {
-    check_scenes(30, DECIDED_BY_ROUNDING, |seed| {
+    check_scenes(30, DECIDED_BY_TIMING, |seed| {
         // A pose a frame says nothing of the path between two frames, so the paths here are straight.
         let (mut scene, random) = (Scene::new(seed), &mut Random::new(seed + 1));
         scene.fields.retain(|field| matches!(field.shape, FieldShape::Zone { .. }));
@@ -137,7 +141,7 @@ fn a_thing_is_known_by_its_id_and_a_teleport_is_no_velocity() {
 /// sooner, and another then runs into it. So this asks that most of a scene's characters keep their paths.
 #[test]
 fn size_changes_nothing() {
-    check_scenes(30, DECIDED_BY_ROUNDING, |seed| {
+    check_scenes(30, DECIDED_BY_SKIN, |seed| {
         let (scene, scale) = (Scene::new(seed), Random::new(seed + 1).pick(&[0.25, 4.0, 16.0]));
         let reference = if scale < 1.0 { 0.5 } else { 2.0 };
         let [mut plain, mut scaled] = [reference, scale].map(|scale| Play::new(&scene, Setting { scale, ..PLAIN }));

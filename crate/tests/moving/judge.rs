@@ -47,6 +47,12 @@ impl Capsule {
         )
     }
 
+    /// The unit direction in which the gap to a piece grows.
+    pub fn normal_of(&self, piece: &Piece, pose: Pose) -> DVec3 {
+        let gap = |shift: DVec3| Self { ends: self.ends.map(|end| end + shift), ..*self }.gap_to_piece(piece, pose);
+        DVec3::from(DVec3::AXES.map(|axis| gap(axis * 0.01) - gap(axis * -0.01))).normalize_or_zero()
+    }
+
     pub fn gap_to(&self, other: &Self) -> f64 {
         let (start, run) = (other.ends[0], other.ends[1] - other.ends[0]);
         self.gap(|point| {

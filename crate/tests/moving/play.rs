@@ -3,7 +3,8 @@
 use surefoot::glam::{DVec3, Quat, Vec3};
 use surefoot::{Character, CharacterId, Collider, ColliderId, Event, FieldShape, Gravity, Input, Pose, Shape, World};
 
-use super::scene::{Piece, Random, Scene};
+use super::random::Random;
+use super::scene::{Piece, Scene};
 
 /// How a scene is put into a world.
 #[derive(Clone, Copy)]

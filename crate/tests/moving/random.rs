@@ -1,6 +1,15 @@
 //! Seeded random numbers.
 
+use std::ops::Range;
+
 use surefoot::glam::Vec3;
+
+/// The first `count` seeds, unless `SUREFOOT_SCENES` gives another count or a range.
+pub fn seeds(count: u64) -> Range<u64> {
+    let Ok(given) = std::env::var("SUREFOOT_SCENES") else { return 0..count };
+    let (from, to) = given.split_once("..").unwrap_or(("0", &given));
+    from.parse().unwrap()..to.parse().unwrap()
+}
 
 #[derive(Clone)]
 pub struct Random(u64);

@@ -3,7 +3,7 @@
 use surefoot::glam::{DVec3, Quat, Vec3};
 use surefoot::{Field, FieldShape, Ledge, Locomotion, Pose, Settings};
 
-pub use super::random::Random;
+use super::random::Random;
 
 /// Half the hall's width, and its height, in metres.
 const HALF_WIDTH: f32 = 7.0;

@@ -5,12 +5,23 @@ use surefoot::{Character, Collider, EventKind, FieldShape, Input, Locomotion, Se
 
 use super::judge::Capsule;
 use super::play::{PLAIN, Play, Setting};
-use super::scene::{Random, Scene};
+use super::random::Random;
+use super::scene::Scene;
 use super::{check_scenes, require};
 
 const MAX_OVERLAP: f64 = 0.005;
 
-fn is_wedged(character: &Character) -> bool {
+/// Whether a character is between two things that nearly face each other. Its own move may just have left one of them.
+fn is_wedged(play: &Play, character: &Character) -> bool {
+    let capsule = Capsule::of(character);
+    let poses = play.colliders.iter().map(|&id| play.world.collider_pose(id, 1.0).unwrap());
+    let near = play.scene.pieces.iter().zip(poses).filter(|(piece, pose)| capsule.gap_to_piece(piece, *pose) < 0.03);
+    let touched = character.contacts().map(|contact| contact.normal.as_dvec3());
+    let normals: Vec<_> = near.map(|(piece, pose)| capsule.normal_of(piece, pose)).chain(touched).collect();
+    normals.iter().any(|a| normals.iter().any(|b| a.dot(*b) < -0.7))
+}
+
+fn has_facing_contacts(character: &Character) -> bool {
     character.contacts().any(|a| character.contacts().any(|b| a.normal.dot(b.normal) < -0.7))
 }
 
@@ -22,7 +33,8 @@ fn watch(scene: &Scene, setting: Setting) -> Result<(), String> {
     for step in 0..play.steps(6.0) {
         let before: Vec<_> =
             play.world.characters().map(|it| (Capsule::of(it), it.velocity() - vehicle, it.up())).collect();
-        let (was_crushed, was_wedged) = (crushed.clone(), play.world.characters().map(is_wedged).collect::<Vec<_>>());
+        let (was_crushed, was_wedged) =
+            (crushed.clone(), play.world.characters().map(has_facing_contacts).collect::<Vec<_>>());
         for event in play.step().into_iter().filter(|event| event.kind == EventKind::Crushed) {
             crushed[event.character.index()] = true;
         }
@@ -53,10 +65,10 @@ fn watch(scene: &Scene, setting: Setting) -> Result<(), String> {
             // crush lets it out.
             let turned = 2.0 * up.distance(character.up())
                 + 0.6 * (was.ends[0].distance(was.ends[1]) - capsule.ends[0].distance(capsule.ends[1])).abs() as f32;
-            let wedged = was_wedged[index] || is_wedged(character);
+            let wedged = || was_wedged[index] || is_wedged(&play, character);
             let allowed = (speed + 4.0 * fastest) * scene.dt
                 + turned
-                + if was_crushed[index] || reported[index] || (wedged && fastest > 0.0) { 0.35 } else { 0.0 };
+                + if was_crushed[index] || reported[index] || (fastest > 0.0 && wedged()) { 0.35 } else { 0.0 };
             let down = character.gravity().down().as_dvec3();
             let (across, along) = (moved.reject_from(down).length() as f32, moved.dot(down).abs() as f32);
             require(across < allowed + 0.02 && along < allowed + 0.36, || {
@@ -145,14 +157,42 @@ fn find_cycle(world: &mut World, dt: f32, settle: f32) -> Result<(), String> {
 #[test]
 fn steady_input_in_a_crowd_comes_to_rest_or_moves_smoothly() {
     check_scenes(30, 0, |seed| {
-        let mut scene = Scene::new(seed).frozen();
-        // A skater rightly swings in a hollow, and a walker under a planet's pull rightly circles it.
-        scene.characters.iter_mut().for_each(|(_, settings)| settings.locomotion = Locomotion::Walk);
-        scene.fields.retain(|field| matches!(field.shape, FieldShape::Zone { .. }));
-        let mut play = Play::new(&scene, PLAIN);
-        (0..play.steps(2.0)).for_each(|_| _ = play.step());
-        find_cycle(&mut play.world, scene.dt, 3.0)
+        let mut play = steady_crowd(seed);
+        find_cycle(&mut play.world, play.scene.dt, 3.0)
     });
+}
+
+/// A scene whose platforms stand still, after two seconds of play.
+pub fn steady_crowd(seed: u64) -> Play {
+    let mut scene = Scene::new(seed).frozen();
+    // A skater rightly swings in a hollow, and a walker under a planet's pull rightly circles it.
+    scene.characters.iter_mut().for_each(|(_, settings)| settings.locomotion = Locomotion::Walk);
+    scene.fields.retain(|field| matches!(field.shape, FieldShape::Zone { .. }));
+    let mut play = Play::new(&scene, PLAIN);
+    (0..play.steps(2.0)).for_each(|_| _ = play.step());
+    play
+}
+
+/// In these a walker once went up a steep edge or an ordinary step from an aligning surface, fell back, and began again.
+#[test]
+fn nobody_climbs_what_will_not_bear_it_over_and_over() {
+    for (mut world, dt) in [2114, 2121].map(rubble) {
+        find_cycle(&mut world, dt, 2.0).unwrap();
+    }
+    let mut play = steady_crowd(169);
+    find_cycle(&mut play.world, play.scene.dt, 3.0).unwrap();
+}
+
+#[test]
+fn one_who_is_hemmed_in_on_three_sides_has_no_velocity() {
+    for (seed, index) in [(305, 5), (1366, 4), (1528, 1)] {
+        let mut play = steady_crowd(seed);
+        (0..play.steps(4.0)).for_each(|_| _ = play.coast());
+        let before = play.character(index).position();
+        play.coast();
+        let real = (play.character(index).position() - before).as_vec3() / play.scene.dt;
+        assert!(play.character(index).velocity().distance(real) < 0.3, "scene {seed}");
+    }
 }
 
 #[test]

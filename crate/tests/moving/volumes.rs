@@ -5,7 +5,8 @@ use surefoot::{Collider, EventKind, Pose, Shape};
 
 use super::judge::Capsule;
 use super::play::{PLAIN, Play};
-use super::scene::{Piece, Random, Scene};
+use super::random::Random;
+use super::scene::{Piece, Scene};
 use super::{check_scenes, require};
 
 /// A box as a solid, or as a mesh with a vertex for each corner of each face, wound either way.

@@ -1,7 +1,7 @@
 import { BoxGeometry, Object3D, Quaternion, Vector3 } from "three";
 import { describe, expect, test } from "vitest";
 import { OrbitCamera, signedAngle, World } from "../../lib/index.ts";
-import { DT, expectNear, onFloor, play } from "./worlds.ts";
+import { DT, expectNear, expectRefusal, onFloor, play } from "./worlds.ts";
 
 const AT_ONCE = { acceleration: Number.POSITIVE_INFINITY };
 const QUARTER_TURN_Z = [0, 0, Math.SQRT1_2, Math.SQRT1_2];
@@ -352,6 +352,23 @@ describe("rollback", () => {
     const copy = client.world.characters().find(({ id }) => id === joined.id);
     expect([copy.position, copy.settings.speed]).toEqual([joined.position, 7]);
     expect(client.world.hash()).toBe(server.world.hash());
+  });
+
+  test("a snapshot names a large kinematic mesh, and holds it when asked to", () => {
+    const ship = new World();
+    const heights = Float32Array.from({ length: 41 * 41 }, (_, index) => Math.sin(index) / 7);
+    ship.addCollider({ shape: { type: "heightfield", heights }, kinematic: true });
+    const [named, whole, hash] = [ship.snapshot(), ship.snapshot({ meshes: true }), ship.hash()];
+    expect(named.length).toBeLessThan(2000);
+    expectRefusal(() => ship.snapshot({ meshes: 1 }), /meshes/);
+    ship.restore(named);
+    ship.free();
+
+    // No world has the mesh now, as in another program.
+    const stranger = new World();
+    expectRefusal(() => stranger.restore(named), /names a large kinematic mesh/);
+    stranger.restore(whole);
+    expect(stranger.hash()).toBe(hash);
   });
 });
 
