@@ -12,3 +12,4 @@ mod situations;
 mod surfaces;
 mod terrain;
 mod walk;
+mod wandering;

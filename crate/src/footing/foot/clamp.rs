@@ -1,6 +1,7 @@
 //! The last clamp, which is not blended: whatever the other stages want, a sole stays out of the scene.
+//! Only a lift too great for one step is spread over several.
 
-use super::{Foot, Moment, State};
+use super::{Cue, Foot, Moment, State};
 use crate::footing::ground::{Ground, Spot};
 use crate::footing::marks::MarkKind;
 use crate::footing::rig::FootShape;
@@ -15,6 +16,10 @@ const MOST_SINKING: f32 = 0.12;
 const MOST_KNOCK: f32 = 0.03;
 /// Metres that a sole is lengthened by at both ends, so that rounding never leaves it inside a riser.
 const SOLE_MARGIN: f32 = 0.002;
+/// Leg lengths that a foot may move in one step however short that is. It is enough to clear any stair at once.
+const MOST_LEAP: f32 = 0.25;
+/// Metres a second, for a leg of one metre: the most that a foot goes beyond twice the body's speed.
+const FASTEST_FOOT: f32 = 4.0;
 
 impl Foot {
     /// Lifts a sole out of the ground. One that `bears` weight also settles onto the ground, and the result says
@@ -54,6 +59,19 @@ impl Foot {
             self.settled = 0.0;
         }
         rise.is_some() && !walled && !knocked
+    }
+
+    /// Spreads a leap over several steps, and tells whether it had to. Under a body that is turning, a steep face can
+    /// sweep over or out from under a sole at once, and the lift that clears it is most of a leg's length.
+    pub(super) fn hold_back(&self, now: &Moment, cue: &Cue, spot: &mut Spot) -> bool {
+        let Some((last, last_animated)) = self.last_placed else { return false };
+        let swing = (2.0 * now.travel.speed + FASTEST_FOOT * now.leg.sqrt()) * now.dt;
+        let (most, leap) =
+            ((MOST_LEAP * now.leg).max(swing).max(cue.animated.base.apart(last_animated)), spot.position.apart(last));
+        if leap > most {
+            spot.position = last.lerp(spot.position, most / leap);
+        }
+        leap > most
     }
 }
 

@@ -137,6 +137,10 @@ impl Foot {
             holds &= self.keep_out(ground, now, &mut spot, &shape, holds);
             holds &= shortfall(&spot).norm() < 3e-3 * now.leg;
         }
+        if now.stages.blending && !(holds && self.state == State::Planted) {
+            holds &= !self.hold_back(now, cue, &mut spot);
+        }
+        self.last_placed = Some((spot.position, cue.animated.base));
         if holds && now.stages.soles && spot.position.y - self.track.spot.position.y > MOST_MISFIT * now.leg {
             // The ground is not as it was when the plant was chosen.
             self.track = ground.anchor(spot, self.goal.collider());

@@ -135,6 +135,8 @@ pub(crate) struct Foot {
     tiptoe: f32,
     /// Metres that the last clamp raised it by.
     settled: f32,
+    /// Where the last step left the sole, and where the clips had it then.
+    last_placed: Option<(Vec3, Vec3)>,
     /// Seconds since it landed.
     plant_time: f32,
     pub planted: bool,
@@ -171,8 +173,10 @@ impl Foot {
     pub fn advance(&mut self, ground: &mut Ground, now: &Moment, cue: &Cue) {
         let was_free = self.state == State::Free;
         if now.travel.fresh || now.travel.landed {
-            // It has no past on this ground: a swing or a plant starts from where its clip has it.
-            self.track = ground.anchor(cue.animated_spot(now), now.body.ground_collider);
+            // It has no past on this ground: a swing or a plant starts from where it hangs under the body.
+            let spot = cue.animated_spot(now);
+            let position = spot.position + if was_free { self.offset } else { Vec3::ZERO };
+            self.track = ground.anchor(Spot { position, ..spot }, now.body.ground_collider);
             self.pose = cue.animated_pose();
         }
         self.change_state(ground, now, cue);
