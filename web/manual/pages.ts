@@ -24,7 +24,7 @@ const NAMES = {
     "recipes/hitscan",
     "recipes/surface-sounds",
   ],
-  Concepts: ["modes", "own-moves", "gravity", "aligning", "camera", "queries", "movers", "footing"],
+  Concepts: ["modes", "own-moves", "platforms", "gravity", "aligning", "camera", "queries", "movers", "footing"],
   Reference: ["javascript", "rust", "settings", "files", "scenarios", "performance"],
   Playground: ["playground", "editor", "projects", "sharing", "embedding"],
   Contributing: ["contributing", "manual", "architecture", "renderer", "releases"],
