@@ -21,6 +21,8 @@ export function refusalOf(error: unknown, label?: string): string {
   const reason = message
     .slice(`${path}: `.length)
     .replace(/^invalid (?:type|value): .*, expected /, "must be ")
+    // A box cannot hold JSON's null.
+    .replace(/, or null$/, "")
     .replace(/\b[a-z]+(?:[A-Z][a-z]+)+\b/g, (code) => wordsOf(code).toLowerCase());
   return `${name}${/^(must|is|has|needs|holds) /.test(reason) ? "" : ":"} ${reason}.`;
 }

@@ -120,6 +120,8 @@ test.each([
   [{ settings: { maxSlopeDegrees: 200 } }, /^Max slope must be [^:]*\.$/],
   [{ settings: { airJumps: 1.5 } }, /^Air jumps must be /],
   [{ settings: { height: 0.1 } }, /^Height must be /],
+  [{ settings: { braking: -1 } }, /^Braking must be a number from 0 to Infinity\.$/],
+  [{ camera: { minPitchDegrees: 10, maxPitchDegrees: 5 } }, /^Max pitch must be a number from min pitch to 90\.$/],
   [{ gravity: { strength: -1 } }, /^Strength must be a number from 0 to 1000\.$/],
 ])("the refusal of %j is in the panel's words", (changes, sentence) => {
   const refusal = () => {
