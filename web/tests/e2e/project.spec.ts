@@ -210,7 +210,7 @@ test("Share gives the tick that a seek is heading for, though the character has 
   await playground.open();
   await playground.load({ ...FLOOR, characters: [{}, { name: "Second", position: [3, 0, 0] }] });
   await playground.step(300);
-  await (await panelOf(playground, "Camera")).getByLabel("Follow").selectOption("1");
+  await (await panelOf(playground, "Camera")).getByLabel("Follow", { exact: true }).selectOption("1");
   const link = await playground.element.evaluate(async ({ shadowRoot }) => {
     let written: ClipboardItem;
     navigator.clipboard.write = async ([item]) => (written = item);
@@ -227,5 +227,5 @@ test("Share gives the tick that a seek is heading for, though the character has 
   await page.keyboard.press("Escape");
   await playground.load(link);
   expect(await playground.state()).toMatchObject({ tick: 179, character: { position: { 0: expect.closeTo(3) } } });
-  await expect(playground.element.getByLabel("Follow")).toHaveValue("1");
+  await expect(playground.element.getByLabel("Follow", { exact: true })).toHaveValue("1");
 });

@@ -63,8 +63,9 @@ test("a link opens on the view that was framed, of the character that was follow
   await playground.load({ ...FLOOR, characters: [{}, { name: "Second", position: [3, 0, 0] }] });
   await playground.hold(["KeyW"], 60);
   await playground.element.getByRole("slider", { name: "Timeline" }).fill("40");
-  await (await playground.openPanel("Camera")).getByLabel("Follow").selectOption("1");
+  await (await playground.openPanel("Camera")).getByLabel("Follow", { exact: true }).selectOption("1");
   await playground.enter("Distance", 3);
+  await playground.enter("Offset right", 0.5);
   await playground.enter("Return time", 0);
   const before = await playground.state();
   await page.mouse.move(200, 300);
