@@ -79,9 +79,10 @@ impl Velocity {
 
     /// For one who has not moved at all. Two walls do not tell all of a corner, and a speed that they leave would be
     /// read by the game, and by those who follow, as a real one. Under `least` it may just be starting to slide.
+    /// On a conveyor its speed is what holds it in place.
     pub fn stop_if_over(&mut self, least: f32) {
-        if (self.own() + self.belt).norm() > least {
-            *self = Self { platform: self.platform, ..Self::default() };
+        if self.belt == Vec3::ZERO && self.own().norm() > least {
+            (self.steered, self.carried) = (Vec3::ZERO, Vec3::ZERO);
         }
     }
 }

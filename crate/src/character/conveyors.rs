@@ -35,11 +35,13 @@ pub(super) fn stop_at_faster_surface(
     let down_step = flatten(found.contact_normal, up).unit().filter(|way| found.on_ledge && way.dot(change) > 0.0);
     let back = down_step.unwrap_or(change.normalize());
     let is_thrown_back = |own: Vec3| (own + body.velocity.belt + change).dot(back) > 0.0;
-    if attempt.wish.dot(back) >= 0.0 || !is_thrown_back(substep.walls.clip(body.velocity.own())) {
+    let own = substep.walls.clip(body.velocity.own());
+    if attempt.wish.dot(back) >= 0.0 || !is_thrown_back(own) {
         return substep;
     }
     let mut stopped = walk(&mut motion.mover, Walk { wish: flatten(attempt.wish, back), ..attempt });
-    if down_step.is_some() && stopped.ground.is_some_and(|ground| ground.owner == found.owner) {
+    let cornered = own.norm() < SAME_VELOCITY;
+    if (down_step.is_some() || cornered) && stopped.ground.is_some_and(|ground| ground.owner == found.owner) {
         (stopped.position, stopped.ground) = (attempt.from, Some(*attempt.ground));
     }
     // One who can outrun the belt keeps its speed, and waits at the edge until it has enough.

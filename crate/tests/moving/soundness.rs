@@ -184,6 +184,13 @@ fn nobody_climbs_what_will_not_bear_it_over_and_over() {
 }
 
 #[test]
+fn one_who_walks_into_a_corner_on_a_conveyor_comes_to_rest() {
+    for mut play in [265, 312, 1161, 1304].map(steady_crowd) {
+        find_cycle(&mut play.world, play.scene.dt, 3.0).unwrap();
+    }
+}
+
+#[test]
 fn one_who_is_hemmed_in_on_three_sides_has_no_velocity() {
     for (seed, index) in [(305, 5), (1366, 4), (1528, 1)] {
         let mut play = steady_crowd(seed);

@@ -52,3 +52,13 @@ fn a_flip_that_was_recorded_about_an_axis_replays_about_that_axis() {
     assert!(session.character().position().distance([2.571, 4.0, -3.064].into()) < 0.03);
     assert_eq!(session.parted_at(), None);
 }
+
+/// The release that recorded this swallowed a jump up a steep slope.
+#[test]
+fn a_run_whose_result_was_corrected_opens_whole_and_parts_from_its_recording_there() {
+    let mut session = Session::new(include_str!("fixtures/uphill-jump-v1.json")).unwrap();
+    session.seek(120).unwrap();
+    assert_eq!((session.length(), session.parted_at()), (240, None));
+    session.seek(240).unwrap();
+    assert_eq!(session.parted_at(), Some(150));
+}
