@@ -124,7 +124,8 @@ impl<'m, 'a> Contacts<'m, 'a> {
         self.iter().filter(|plane| !self.mover.planes().is_internal_edge(plane))
     }
 
-    /// After a cast only the plane that was hit has been checked. This checks them all.
+    /// After a cast only the plane that was hit has been checked. This checks them all, or an edge that the capsule
+    /// has slid past could count as its ground.
     pub fn refreshed(self) -> Self {
         self.mover.ensure_contacts(self.position)
     }

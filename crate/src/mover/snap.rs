@@ -28,14 +28,14 @@ pub(super) fn snap_down(mover: &mut CapsuleMover, start: Vec3, from: Vec3, lengt
     let reach = mover.limits.snap_reach();
     let down = cast(mover, from, -mover.up, reach);
     let position = down.position;
-    let Some((hit, mut contacts)) = down.hit else {
+    let Some((hit, contacts)) = down.hit else {
         mover.trace.note(Decision::NothingToSnapTo);
         return Below::Nothing;
     };
     if contacts.mover.trace.on && position.apart(from) > CONTACT_GAP {
         contacts.mover.trace.note(Decision::Snapped);
     }
-    let found = find_ground(&mut contacts).map(|ground| (position, ground));
+    let found = find_ground(&mut contacts.refreshed()).map(|ground| (position, ground));
     match found.or_else(|| slip_down(mover, start, position, length, reach - position.apart(from))) {
         Some((position, ground)) => Below::Ground { position, ground },
         None => Below::Steep { position, normal: hit.normal },

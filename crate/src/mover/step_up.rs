@@ -48,7 +48,7 @@ pub(super) fn step_up(
     let down = cast(mover, over, -up, lift + mover.limits.snap_distance);
     let position = down.position;
     let gained = (position - blocked).dot(wish) > MIN_MOVE * wish.norm();
-    let ground = down.hit.filter(|_| gained).and_then(|(_, mut contacts)| find_ground(&mut contacts));
+    let ground = down.hit.filter(|_| gained).and_then(|(_, contacts)| find_ground(&mut contacts.refreshed()));
     let ground = ground.filter(|ground| limit.allows(position + ground.point, up));
     if ground.is_none() {
         mover.trace.note(Decision::NoRoomOnStep);

@@ -176,7 +176,7 @@ pub fn steady_crowd(seed: u64) -> Play {
 /// In these a walker once went up a steep edge or an ordinary step from an aligning surface, fell back, and began again.
 #[test]
 fn nobody_climbs_what_will_not_bear_it_over_and_over() {
-    for (mut world, dt) in [2114, 2121].map(rubble) {
+    for (mut world, dt) in [2114, 2121, 9176, 10901, 18464].map(rubble) {
         find_cycle(&mut world, dt, 2.0).unwrap();
     }
     let mut play = steady_crowd(169);
