@@ -28,8 +28,16 @@ const CLIPPY = [
   ...PROGRAMS.map((program) => [...program, "--target-dir", TARGET_DIR]),
 ];
 
+/** Work that is begun by the first call, and that later calls wait for. */
+function once(work) {
+  let begun;
+  return () => (begun ??= work());
+}
+
+const installWasmPack = once(needWasmPack);
+
 async function wasmPackTest() {
-  await needWasmPack();
+  await installWasmPack();
   const webdriver = join(TARGET_DIR, "webdriver.json");
   // The native half writes the record that the wasm half is compiled with.
   await run("cargo", ["test", ...NATIVE, "--test", "parity"]);
@@ -56,10 +64,13 @@ async function wasmPackTest() {
  * The core is tested as it ships, since its size has a budget. Linking and shrinking the other five would add minutes,
  * so they are tested as they ship only after `npm run build`.
  */
-async function buildForTests() {
+const buildForTests = once(async () => {
   await buildAllWasm(SHIPPED, ["core"]);
   await buildAllWasm(QUICK);
-}
+});
+
+/** The stages that wait for those builds. */
+const ON_WASM = ["types", "unit", "e2e"];
 
 const STAGES = {
   async format() {
@@ -111,6 +122,12 @@ await main(async (args) => {
     Object.keys(STAGES).filter((name) => name !== "install"),
   );
   await setUp();
+  // Much of a build uses one core, so these go on beside the Rust stages. The stages that wait report a failure.
+  if (names.some((name) => ON_WASM.includes(name))) {
+    // wasm-pack's own wasm-bindgen spares them building another.
+    const ready = names.includes("wasm") ? installWasmPack() : Promise.resolve();
+    ready.then(buildForTests).catch(() => {});
+  }
   const outcomes = [];
   for (const name of names) outcomes.push(await outcome(name));
   for (const { name, failure, seconds } of outcomes) {
