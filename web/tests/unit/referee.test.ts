@@ -22,23 +22,38 @@ describe.skipIf(!present)("the referee", { timeout: 300_000 }, () => {
     }
   });
 
-  function judge(command) {
-    const args = [
-      join(copy, "referee.mjs"),
-      command,
-      "--only",
-      "surefoot",
-      "--surefoot",
-      join(ROOT, "dist/lib/index.js"),
-    ];
+  function referee(entry, ...command) {
+    const args = [join(copy, "referee.mjs"), ...command, "--only", "surefoot", "--surefoot", entry];
     const env = { ...process.env, SAMPLES: join(SHARED, "samples") };
-    const { status, stdout, stderr } = spawnSync(process.execPath, args, { env, encoding: "utf8" });
+    return spawnSync(process.execPath, args, { env, encoding: "utf8" });
+  }
+
+  function judge(command) {
+    const { status, stdout, stderr } = referee(join(ROOT, "dist/lib/index.js"), command);
     expect(status, stdout + stderr).toBe(0);
     return stdout;
   }
 
   test("passes every case", () => {
     expect(judge("cases")).toMatch(/cases: surefoot (\d+)\/\1$/m);
+  });
+
+  test("passes a game's own controller on moveAndSlide in every case where nothing moves", () => {
+    const folder = join(copy, "static-cases");
+    mkdirSync(folder);
+    for (const file of readdirSync(join(copy, "cases")).filter((name) => name.endsWith(".json"))) {
+      const cases = JSON.parse(readFileSync(join(copy, "cases", file), "utf8"));
+      const still = cases.filter(({ geometry }) => geometry.every((piece) => !piece.motion));
+      writeFileSync(join(folder, file), JSON.stringify(still));
+    }
+    const { status, stdout, stderr } = referee(
+      join(import.meta.dirname, "referee/own-controller.mjs"),
+      "cases",
+      "--cases",
+      folder,
+    );
+    expect(status, stdout + stderr).toBe(0);
+    expect(stdout).toMatch(/cases: surefoot (\d{3})\/\1$/m);
   });
 
   test("finds no fault in a soak", () => {
