@@ -33,19 +33,24 @@ pub(crate) struct Reader<'a>(pub &'a [u8]);
 
 impl Reader<'_> {
     pub fn get<T: Codec>(&mut self) -> Result<T> {
+        T::read(self).ok_or(DAMAGED)
+    }
+
+    /// The same within a `Codec`. Passing `None` on takes far less code than passing an error on.
+    pub fn decode<T: Codec>(&mut self) -> Option<T> {
         T::read(self)
     }
 
-    fn take<const N: usize>(&mut self) -> Result<[u8; N]> {
-        let (head, rest) = self.0.split_first_chunk().ok_or(DAMAGED)?;
+    fn take<const N: usize>(&mut self) -> Option<[u8; N]> {
+        let (head, rest) = self.0.split_first_chunk()?;
         self.0 = rest;
-        Ok(*head)
+        Some(*head)
     }
 }
 
 pub(crate) trait Codec: Sized {
     fn write(&self, writer: &mut Writer);
-    fn read(reader: &mut Reader) -> Result<Self>;
+    fn read(reader: &mut Reader) -> Option<Self>;
 }
 
 /// Folds one word into a running 64-bit digest.
@@ -67,7 +72,7 @@ macro_rules! integers {
             fn write(&self, writer: &mut Writer) {
                 writer.bytes.extend_from_slice(&self.to_le_bytes());
             }
-            fn read(reader: &mut Reader) -> Result<Self> {
+            fn read(reader: &mut Reader) -> Option<Self> {
                 reader.take().map(Self::from_le_bytes)
             }
         }
@@ -83,8 +88,8 @@ macro_rules! floats {
                 writer.put(&if writer.hashing { self + 0.0 } else { *self }.to_bits());
             }
             #[inline(never)]
-            fn read(reader: &mut Reader) -> Result<Self> {
-                Some(Self::from_bits(reader.get()?)).filter(|value| !value.is_nan()).ok_or(DAMAGED)
+            fn read(reader: &mut Reader) -> Option<Self> {
+                Some(Self::from_bits(reader.decode()?)).filter(|value| !value.is_nan())
             }
         }
     )*};
@@ -98,8 +103,8 @@ macro_rules! fields {
             fn write(&self, writer: &mut $crate::codec::Writer) {
                 $(writer.put(&self.$field);)*
             }
-            fn read(reader: &mut $crate::codec::Reader) -> $crate::error::Result<Self> {
-                Ok(Self { $($field: reader.get()?,)* $(..$rest)? })
+            fn read(reader: &mut $crate::codec::Reader) -> Option<Self> {
+                Some(Self { $($field: reader.decode()?,)* $(..$rest)? })
             }
         }
     };
@@ -115,8 +120,8 @@ impl Codec for Quat {
         writer.put(&self.xyz());
         writer.put(&self.w);
     }
-    fn read(reader: &mut Reader) -> Result<Self> {
-        Ok(Self::from_vec4(reader.get::<Vec3>()?.extend(reader.get()?)))
+    fn read(reader: &mut Reader) -> Option<Self> {
+        Some(Self::from_vec4(reader.decode::<Vec3>()?.extend(reader.decode()?)))
     }
 }
 
@@ -124,8 +129,8 @@ impl Codec for bool {
     fn write(&self, writer: &mut Writer) {
         writer.put(&u8::from(*self));
     }
-    fn read(reader: &mut Reader) -> Result<Self> {
-        Ok(reader.get::<u8>()? != 0)
+    fn read(reader: &mut Reader) -> Option<Self> {
+        Some(reader.decode::<u8>()? != 0)
     }
 }
 
@@ -134,8 +139,8 @@ impl<T: Codec> Codec for Option<T> {
         writer.put(&self.is_some());
         self.iter().for_each(|value| writer.put(value));
     }
-    fn read(reader: &mut Reader) -> Result<Self> {
-        if reader.get()? { reader.get().map(Some) } else { Ok(None) }
+    fn read(reader: &mut Reader) -> Option<Self> {
+        if reader.decode()? { reader.decode().map(Some) } else { Some(None) }
     }
 }
 
@@ -143,8 +148,8 @@ impl<T: Codec> Codec for [T; 2] {
     fn write(&self, writer: &mut Writer) {
         self.iter().for_each(|value| writer.put(value));
     }
-    fn read(reader: &mut Reader) -> Result<Self> {
-        Ok([reader.get()?, reader.get()?])
+    fn read(reader: &mut Reader) -> Option<Self> {
+        Some([reader.decode()?, reader.decode()?])
     }
 }
 
@@ -153,11 +158,11 @@ impl<T: Codec> Codec for Vec<T> {
         writer.put(&(self.len() as u32));
         self.iter().for_each(|value| writer.put(value));
     }
-    fn read(reader: &mut Reader) -> Result<Self> {
+    fn read(reader: &mut Reader) -> Option<Self> {
         let mut values = Vec::new();
-        for _ in 0..reader.get::<u32>()? {
-            values.push(reader.get()?);
+        for _ in 0..reader.decode::<u32>()? {
+            values.push(reader.decode()?);
         }
-        Ok(values)
+        Some(values)
     }
 }

@@ -42,7 +42,9 @@ impl Pose {
 
     /// Unit length in f64: an f32 quaternion scales by up to 1e-7, which a rider would gather as drift.
     pub(crate) fn exact_rotation(&self) -> DQuat {
-        self.rotation.as_dquat().normalize()
+        let rotation = self.rotation.as_dquat();
+        // glam's own square root is many times slower: see `Measure`.
+        rotation * rotation.length_squared().sqrt().recip()
     }
 
     pub(crate) fn checked(self) -> Result<Self> {

@@ -34,8 +34,8 @@ impl Codec for Key {
     fn write(&self, writer: &mut Writer) {
         writer.put(&if writer.hashing { self.index() as u64 } else { self.0 });
     }
-    fn read(reader: &mut Reader) -> Result<Self> {
-        reader.get().map(Key)
+    fn read(reader: &mut Reader) -> Option<Self> {
+        reader.decode().map(Key)
     }
 }
 
@@ -148,6 +148,7 @@ impl<T> Slots<T> {
         Self { entries: Vec::with_capacity(self.entries.len()), free: BinaryHeap::new(), serial: self.serial }
     }
 
+    #[inline(always)]
     pub fn get(&self, key: impl Into<Key>) -> Option<&T> {
         let key = key.into();
         self.entries.get(key.index())?.as_ref().filter(|entry| entry.0 == key).map(|entry| &entry.1)
@@ -158,7 +159,7 @@ impl<T> Slots<T> {
         self.entries.get_mut(key.index())?.as_mut().filter(|entry| entry.0 == key).map(|entry| &mut entry.1)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn at(&self, index: usize) -> Option<&T> {
         self.entries.get(index)?.as_ref().map(|entry| &entry.1)
     }

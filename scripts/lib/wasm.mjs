@@ -14,11 +14,23 @@ export const NATIVE_FEATURES = ["--features", "deterministic,parallel,dynamics,s
 
 const WORKSPACE = ["Cargo.toml", "Cargo.lock", ".cargo/config.toml"];
 
+/**
+ * Most of the simulation is not hot, and LLVM's usual inlining and unrolling make it an eighth larger for nothing. The
+ * hot paths say `#[inline(always)]`.
+ */
+const LEAN = ["inline-threshold=30", "inlinehint-threshold=120", "unroll-threshold=30", "max-store-memcpy=10"];
+
 /** The simulation is optimised for speed. A renderer waits on the GPU, so it is optimised for size. */
-const SIMULATION = { crate: "surefoot", optimise: "-O3", sources: [...WORKSPACE, "crate/Cargo.toml", "crate/src"] };
+const SIMULATION = {
+  crate: "surefoot",
+  rustc: ["-Cno-vectorize-loops", ...LEAN.map((option) => `-Cllvm-args=-${option}`)],
+  optimise: ["-O3", "--one-caller-inline-max-function-size=30"],
+  sources: [...WORKSPACE, "crate/Cargo.toml", "crate/src"],
+};
 const RENDERER = {
   crate: "surefoot-render",
-  optimise: "-Os",
+  rustc: [],
+  optimise: ["-Os"],
   sources: [...WORKSPACE, "crate/render", "crate/src/draw"],
 };
 
@@ -26,9 +38,9 @@ const RENDERER = {
 export const BUILDS = {
   webgl: { ...RENDERER, features: "webgl" },
   "sim-dynamics": { ...SIMULATION, features: "bindings,scenario,dynamics" },
-  dynamics: { ...SIMULATION, features: "bindings,dynamics" },
+  dynamics: { ...SIMULATION, features: "bindings,dynamics", barePanics: true },
   sim: { ...SIMULATION, features: "bindings,scenario" },
-  core: { ...SIMULATION, features: "bindings" },
+  core: { ...SIMULATION, features: "bindings", barePanics: true },
   webgpu: { ...RENDERER, features: "webgpu" },
 };
 
@@ -58,19 +70,22 @@ function digestOf(build) {
 }
 
 /** Returns the path of cargo's output. */
-async function compile({ crate, features }, profile) {
+async function compile({ crate, features, rustc }, profile) {
   // Asking for the cdylib alone is what lets cargo apply link-time optimisation.
   const library = ["--package", crate, "--lib", "--crate-type", "cdylib", "--features", features];
-  await run("cargo", ["rustc", ...library, "--target", WASM_TARGET, "--profile", profile]);
+  const options = profile === "release" ? rustc : [];
+  await run("cargo", ["rustc", ...library, "--target", WASM_TARGET, "--profile", profile, "--", ...options]);
   return join(TARGET_DIR, WASM_TARGET, profile, `${crate.replace("-", "_")}.wasm`);
 }
+
+/** Rust's stack comes first in memory, and functions of like name are alike, and compress better side by side. */
+const PASSES = ["--low-memory-unused", "--reorder-functions-by-name", "--strip-debug", "--strip-producers"];
 
 async function optimise(name) {
   say(`optimising the ${name} wasm`);
   const file = join(folderOf(name), "surefoot_bg.wasm");
-  // Functions of like name are alike, and compress better side by side.
-  const passes = [BUILDS[name].optimise, "--reorder-functions-by-name", "--strip-debug", "--strip-producers"];
-  await runPackage("wasm-opt", [...passes, file, "-o", file]);
+  if (BUILDS[name].barePanics) await run(process.execPath, [join(ROOT, "scripts/shrink.mjs"), file]);
+  await runPackage("wasm-opt", [...BUILDS[name].optimise, ...PASSES, file, "-o", file]);
 }
 
 /** Compiles a build unless it is up to date. Returns a function that does the rest, which does not need cargo. */

@@ -1,7 +1,5 @@
 //! All of JavaScript. A wasm file holds the library or, with the `scenario` feature, the playground's simulation.
 
-use wasm_bindgen::prelude::wasm_bindgen;
-
 #[cfg(not(feature = "scenario"))]
 mod core;
 #[cfg(not(feature = "scenario"))]
@@ -21,8 +19,10 @@ mod footing {
     pub(crate) use rig::JsRig;
 }
 
-/// A panic is a bug, and without this its report would be the one word "unreachable".
-#[wasm_bindgen(start)]
+/// A panic is a bug, and without this its report would be the one word "unreachable". The library's builds leave it
+/// out, together with all that formats a panic: see `scripts/shrink.mjs`.
+#[cfg(feature = "scenario")]
+#[wasm_bindgen::prelude::wasm_bindgen(start)]
 fn report_panics() {
     console_error_panic_hook::set_once();
 }

@@ -40,6 +40,11 @@ impl Placement {
         Pose::new(self.position + offset.as_dvec3(), rotation)
     }
 
+    /// Where forward is under a view's yaw.
+    pub fn heading(&self, yaw: f32) -> Vec3 {
+        self.rotation * (crate::math::turn(Vec3::Y, yaw) * Vec3::NEG_Z)
+    }
+
     pub fn model_rotation(&self) -> Quat {
         let yaw = arc(self.rotation * Vec3::NEG_Z, self.facing, self.rotation * Vec3::Y);
         (self.lag * yaw * self.rotation).normalize()
@@ -213,11 +218,6 @@ impl Body {
         if across.norm() > MIN_ACROSS {
             self.placement.facing = across.normalize();
         }
-    }
-
-    /// Where forward is under a view's yaw.
-    pub fn heading(&self, yaw: f32) -> Vec3 {
-        self.placement.rotation * (crate::math::turn(Vec3::Y, yaw) * Vec3::NEG_Z)
     }
 
     /// Turns everything that turns with the body, about its feet.

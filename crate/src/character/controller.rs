@@ -178,7 +178,7 @@ impl Character {
     /// Turns the model at once to face where forward is under a view's yaw.
     pub fn face(&mut self, yaw: f32) -> Result<()> {
         require(yaw.is_finite(), "yaw", "a finite number")?;
-        self.state.body.placement.facing = self.state.body.heading(yaw);
+        self.state.body.placement.facing = self.state.body.placement.heading(yaw);
         self.state.body.needs_facing = None;
         self.before.facing = self.state.body.placement.facing;
         Ok(())

@@ -74,8 +74,10 @@ fn may_meet_others(character: &Character, world: &Environment, character_planes:
     let reach = body.free_space.reach(run, &character.derived.limits);
     let (origin, axis) = (body.placement.position, body.capsule(radius).axis);
     let query = CapsuleQuery { origin, position: body.axis * radius, axis, radius: radius + skin(radius), reach };
+    let (centre, half_extents) = query.bounds();
     character_planes.iter().any(|plane| plane.gap(Vec3::ZERO) <= reach)
-        || world.collision.meets_moving(&query, character.settings.mask)
+        || (character.candidates.may_hold_movers(world.collision, centre, half_extents)
+            && world.collision.meets_moving(&query, character.settings.mask))
 }
 
 #[inline(never)]

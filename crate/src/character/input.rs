@@ -105,8 +105,8 @@ impl Codec for Movement {
         writer.put(&value);
     }
 
-    fn read(reader: &mut Reader) -> Result<Self> {
-        let (is_stick, value): (bool, Vec3) = (reader.get()?, reader.get()?);
-        Ok(if is_stick { Self::Stick { right: value.x, forward: value.y } } else { Self::Velocity(value) })
+    fn read(reader: &mut Reader) -> Option<Self> {
+        let (is_stick, value): (bool, Vec3) = (reader.decode()?, reader.decode()?);
+        Some(if is_stick { Self::Stick { right: value.x, forward: value.y } } else { Self::Velocity(value) })
     }
 }

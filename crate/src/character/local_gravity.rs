@@ -4,7 +4,6 @@ use glam::{DVec3, Quat, Vec3};
 
 use super::step::Environment;
 use crate::codec::{Codec, Reader, Writer, fields};
-use crate::error::Result;
 use crate::gravity::field_set::Pull;
 use crate::gravity::frame::Gravity;
 use crate::math::{Measure, arc};
@@ -29,11 +28,11 @@ impl Codec for Source {
         }
     }
 
-    fn read(reader: &mut Reader) -> Result<Self> {
-        match reader.get::<u8>()? {
-            0 => Ok(Self::World),
-            1 => Ok(Self::Own),
-            _ => reader.get().map(Self::Field),
+    fn read(reader: &mut Reader) -> Option<Self> {
+        match reader.decode::<u8>()? {
+            0 => Some(Self::World),
+            1 => Some(Self::Own),
+            _ => reader.decode().map(Self::Field),
         }
     }
 }
@@ -91,9 +90,23 @@ impl LocalGravity {
         Reading { pull, given, source, strength }
     }
 
+    /// Whether it follows a world that has no fields, and whose gravity is as it was. Most worlds are such.
+    #[inline(always)]
+    pub(super) fn is_unchanged(&self, world: &Environment) -> bool {
+        let (rotation, strength) = (self.source_rotation, self.current.strength);
+        world.fields.is_empty()
+            && self.own.is_none()
+            && matches!(self.source, Source::World)
+            && (rotation, strength) == (world.gravity.rotation, world.gravity.strength)
+    }
+
     /// Whether `update` would change nothing.
     #[inline(always)]
     pub(super) fn holds(&self, world: &Environment, centre: DVec3) -> bool {
+        self.is_unchanged(world) || self.holds_at(world, centre)
+    }
+
+    fn holds_at(&self, world: &Environment, centre: DVec3) -> bool {
         let Reading { pull, given, source, strength } = self.read(world, centre);
         (source, strength, given.rotation) == (self.source, self.current.strength, self.source_rotation)
             && pull.and_then(|pull| pull.down).is_none_or(|down| down.apart(-self.up) <= SAME_DIRECTION)

@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::body::Body;
-use super::modes::{Mode, gait};
+use super::modes::{Gait, Mode, Walking, gait};
 use super::state::{Derived, State};
 use super::step::Context;
 use crate::math::{Measure, flatten};
@@ -16,7 +16,10 @@ const CAUGHT_UP: f32 = 1e-4;
 /// The way that the model should turn to: a wall that it is on, the input's `face`, or else the way that it goes.
 #[inline(always)]
 pub(super) fn heading(State { body, mode }: &State, wanted: Vec3, cx: &Context) -> Vec3 {
-    match (mode.wall(), cx.input.face, body.script) {
+    if let Mode::Walk(_) = mode {
+        return cx.input.face.unwrap_or_else(|| Walking.heading(body, true, wanted));
+    }
+    match (mode.wall(), cx.input.face, &body.script) {
         (Some(out), ..) => -out,
         (_, Some(face), _) => face,
         (.., Some(script)) if matches!(mode, Mode::Manual(_)) && wanted == Vec3::ZERO => script.velocity,

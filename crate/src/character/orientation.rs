@@ -35,10 +35,8 @@ fn eased(rest: Quat, dt: f32, time: f32) -> Quat {
 
 #[inline]
 fn update_gravity(body: &mut Body, world: &Environment, yaw: f32) -> Option<Change> {
-    let mut gravity = body.gravity;
-    let change = gravity.update(world, body.centre(), || body.heading(yaw));
-    body.gravity = gravity;
-    change
+    let (centre, placement) = (body.centre(), &body.placement);
+    body.gravity.update(world, centre, || placement.heading(yaw))
 }
 
 /// Stands a new body up in the gravity where it is.
@@ -63,6 +61,9 @@ fn stand_upright(body: &mut Body, delta: Quat) {
 #[inline]
 pub(super) fn follow_gravity(state: &mut State, motion: &mut Motion, cx: &mut Context) -> Quat {
     let (aligned, State { body, mode }, mover) = (state.is_aligned(), state, &mut motion.mover);
+    if !body.needs_upright && body.gravity.is_unchanged(cx.world) {
+        return Quat::IDENTITY;
+    }
     let change = update_gravity(body, cx.world, cx.input.yaw);
     if body.needs_upright
         || (body.needs_depenetration && change.is_some() && buried_in(mover, motion.position).is_some())
@@ -160,7 +161,7 @@ fn turn_to_surface(State { body, mode }: &mut State, motion: &mut Motion, cx: &C
         body.leaning = surface.is_some();
         return;
     }
-    let rest = arc(body.axis, target, body.heading(cx.input.yaw).cross(body.axis));
+    let rest = arc(body.axis, target, body.placement.heading(cx.input.yaw).cross(body.axis));
     // It turns about the end that is nearer to the surface, or it would lift itself off that.
     let pivot = if surface.is_some() && body.axis.dot(target) < -SIDE_ON { 1.0 } else { 0.0 };
     // A turn that pushes it off a wall also moves it over the surface, or off that, and so may never end.

@@ -7,6 +7,7 @@
 use glam::{DVec3, Vec3};
 
 use super::body::Body;
+use super::controller::Character;
 use super::crowd::Shoved;
 use super::modes::{Air, Mode};
 use super::recovery::{crush, recover};
@@ -46,10 +47,14 @@ pub(crate) struct Ride {
     pub(super) shoved: Shoved,
 }
 
-/// Whether `ride` would do nothing, which is found without making a mover.
+/// Whether `ride` would do nothing, which is found without making a mover. If nothing that can move is near, the
+/// step's queries are spared looking again.
 #[inline]
-pub(super) fn is_left_alone(state: &State, radius: f32, mask: u32, world: &CollisionWorld) -> bool {
-    let body = &state.body;
+pub(super) fn is_left_alone(
+    Character { state, settings, candidates, .. }: &mut Character,
+    world: &CollisionWorld,
+) -> bool {
+    let (body, radius, mask) = (&state.body, settings.radius, settings.mask);
     // Water is not among the colliders that are searched here.
     if body.velocity.platform != Vec3::ZERO || body.needs_depenetration || matches!(state.mode, Mode::Swim(_)) {
         return false;
@@ -57,7 +62,11 @@ pub(super) fn is_left_alone(state: &State, radius: f32, mask: u32, world: &Colli
     let (centre, half_extents) =
         (body.centre(), body.axis.abs() * (body.height / 2.0) + (NEAR + 1.0) * (radius + SKIN));
     let mut alone = true;
-    world.each_in(Group::Moving, centre, half_extents, &mut |placed| alone &= !placed.moved() || !placed.blocks(mask));
+    candidates.no_movers = Some((centre, half_extents));
+    world.each_in(Group::Moving, centre, half_extents, &mut |placed| {
+        alone &= !placed.moved() || !placed.blocks(mask);
+        candidates.no_movers = None;
+    });
     alone
 }
 
@@ -70,7 +79,7 @@ pub(super) fn ride(state: &mut State, motion: &mut Motion, cx: &mut Context) {
         _ if body.needs_depenetration => Pushable::FromOutside,
         _ => Pushable::All,
     };
-    let carrier = mode.carrier_mut().and_then(|id| cx.world.collision.get(*id).ok());
+    let carrier = mode.carrier_mut().and_then(|id| cx.world.collision.find(*id));
     let pushed = match (&mut *mode, carrier) {
         (Mode::Air(air), _) => fly_with_frame(air, pushable, body, motion, cx),
         (_, Some(carrier)) => ride_on(carrier, pushable, body, motion, cx),

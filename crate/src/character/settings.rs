@@ -1,7 +1,7 @@
 //! Everything that can be tuned about a character. The panel, the schema and the TypeScript types come from here.
 
 use super::table::{Setting, SettingValue, choice, settings};
-use crate::codec::{Codec, DAMAGED, Reader, Writer, fields};
+use crate::codec::{Codec, Reader, Writer, fields};
 use crate::error::{Error, Result, require};
 use crate::math::{max, min};
 use crate::mover::walk_rules::WalkLimits;

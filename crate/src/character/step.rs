@@ -7,7 +7,7 @@ use super::crowd::Crowd;
 use super::drive::Drive;
 use super::events::{Contact, Event, EventKind};
 use super::input::Input;
-use super::modes::{self, Mode, gait};
+use super::modes::{self, Gait, Mode, Walking, gait};
 use super::platforms::Ride;
 use super::scripted::{self, Shares};
 use super::settings::{Mover, Settings};
@@ -98,7 +98,7 @@ pub(super) fn full_step(state: &mut State, motion: &mut Motion, cx: &mut Context
         steer_and_jump(state, wanted, motion, cx);
     }
     state.body.needs_steering = false;
-    state.mode = drive.travel(state.mode, &mut state.body, motion, cx, separation_velocity);
+    drive.travel(state, motion, cx, separation_velocity);
     jump::age_request(&mut state.body, cx.dt);
     recovery::end_crush_if_clear(&mut state.body, motion, cx, in_others);
 
@@ -115,7 +115,13 @@ pub(super) fn full_step(state: &mut State, motion: &mut Motion, cx: &mut Context
 fn steer_and_jump(state: &mut State, wanted: Vec3, motion: &mut Motion, cx: &mut Context) {
     intent::claim_steering(&mut state.body, wanted);
     if !matches!(&state.mode, Mode::Air(air) if !air.can_steer()) {
-        gait(cx.settings).steer(&mut state.body.velocity, state.mode.support(), wanted, motion.mover.up, cx);
+        let (velocity, support, up) = (&mut state.body.velocity, state.mode.support(), motion.mover.up);
+        // Nearly every character walks, and is spared the dynamic call.
+        if matches!(state.mode, Mode::Walk(_)) {
+            Walking.steer(velocity, support, wanted, up, cx);
+        } else {
+            gait(cx.settings).steer(velocity, support, wanted, up, cx);
+        }
     }
     if !state.body.crushed {
         jump::take_off(state, motion, cx);
@@ -162,9 +168,7 @@ impl Character {
 
     /// The first half of a step, which every character makes before any makes the second: platforms move it.
     pub(crate) fn meet_platforms(&mut self, world: &Environment, workspace: &mut Workspace) {
-        if !self.is_rigid()
-            && !platforms::is_left_alone(&self.state, self.settings.radius, self.settings.mask, world.collision)
-        {
+        if !self.is_rigid() && !platforms::is_left_alone(self, world.collision) {
             self.run_alone(world, workspace, platforms::ride);
         }
     }
@@ -189,7 +193,7 @@ impl Character {
 
     /// Ends a step in which platforms had a part. Tells whether the character's frame is still moving.
     pub(crate) fn end_ride(&mut self) -> bool {
-        self.ride = Ride::default();
+        (self.ride, self.candidates.no_movers) = (Ride::default(), None);
         self.state.body.velocity.platform != Vec3::ZERO
     }
 

@@ -137,8 +137,8 @@ macro_rules! choice {
             fn write(&self, writer: &mut Writer) {
                 writer.put(&(*self as u8));
             }
-            fn read(reader: &mut Reader) -> Result<Self> {
-                [$(Self::$variant),*].get(usize::from(reader.get::<u8>()?)).copied().ok_or(DAMAGED)
+            fn read(reader: &mut Reader) -> Option<Self> {
+                [$(Self::$variant),*].get(usize::from(reader.decode::<u8>()?)).copied()
             }
         }
     };

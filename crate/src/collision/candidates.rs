@@ -24,17 +24,27 @@ pub(crate) struct CandidateCache {
     centre: DVec3,
     half_extents: Vec3,
     len: usize,
+    /// The centre and half extents of a box in which no moving collider is, for the rest of this slice of a step.
+    pub no_movers: Option<(DVec3, Vec3)>,
     /// For each collider, its slot with the number of its leaves in the top ten bits, and then those leaves.
     entries: [u32; CAPACITY],
 }
 
 impl Default for CandidateCache {
     fn default() -> Self {
-        Self { centre: DVec3::ZERO, half_extents: Vec3::NEG_ONE, len: 0, entries: [0; CAPACITY] }
+        Self { centre: DVec3::ZERO, half_extents: Vec3::NEG_ONE, len: 0, no_movers: None, entries: [0; CAPACITY] }
     }
 }
 
 impl CandidateCache {
+    /// Whether the tree of moving colliders must be searched for a box.
+    #[inline(always)]
+    pub fn may_hold_movers(&self, collision: &CollisionWorld, centre: DVec3, half_extents: Vec3) -> bool {
+        let is_within =
+            |(middle, half): (DVec3, Vec3)| ((centre - middle).as_vec3().abs() + half_extents).cmple(half).all();
+        collision.has(Group::Moving) && !self.no_movers.is_some_and(is_within)
+    }
+
     /// Empties it if geometry in its box has changed.
     pub fn notice(&mut self, changes: &Changes) {
         if self.half_extents.x >= 0.0 && changes.any_in(&bounds(self.centre, self.half_extents)) {
@@ -148,9 +158,8 @@ impl Candidates<'_> {
         // The list serves the fixed colliders, unless it overflowed; the rest are searched for.
         let overflowed = self.cache.len > CAPACITY;
         let listed = if overflowed { 0 } else { self.cache.len };
-        let mut searches = [overflowed.then_some(Group::Fixed), collision.has(Group::Moving).then_some(Group::Moving)]
-            .into_iter()
-            .flatten();
+        let moving = self.cache.may_hold_movers(collision, centre, half_extents);
+        let mut searches = [overflowed.then_some(Group::Fixed), moving.then_some(Group::Moving)].into_iter().flatten();
         let (mut entry, mut found) = (0, 0);
         self.buffers.slots.clear();
         loop {

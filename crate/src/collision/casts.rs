@@ -3,8 +3,9 @@
 use std::cell::Cell;
 
 use glam::{DVec3, Quat, Vec3};
-use parry3d::query::ShapeCastOptions;
-use parry3d::query::details::cast_shapes_support_map_support_map;
+use parry3d::query::ClosestPoints;
+use parry3d::query::details::closest_points_support_map_support_map;
+use parry3d::query::gjk::{VoronoiSimplex, directional_distance};
 use parry3d::shape::{Capsule, SupportMap, Triangle};
 
 use super::collider::PlacedCollider;
@@ -242,17 +243,24 @@ pub(super) fn cast_capsule(scene: &dyn Scene, ray: &Ray, half_axis: Vec3, radius
     })
 }
 
-/// Casts the convex hull of a mesh, by parry3d's GJK.
-pub(super) fn cast_hull(scene: &dyn Scene, ray: &Ray, hull: &Hull) -> Option<Hit> {
+/// Casts the convex hull of a mesh, by parry3d's GJK. `core` is the hull less a little, which overlaps nothing.
+pub(super) fn cast_hull(scene: &dyn Scene, ray: &Ray, hull: &Hull, core: &dyn SupportMap) -> Option<Hit> {
+    /// GJK gives no normal for a hull that starts this near, in metres. The core's nearest point does.
+    const TOUCHING: f32 = 1e-4;
+    /// That normal is only good to this, in radians.
+    const SLIDING: f32 = 2e-3;
     let to = |other: &dyn SupportMap, face: Option<Vec3>| {
-        let options = ShapeCastOptions {
-            stop_at_penetration: false,
-            ..ShapeCastOptions::with_max_time_of_impact(ray.max_distance)
-        };
-        let hit =
-            cast_shapes_support_map_support_map(&parry3d::math::Pose::IDENTITY, ray.direction, other, hull, options)?;
-        let face = face.map_or(hit.normal1, |face| if face.dot(hit.normal1) < 0.0 { -face } else { face });
-        Some((hit.time_of_impact, hit.witness1, hit.normal1, face))
+        let (origin, simplex) = (&parry3d::math::Pose::IDENTITY, &mut VoronoiSimplex::new());
+        let (distance, mut normal, mut point, _) =
+            directional_distance(origin, other, hull as &dyn SupportMap, ray.direction, simplex)?;
+        if distance < TOUCHING {
+            let nearest = closest_points_support_map_support_map(origin, other, core, f32::MAX);
+            let ClosestPoints::WithinMargin(on_other, on_core) = nearest else { return None };
+            let away = (on_core - on_other).try_normalize();
+            (point, normal) = (on_other, away.filter(|away| away.dot(ray.direction) < -SLIDING)?);
+        }
+        let face = face.map_or(normal, |face| if face.dot(normal) < 0.0 { -face } else { face });
+        (distance <= ray.max_distance).then_some((distance, point, normal, face))
     };
     cast(scene, ray, hull.size(), &|placed, packet| {
         let Form::Mesh(mesh) = &*placed.shape.form else {

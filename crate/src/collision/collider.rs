@@ -224,6 +224,7 @@ impl PlacedCollider {
     }
 
     /// The velocity of a conveyor's surface over the collider, along the world's axes.
+    #[inline(always)]
     pub fn conveyor(&self) -> Vec3 {
         if self.options.conveyor == Vec3::ZERO { Vec3::ZERO } else { self.direction_to_world(self.options.conveyor) }
     }
@@ -234,6 +235,7 @@ impl PlacedCollider {
         !(self.sensor | self.options.water)
     }
 
+    #[inline(always)]
     pub fn blocks(&self, mask: u32) -> bool {
         self.is_solid() && self.options.layers & mask != 0
     }

@@ -55,7 +55,7 @@ impl<'a> QueryShape<'a> {
             }
             (_, Self::Point) => casts::cast_ray(scene, ray),
             (_, &Self::Capsule { half_axis, radius }) => casts::cast_capsule(scene, ray, half_axis, radius),
-            (_, Self::Hull(core)) => casts::cast_hull(scene, ray, &core.hull),
+            (_, Self::Hull(core)) => casts::cast_hull(scene, ray, &core.hull, core),
         }
     }
 

@@ -42,6 +42,7 @@ impl Registry {
         self.kind_mut(id.0.index()).remove(within_kind(id))
     }
 
+    #[inline(always)]
     pub fn get(&self, id: ColliderId) -> Option<&PlacedCollider> {
         self.kind(id.0.index()).get(within_kind(id))
     }
@@ -50,7 +51,7 @@ impl Registry {
         self.kind_mut(id.0.index()).get_mut(within_kind(id))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn at(&self, slot: usize) -> Option<&PlacedCollider> {
         self.kind(slot).at(slot / 2)
     }

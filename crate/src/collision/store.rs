@@ -208,6 +208,12 @@ impl CollisionWorld {
         self.colliders.get(id).ok_or(GONE)
     }
 
+    /// The same for a step, where one that has gone is no error.
+    #[inline(always)]
+    pub fn find(&self, id: ColliderId) -> Option<&PlacedCollider> {
+        self.colliders.get(id)
+    }
+
     #[inline]
     pub fn at(&self, slot: u32) -> Option<&PlacedCollider> {
         self.colliders.at(slot as usize)

@@ -60,7 +60,7 @@ impl Packet {
         let normal = Vec3x4::new(triangles.map(|triangle| {
             let [a, b, c] = triangle.map(|corner| corner.as_dvec3());
             let area = (b - a).cross(c - a);
-            let length = area.length();
+            let length = area.length_squared().sqrt();
             let thin = length <= SLIVER * ((b - a).length_squared() + (c - a).length_squared());
             if thin { Vec3::ZERO } else { (area / length).as_vec3() }
         }));

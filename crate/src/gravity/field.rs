@@ -118,9 +118,9 @@ impl Codec for FieldShape {
         writer.put(&direction);
     }
 
-    fn read(reader: &mut Reader) -> Result<Self> {
-        let (kind, size, direction): (u8, Vec3, Vec3) = (reader.get()?, reader.get()?, reader.get()?);
-        Ok(match kind {
+    fn read(reader: &mut Reader) -> Option<Self> {
+        let (kind, size, direction): (u8, Vec3, Vec3) = (reader.decode()?, reader.decode()?, reader.decode()?);
+        Some(match kind {
             0 => Self::Zone { half_extents: size, direction },
             1 => Self::Planet { radius: size.x },
             _ => Self::Cylinder { radius: size.x, height: size.y, outward: kind == 3 },

@@ -62,6 +62,11 @@ impl FieldSet {
         if self.tree.is_empty() { None } else { self.search(point) }
     }
 
+    #[inline(always)]
+    pub fn is_empty(&self) -> bool {
+        self.tree.is_empty()
+    }
+
     fn search(&self, point: DVec3) -> Option<Pull> {
         let mut best = None;
         each_leaf_in(&self.tree, &bounds(point, Vec3::ZERO), &mut |slot| {

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use parry3d::math::Pose as Isometry;
-use parry3d::query::{Ray, RayCast, intersection_test};
+use parry3d::query::{PointQuery, Ray, RayCast, intersection_test};
 use parry3d::shape::{Capsule, TriMesh};
 use surefoot::glam::{Quat, Vec3};
 use surefoot::{Character, CharacterId, Collider, Input, Ledge, Locomotion, MovementMode, Settings, Shape, World};
@@ -62,7 +62,10 @@ impl Level {
         let (radius, feet) = (character.settings().radius, character.position().as_vec3() + offset);
         let [a, b] = [radius, character.height() - radius].map(|height| feet + character.up() * height);
         let identity = Isometry::IDENTITY;
+        // GJK is quick, but errs beside very large triangles. Points along the axis have a closed form.
         intersection_test(&identity, &Capsule::new(a, b, radius - depth), &identity, &self.judge).unwrap().intersecting
+            && (0..=200)
+                .any(|n| self.judge.distance_to_local_point(a.lerp(b, n as f32 / 200.0), false) < radius - depth)
     }
 
     fn is_crossed(&self, from: Vec3, to: Vec3) -> bool {

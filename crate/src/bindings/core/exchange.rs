@@ -61,6 +61,7 @@ pub(crate) struct Args {
 }
 
 impl Args {
+    #[inline]
     pub(crate) fn numbers<const N: usize>(&mut self) -> Option<[f64; N]> {
         let numbers: [f64; N] = ARGS.with(|area| std::array::from_fn(|i| area[self.next + i].get()));
         self.next += N;

@@ -34,7 +34,7 @@ impl Drive {
         if !state.mode.kind().is_basic() {
             return Self::Sweep;
         }
-        let floor = state.support().and_then(|support| cx.world.collision.get(support.collider?).ok());
+        let floor = state.support().and_then(|support| cx.world.collision.find(support.collider?));
         state.body.velocity.belt = floor.map_or(Vec3::ZERO, |placed| placed.conveyor());
         match cx.mover {
             #[cfg(feature = "dynamics")]
@@ -45,28 +45,28 @@ impl Drive {
         }
     }
 
-    /// Moves the capsule, and gives the mode that follows.
+    /// Moves the capsule, and changes to the mode that follows.
     #[inline]
-    pub fn travel(self, mode: Mode, body: &mut Body, motion: &mut Motion, cx: &mut Context, separation: Vec3) -> Mode {
+    pub fn travel(self, State { body, mode }: &mut State, motion: &mut Motion, cx: &mut Context, separation: Vec3) {
         match self {
             Self::Sweep => {
                 motion.mover.trace.wanted += body.velocity.own() * cx.dt;
-                mode.step(body, motion, cx, separation)
+                mode.step(body, motion, cx, separation);
             }
             Self::Pinched => {
                 let velocity = body.velocity.steered + flatten(separation, motion.mover.up);
                 motion.position = move_horizontal(&mut motion.mover, motion.position, velocity * cx.dt).0;
-                mode
             }
-            Self::Separation => separation::travel(integrate(mode, body, motion, cx), body, motion, cx, separation),
+            Self::Separation => {
+                *mode = separation::travel(integrate(*mode, body, motion, cx), body, motion, cx, separation);
+            }
             // Rapier moves it later, together with the props.
             #[cfg(feature = "dynamics")]
             Self::RigidBody { sinking } => {
-                let mode = integrate(mode, body, motion, cx);
+                *mode = integrate(*mode, body, motion, cx);
                 if mode.support().is_some() {
                     body.velocity.carried += sinking;
                 }
-                mode
             }
         }
     }

@@ -3,8 +3,7 @@
 use crate::character::events::EventKind;
 use crate::character::step::Context;
 use crate::character::table::{Setting, SettingValue, choice};
-use crate::codec::{Codec, DAMAGED, Reader, Writer, fields};
-use crate::error::Result;
+use crate::codec::{Codec, Reader, Writer, fields};
 use crate::math::max;
 
 /// The shortest stay in a mode that the character did not ask to leave, in seconds and in steps. It rules out flicker.
@@ -63,15 +62,15 @@ pub(crate) struct History {
     bar: Option<Bar>,
 }
 
-/// A mode that was left a moment ago, and cannot begin again yet.
+/// The modes that cannot begin yet, a bit each.
 #[derive(Clone, Copy, Debug)]
 struct Bar {
-    mode: MovementMode,
+    modes: u32,
     time: f32,
 }
 
 fields!(History { mode, age, bar });
-fields!(Bar { mode, time });
+fields!(Bar { modes, time });
 
 fn min_stay(dt: f32) -> f32 {
     max(MIN_STAY, MIN_STEPS * dt)
@@ -91,7 +90,7 @@ impl History {
     }
 
     pub fn may_enter(&self, mode: MovementMode) -> bool {
-        mode != self.mode && self.bar.is_none_or(|bar| bar.mode != mode)
+        mode != self.mode && self.bar.is_none_or(|bar| bar.modes & (1 << mode as u32) == 0)
     }
 
     #[inline]
@@ -116,14 +115,20 @@ impl History {
     #[inline]
     pub(in crate::character) fn end_step(&mut self, mode: MovementMode, cx: &mut Context) {
         if mode != self.mode {
-            let time = match self.mode {
-                MovementMode::Swim | MovementMode::Wall => min_stay(cx.dt),
-                MovementMode::Climb | MovementMode::Hang | MovementMode::Mantle => HANDS_OFF,
-                _ => 0.0,
-            };
-            self.bar = (time > 0.0).then_some(Bar { mode: self.mode, time }).or(self.bar);
+            match self.mode {
+                MovementMode::Swim | MovementMode::Wall => self.bar(self.mode, min_stay(cx.dt)),
+                MovementMode::Climb | MovementMode::Hang | MovementMode::Mantle => self.bar(self.mode, HANDS_OFF),
+                // A little drop beside a wall is no slide.
+                MovementMode::Walk if cx.settings.uses_walls() => self.bar(MovementMode::Wall, min_stay(cx.dt)),
+                _ => {}
+            }
             self.change(mode, cx);
         }
+    }
+
+    fn bar(&mut self, mode: MovementMode, time: f32) {
+        let old = self.bar.unwrap_or(Bar { modes: 0, time });
+        self.bar = Some(Bar { modes: old.modes | (1 << mode as u32), time: max(old.time, time) });
     }
 
     fn change(&mut self, to: MovementMode, cx: &mut Context) {

@@ -41,12 +41,13 @@ use super::settings::{Locomotion, Settings};
 use super::step::{Context, Motion};
 use super::support::Support;
 use crate::codec::{Codec, Reader, Writer};
-use crate::error::Result;
 use crate::math::flatten;
 use crate::mover::ground::Ground;
 use crate::slots::ColliderId;
 
+/// Its tag is a plain byte, in the order of [`MovementMode`], since every step asks for that.
 #[derive(Clone, Copy, Debug)]
+#[repr(u8)]
 pub(crate) enum Mode {
     Walk(Walk),
     Air(Air),
@@ -173,11 +174,15 @@ impl Mode {
         }
     }
 
-    /// Moves for one step with the `sweep` mover, and gives the mode that follows. The basic modes have been steered.
-    #[inline]
-    pub(super) fn step(self, body: &mut Body, motion: &mut Motion, cx: &mut Context, separation: Vec3) -> Self {
-        match self {
-            Self::Walk(walk) => walk.step(body, motion, cx, separation),
+    /// Moves for one step with the `sweep` mover, and changes to the mode that follows. A basic mode has been steered.
+    #[inline(always)]
+    pub(super) fn step(&mut self, body: &mut Body, motion: &mut Motion, cx: &mut Context, separation: Vec3) {
+        *self = match self {
+            // Most steps are a walk that goes on, so that is made in place.
+            Self::Walk(walk) => match walk.step(body, motion, cx, separation) {
+                Some(departure) => Self::Air(self.into_air(departure, body, motion, cx)),
+                None => return,
+            },
             Self::Air(air) => air.step(body, motion, cx, separation),
             Self::Skate(skate) => skate.step(body, motion, cx, separation),
             Self::Fly => fly::step(body, motion, cx, separation),
@@ -188,7 +193,7 @@ impl Mode {
             Self::Mantle(mantle) => mantle.step(body, motion, cx),
             Self::Wall(wall) => wall.step(body, motion, cx, separation),
             Self::Dash(dash) => dash.step(body, motion, cx, separation),
-        }
+        };
     }
 
     /// What a step does to the velocity, for the movers that move the capsule by a recipe of their own.
@@ -260,19 +265,19 @@ impl Codec for Mode {
         }
     }
 
-    fn read(reader: &mut Reader) -> Result<Self> {
-        match reader.get()? {
-            MovementMode::Walk => reader.get().map(Self::Walk),
-            MovementMode::Air => reader.get().map(Self::Air),
-            MovementMode::Skate => reader.get().map(Self::Skate),
-            MovementMode::Manual => reader.get().map(Self::Manual),
-            MovementMode::Swim => reader.get().map(Self::Swim),
-            MovementMode::Climb => reader.get().map(Self::Climb),
-            MovementMode::Hang => reader.get().map(Self::Hang),
-            MovementMode::Mantle => reader.get().map(Self::Mantle),
-            MovementMode::Wall => reader.get().map(Self::Wall),
-            MovementMode::Dash => reader.get().map(Self::Dash),
-            MovementMode::Fly => Ok(Self::Fly),
+    fn read(reader: &mut Reader) -> Option<Self> {
+        match reader.decode()? {
+            MovementMode::Walk => reader.decode().map(Self::Walk),
+            MovementMode::Air => reader.decode().map(Self::Air),
+            MovementMode::Skate => reader.decode().map(Self::Skate),
+            MovementMode::Manual => reader.decode().map(Self::Manual),
+            MovementMode::Swim => reader.decode().map(Self::Swim),
+            MovementMode::Climb => reader.decode().map(Self::Climb),
+            MovementMode::Hang => reader.decode().map(Self::Hang),
+            MovementMode::Mantle => reader.decode().map(Self::Mantle),
+            MovementMode::Wall => reader.decode().map(Self::Wall),
+            MovementMode::Dash => reader.decode().map(Self::Dash),
+            MovementMode::Fly => Some(Self::Fly),
         }
     }
 }

@@ -46,10 +46,10 @@ pub(crate) struct Swim {
 fields!(Swim { water });
 
 /// Whether a walker has come chest deep into water, for the step that makes no other query.
-#[inline]
+#[inline(always)]
 pub(in crate::character) fn is_chest_deep(body: &Body, world: &Environment, settings: &Settings) -> bool {
-    let chest = body.placement.position + (body.axis * (CHEST * settings.height)).as_dvec3();
-    world.collision.tally().water > 0 && world.collision.water_at(chest, settings.mask).is_some()
+    let chest = || body.placement.position + (body.axis * (CHEST * settings.height)).as_dvec3();
+    world.collision.tally().water > 0 && world.collision.water_at(chest(), settings.mask).is_some()
 }
 
 impl Swim {

@@ -30,11 +30,17 @@ pub(crate) struct Walk {
 fields!(Walk { support });
 
 impl Walk {
-    /// An idle character on settled ground makes no query, and so cannot creep.
-    #[inline]
-    pub(super) fn step(mut self, body: &mut Body, motion: &mut Motion, cx: &mut Context, separation: Vec3) -> Mode {
+    /// An idle character on settled ground makes no query, and so cannot creep. Tells if it has left the ground.
+    #[inline(always)]
+    pub(super) fn step(
+        &mut self,
+        body: &mut Body,
+        motion: &mut Motion,
+        cx: &mut Context,
+        separation: Vec3,
+    ) -> Option<Departure> {
         let (before, up) = (self.support, motion.mover.up);
-        let slipping = slip(&before, up, body, cx);
+        let slipping = before.friction < 1.0 && slip(&before, up, body, cx);
         let (mut velocity, on_belt) = (body.velocity.steered, body.velocity.belt != Vec3::ZERO);
         if body.velocity.carried != Vec3::ZERO || on_belt || separation != Vec3::ZERO {
             body.velocity.carried = flatten(body.velocity.carried, up);
@@ -46,13 +52,13 @@ impl Walk {
         let settled = !std::mem::take(&mut body.needs_ground_check);
         if velocity == Vec3::ZERO && settled && before.collider.is_some() {
             motion.mover.trace.note(Decision::Rested);
-            return Mode::Walk(self);
+            return None;
         }
 
         let grounded = self.support.traverse(velocity, body, motion, cx);
         contact_report::report(grounded.then_some(&self.support), motion, cx);
         if !grounded {
-            return Mode::Air(Mode::Walk(self).into_air(Departure::WalkedOff, body, motion, cx));
+            return Some(Departure::WalkedOff);
         }
         if settled && !on_belt && !slipping && separation == Vec3::ZERO {
             fast_step::prepare(&before, &self.support, velocity * cx.dt, body, motion);
@@ -60,7 +66,7 @@ impl Walk {
         if body.velocity.carried != Vec3::ZERO {
             body.velocity.carried = brake(body.velocity.carried, self.support.friction, cx);
         }
-        Mode::Walk(self)
+        None
     }
 
     pub(super) fn integrate(self, body: &mut Body, up: Vec3, cx: &Context) -> Mode {
@@ -82,7 +88,6 @@ fn traction(rate: f32, friction: f32) -> f32 {
 }
 
 /// The unit horizontal way down ground that is too slippery to stand on, and the share of gravity that acts along it.
-#[inline]
 fn slippery_slope(support: &Support, up: Vec3) -> Option<(Vec3, f32)> {
     if support.friction >= 1.0 {
         return None;
@@ -93,7 +98,7 @@ fn slippery_slope(support: &Support, up: Vec3) -> Option<(Vec3, f32)> {
 }
 
 /// An idle character slides down such ground. Tells whether this is such ground.
-#[inline]
+#[cold]
 fn slip(support: &Support, up: Vec3, body: &mut Body, cx: &Context) -> bool {
     let Some((downhill, share)) = slippery_slope(support, up) else { return false };
     if wanted_on(body, support.aligning, cx.input, cx.settings, up) == Vec3::ZERO {
@@ -124,11 +129,13 @@ impl Gait for Walking {
         if crouching { settings.crouch_speed } else { settings.speed }
     }
 
+    #[inline(always)]
     fn steer(&self, velocity: &mut Velocity, support: Option<&Support>, wanted: Vec3, up: Vec3, cx: &Context) {
         velocity.steered = match support {
             Some(support) => {
                 // Letting go of the controls does not brake a slide.
-                let slide = slippery_slope(support, up).filter(|_| wanted == Vec3::ZERO);
+                let slide =
+                    if support.friction < 1.0 && wanted == Vec3::ZERO { slippery_slope(support, up) } else { None };
                 let wanted = slide.map_or(wanted, |(downhill, _)| downhill * max(velocity.steered.dot(downhill), 0.0));
                 Self::accelerate(velocity.steered, wanted, support.friction, cx.settings, cx.dt)
             }
