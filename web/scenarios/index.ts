@@ -17,6 +17,7 @@ export const BUILT_IN: readonly BuiltIn[] = [
   { name: "tilt-world", title: "Tilt the world", revision: 2 },
   { name: "planets", title: "Planets", revision: 2 },
   { name: "obstacle-course", title: "Obstacle course", revision: 2 },
+  { name: "parkour", title: "Parkour", revision: 1 },
   { name: "vehicles", title: "Vehicles", revision: 1 },
   { name: "crowd", title: "Crowd", revision: 1 },
   { name: "stepping-stones", title: "Stepping stones", revision: 1 },

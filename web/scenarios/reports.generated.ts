@@ -3,7 +3,7 @@
 /**
  * A read-out or panel that the page opens with.
  */
-export type Show = "groundAngle" | "speed" | "stepTime" | "footing" | "lanes";
+export type Show = "groundAngle" | "speed" | "stepTime" | "footing" | "lanes" | "mode";
 /**
  * How the capsule meets the world.
  */
@@ -139,6 +139,7 @@ export interface Readouts {
   groundDegrees: number | null;
   limitDegrees: number;
   locomotion: Locomotion;
+  mode: string;
   /**
    * The last time that the first character was sent back.
    */
@@ -182,6 +183,7 @@ export interface Solver {
    * @maxItems 3
    */
   groundNormal: [number, number, number] | null;
+  mode: ModeReport;
   /**
    * What is in its way, each beside the limit that it fails.
    */
@@ -202,6 +204,28 @@ export interface Solver {
    * @maxItems 3
    */
   wanted: [number, number, number];
+}
+/**
+ * The movement mode of the followed character.
+ */
+export interface ModeReport {
+  /**
+   * After what mode it began, and why. Null for the run's first.
+   */
+  began: string | null;
+  name: string;
+  /**
+   * The last time that a mode was refused, if that is recent.
+   */
+  refusal: Refusal | null;
+  /**
+   * Since it began.
+   */
+  seconds: number;
+}
+export interface Refusal {
+  secondsAgo: number;
+  text: string;
 }
 /**
  * The present tick.
@@ -227,6 +251,10 @@ export interface CameraState {
 }
 export interface CharacterState {
   grounded: boolean;
+  /**
+   * Its movement mode, such as "walk" or "swim".
+   */
+  mode: string;
   /**
    * @minItems 3
    * @maxItems 3

@@ -9,6 +9,9 @@ export type Effect =
     }
   | {
       cycle: Settings[];
+    }
+  | {
+      dash: Dash;
     };
 export type Side = "ahead" | "behind" | "left" | "right";
 /**
@@ -76,7 +79,7 @@ export type PieceShape =
 /**
  * A read-out or panel that the page opens with.
  */
-export type Show = "groundAngle" | "speed" | "stepTime" | "footing" | "lanes";
+export type Show = "groundAngle" | "speed" | "stepTime" | "footing" | "lanes" | "mode";
 /**
  * The sky and its light.
  */
@@ -137,7 +140,7 @@ export interface Scenario {
   /**
    * The version of the format.
    */
-  version: 1 | 2;
+  version: 1 | 2 | 3;
 }
 /**
  * What a key does.
@@ -312,6 +315,16 @@ export interface Settings {
    * The greatest falling speed while it pushes into a wall, in m/s. Infinity is no wall slide.
    */
   wallSlideSpeed?: number | "Infinity";
+}
+export interface Dash {
+  /**
+   * Default 5.
+   */
+  distance?: number | null;
+  /**
+   * Default 0.25.
+   */
+  seconds?: number | null;
 }
 /**
  * The view at the start.
@@ -640,9 +653,13 @@ export interface Piece {
    * Turns the up of a character that touches it to its normal.
    */
   align?: boolean;
+  /**
+   * Climbed by pushing into it. A thin box is drawn as a ladder.
+   */
+  climbable?: boolean;
   color?: string | null;
   /**
-   * The velocity of its surface, in its own frame.
+   * The velocity of its surface, or of water's current, in its own frame.
    *
    * @minItems 3
    * @maxItems 3
@@ -652,6 +669,10 @@ export interface Piece {
    * Drawn, but not solid.
    */
   decor?: boolean;
+  /**
+   * Multiplies a walker's acceleration and braking. Default 1; ice has about 0.1.
+   */
+  friction?: number | null;
   /**
    * Drawn see-through, with no shadow.
    */
@@ -703,6 +724,14 @@ export interface Piece {
    */
   scale?: [number, number, number] | null;
   shape: PieceShape;
+  /**
+   * False makes it too steep to stand on, at any slope. Default true.
+   */
+  walkable?: boolean | null;
+  /**
+   * A volume to swim in, which blocks nothing. Its shape must be closed.
+   */
+  water?: boolean;
 }
 /**
  * Pins a rigid body at its position, free to turn about one axis.

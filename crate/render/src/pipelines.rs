@@ -11,6 +11,7 @@ const SHADERS: &str = concat!(
     include_str!("shaders/frame.wgsl"),
     include_str!("shaders/geometry.wgsl"),
     include_str!("shaders/surface.wgsl"),
+    include_str!("shaders/water.wgsl"),
     include_str!("shaders/sky.wgsl"),
     include_str!("shaders/line.wgsl"),
 );
@@ -64,6 +65,7 @@ const TWO_SIDED: Recipe = Recipe {
 };
 const CLOSED: Recipe = Recipe { cull: Some(Face::Back), ..TWO_SIDED };
 const TRANSLUCENT: Recipe = Recipe { fragment: "translucent_fragment", blended: true, ..TWO_SIDED };
+const WATER: Recipe = Recipe { vertex: "water_vertex", fragment: "water_fragment", ..TRANSLUCENT };
 const SKINNED: Recipe = Recipe {
     vertex: "skinned_vertex",
     fragment: "skinned_fragment",
@@ -84,7 +86,7 @@ const HIDDEN_LINE: Recipe = Recipe { fragment: "hidden_line_fragment", depth: Co
 
 pub(super) struct Pipelines {
     /// By `Surface`.
-    pub surfaces: [RenderPipeline; 4],
+    pub surfaces: [RenderPipeline; 5],
     /// By opaque `Surface`.
     pub shadows: [RenderPipeline; 3],
     pub sky: RenderPipeline,
@@ -103,7 +105,7 @@ impl Pipelines {
             build(gpu, bindings, &module, Recipe { vertex, groups: 1, depth: CompareFunction::Less, ..recipe }, None)
         };
         Self {
-            surfaces: [SKINNED, CLOSED, TWO_SIDED, TRANSLUCENT].map(picture),
+            surfaces: [SKINNED, CLOSED, TWO_SIDED, TRANSLUCENT, WATER].map(picture),
             shadows: [("skinned_shadow", SKINNED), ("rigid_shadow", CLOSED), ("rigid_shadow", TWO_SIDED)].map(shadow),
             sky: picture(SKY),
             lines: [HIDDEN_LINE, LINE].map(picture),

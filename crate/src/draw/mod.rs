@@ -18,6 +18,19 @@ pub(crate) const CASCADES: usize = 2;
 /// The side of the coarsest shadow map, in texels. A map that moves by whole texels of this size never shimmers.
 pub(crate) const COARSEST_SHADOW: u32 = 1024;
 
+/// How many boxes of water tint what is seen through them.
+pub(crate) const POOLS: usize = 4;
+
+/// A box of water.
+#[repr(C)]
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+pub(crate) struct Pool {
+    /// From the camera's place to the box's frame.
+    pub from_eye: Rows,
+    pub half_extents: [f32; 4],
+    pub colour: [f32; 4],
+}
+
 /// The camera, the light and the sky. `shaders/frame.wgsl` mirrors it. Colours are linear.
 #[repr(C)]
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
@@ -51,6 +64,12 @@ pub(crate) struct Frame {
     pub shade: [f32; 4],
     /// The camera's place within the world's grid.
     pub grid_origin: [f32; 4],
+    /// The seconds that ripples go by, and how many of `pools` there are.
+    pub water: [f32; 4],
+    /// Where rings spread from on water, and how strongly.
+    pub wake: [f32; 4],
+    /// The nearest first.
+    pub pools: [Pool; POOLS],
     /// Set by the renderer: width and height in pixels, pixels to a CSS pixel, and the side of a shadow map.
     pub viewport: [f32; 4],
 }
@@ -153,6 +172,8 @@ pub(crate) enum Surface {
     TwoSided,
     /// Blended over all else, and casts no shadow.
     Translucent,
+    /// Likewise, with ripples.
+    Water,
 }
 
 /// A line with round ends, which shows faintly through what hides it. With no length it is a dot.

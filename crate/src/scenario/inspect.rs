@@ -7,8 +7,8 @@ use super::{
     format::Value,
     obstacle::{self, centimetres},
     report::{
-        ActionInfo, CameraState, CharacterInfo, CharacterState, GravityState, Info, Lane, LaneOutcome, Pick, Readouts,
-        SentBack, Solver, State, Switches,
+        ActionInfo, CameraState, CharacterInfo, CharacterState, GravityState, Info, Lane, LaneOutcome, ModeReport,
+        Pick, Readouts, Refusal, SentBack, Solver, State, Switches,
     },
     run::{Outcome, Run},
     session::{Session, support_normal},
@@ -16,6 +16,9 @@ use super::{
 use crate::{
     Character, Collider, EventKind, Hit, OrbitCamera, Ray, Settings, World, math::angle_between, mover::trace::Decision,
 };
+
+/// Seconds for which the solver view tells of a refused mode.
+const RECENT_REFUSAL: f32 = 5.0;
 
 pub(crate) fn info(run: &Run) -> Info {
     let scenario = run.scenario();
@@ -54,6 +57,7 @@ pub(crate) fn state(run: &Run, camera: &OrbitCamera) -> State {
             velocity: hero.velocity().to_array(),
             up: hero.up().to_array(),
             grounded: hero.grounded(),
+            mode: hero.mode().name(),
         },
         camera: CameraState { position: camera.position().to_array(), rotation: camera.rotation().to_array() },
     }
@@ -64,6 +68,7 @@ pub(crate) fn readouts(session: &Session) -> Readouts {
     let (hero, progress) = (run.followed(), run.progress());
     Readouts {
         speed: hero.velocity().length(),
+        mode: hero.mode().name(),
         ground_degrees: support_normal(hero).map(|normal| slope_degrees(hero, normal)),
         limit_degrees: knobs.players[0].max_slope_degrees,
         tilt_degrees: progress.tilt.to_array().map(f32::to_degrees),
@@ -118,8 +123,8 @@ pub(crate) fn pick(run: &Run, ray: &Ray) -> Result<Option<Pick>> {
     let (hero, parts) = (run.followed(), &run.stage().parts);
     let owner = |hit: Hit| parts.iter().find(|part| part.collider == Some(hit.collider)).map(|part| (part, hit));
     let mut nearest = run.world().collision().cast_ray(ray).and_then(owner);
-    // Decor is in no world, so each part of it is given one for the moment.
-    for part in parts.iter().filter(|part| part.collider.is_none()) {
+    // Rays meet neither decor nor water, so each such part is made solid in a world of its own for the moment.
+    for part in parts.iter().filter(|part| !part.is_solid()) {
         let (mut alone, mut collider, pose) =
             (World::default(), Collider::new(part.shape.clone()), run.part_pose(part, 1.0));
         (collider.position, collider.rotation, collider.scale) = (pose.position, pose.rotation, part.scale);
@@ -130,7 +135,7 @@ pub(crate) fn pick(run: &Run, ray: &Ray) -> Result<Option<Pick>> {
     }
     Ok(nearest.map(|(part, hit)| {
         let gentle = part.align || slope_degrees(hero, hit.normal) <= hero.settings().max_slope_degrees;
-        let walkable = gentle && part.collider.is_some();
+        let walkable = gentle && part.walkable && part.is_solid();
         Pick { piece: part.piece, point: hit.point.to_array(), normal: hit.normal.to_array(), walkable }
     }))
 }
@@ -139,6 +144,7 @@ pub(crate) fn solver(run: &Run) -> Solver {
     let (hero, trace) = (run.followed(), run.followed().trace());
     let events = run.events().iter().filter(|event| event.character == hero.id());
     Solver {
+        mode: mode_report(run),
         wanted: trace.wanted.to_array(),
         resolved: trace.resolved.to_array(),
         ground_normal: hero.ground_normal().map(|normal| normal.to_array()),
@@ -149,6 +155,17 @@ pub(crate) fn solver(run: &Run) -> Solver {
         decisions: trace.decisions.iter().map(|&decision| with_limit(decision, hero.settings())).collect(),
         events: events.map(|event| describe(event.kind)).collect(),
     }
+}
+
+fn mode_report(run: &Run) -> ModeReport {
+    let (history, since) = (run.followed_history(), |tick: u32| (run.tick() - tick) as f32 * run.dt());
+    let began = history.before.map(|before| match history.reason {
+        Some(reason) => format!("After {}. {reason}", before.name()),
+        None => format!("After {}", before.name()),
+    });
+    let refusal = history.refusal.map(|(tick, text)| Refusal { seconds_ago: since(tick), text });
+    let refusal = refusal.filter(|refusal| refusal.seconds_ago < RECENT_REFUSAL);
+    ModeReport { name: run.followed().mode().name(), seconds: since(history.since), began, refusal }
 }
 
 /// The sentences of these decisions end in the name of a limit.

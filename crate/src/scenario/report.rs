@@ -63,6 +63,8 @@ reports! {
         pub velocity: [f32; 3],
         pub up: [f32; 3],
         pub grounded: bool,
+        /// Its movement mode, such as "walk" or "swim".
+        pub mode: &'static str,
     }
 
     struct CameraState {
@@ -73,6 +75,7 @@ reports! {
     /// Figures to show, and the positions of the page's controls.
     struct Readouts {
         pub speed: f32,
+        pub mode: &'static str,
         /// The angle of what the character stands or slides on; null in the air.
         pub ground_degrees: Option<f32>,
         pub limit_degrees: f32,
@@ -136,8 +139,25 @@ reports! {
         pub fault: bool,
     }
 
+    /// The movement mode of the followed character.
+    struct ModeReport {
+        pub name: &'static str,
+        /// Since it began.
+        pub seconds: f32,
+        /// After what mode it began, and why. Null for the run's first.
+        pub began: Option<String>,
+        /// The last time that a mode was refused, if that is recent.
+        pub refusal: Option<Refusal>,
+    }
+
+    struct Refusal {
+        pub seconds_ago: f32,
+        pub text: &'static str,
+    }
+
     /// The last step of the followed character.
     struct Solver {
+        pub mode: ModeReport,
         /// The move that it asked for.
         pub wanted: [f32; 3],
         /// The move that it got.

@@ -95,7 +95,7 @@ pub(crate) fn find(run: &Run) -> Result<Option<Spawn>> {
 }
 
 fn for_each_triangle(run: &Run, frame: Pose, visit: &mut dyn FnMut([Vec3; 3])) {
-    for part in run.stage().parts.iter().filter(|part| part.collider.is_some() && !part.moves && !part.prop) {
+    for part in run.stage().parts.iter().filter(|part| part.is_solid() && !part.moves && !part.prop) {
         let pose = run.part_pose(part, 1.0);
         let (origin, rotation) = (frame.to_local(pose.position).as_vec3(), frame.rotation.inverse() * pose.rotation);
         part.shape.for_each_triangle(|corners| visit(corners.map(|corner| origin + rotation * (corner * part.scale))));

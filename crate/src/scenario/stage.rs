@@ -23,6 +23,11 @@ pub(crate) struct Part {
     pub color: Option<Color>,
     pub align: bool,
     pub one_way: bool,
+    pub walkable: bool,
+    pub climbable: bool,
+    pub water: bool,
+    /// Its friction is under a half.
+    pub slippery: bool,
     pub conveyor: Vec3,
     pub glass: bool,
     /// It has a motion of its own, or a carrier.
@@ -30,6 +35,13 @@ pub(crate) struct Part {
     pub prop: bool,
     /// None for decor.
     pub collider: Option<ColliderId>,
+}
+
+impl Part {
+    /// Whether characters and rays meet it: it is neither decor nor water.
+    pub fn is_solid(&self) -> bool {
+        self.collider.is_some() && !self.water
+    }
 }
 
 pub(crate) struct StageField {
@@ -97,6 +109,10 @@ impl Stage {
                 color: piece.color,
                 align: piece.align,
                 one_way: piece.one_way,
+                walkable: piece.walkable.unwrap_or(true),
+                climbable: piece.climbable,
+                water: piece.water,
+                slippery: piece.friction.is_some_and(|friction| friction.0 < 0.5),
                 conveyor: piece.conveyor.0,
                 glass: piece.glass,
                 moves: moves(piece),
@@ -134,6 +150,8 @@ fn check_tags(piece: &Piece) -> Result<()> {
         Piece { mass: Some(_), motion: Some(_), .. } => ("motion", "cannot be given to a piece with a mass"),
         Piece { mass: Some(_), on: Some(_), .. } => ("on", "cannot be given to a piece with a mass"),
         Piece { hazard: Some(_), decor: true, .. } => ("hazard", "cannot be given to decor, which nothing touches"),
+        Piece { hazard: Some(_), water: true, .. } => ("hazard", "cannot be given to water, which nothing touches"),
+        Piece { mass: Some(_), water: true, .. } => ("water", "cannot be set on a piece with a mass"),
         Piece { mass: Some(_), decor: true, .. } => ("decor", "cannot be set on a piece with a mass"),
         Piece { mass: None, hinge: Some(_), .. } => ("hinge", "needs a mass on its piece"),
         _ => return Ok(()),
@@ -156,6 +174,9 @@ fn collider(scenario: &Scenario, piece: &Piece, solid: &Solid, rest: Pose, scale
     (collider.position, collider.rotation, collider.scale) = (start.position, start.rotation, scale);
     collider.kinematic = piece.mass.is_none() && (scenario.tilt.is_some() || moves(piece));
     (collider.align, collider.one_way, collider.conveyor) = (piece.align, piece.one_way, piece.conveyor.0);
+    (collider.walkable, collider.climbable, collider.water) =
+        (piece.walkable.unwrap_or(true), piece.climbable, piece.water);
+    collider.friction = piece.friction.map_or(collider.friction, |friction| friction.0);
     if let Some(layers) = piece.layers {
         collider.layers = layers.0;
     }

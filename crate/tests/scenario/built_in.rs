@@ -4,8 +4,17 @@ use surefoot::glam::{DVec3, Vec3};
 
 use crate::player::{Player, point};
 
-const WITHOUT_RIGID_BODIES: [&str; 8] =
-    ["gravity-flip", "half-pipe", "tilt-world", "planets", "obstacle-course", "vehicles", "crowd", "stepping-stones"];
+const WITHOUT_RIGID_BODIES: [&str; 9] = [
+    "gravity-flip",
+    "half-pipe",
+    "tilt-world",
+    "planets",
+    "obstacle-course",
+    "parkour",
+    "vehicles",
+    "crowd",
+    "stepping-stones",
+];
 
 #[track_caller]
 fn assert_stands(player: &Player, up: Vec3) {

@@ -103,6 +103,9 @@ fn values_that_do_not_fit_together_are_named_with_their_paths() {
     assert_piece_refused(json!({ "shape": terrain }), ".shape.terrain.heights", "whole rows");
     let ball = json!({ "sphere": { "radius": 1 } });
     assert_piece_refused(json!({ "shape": ball, "hinge": { "axis": [1, 0, 0] } }), ".hinge", "mass");
+    assert_piece_refused(json!({ "shape": ball, "water": true, "hazard": "Burnt" }), ".hazard", "water");
+    assert_piece_refused(json!({ "shape": ball, "water": true, "mass": 1 }), ".water", "mass");
+    assert_piece_refused(json!({ "shape": ball, "friction": -1 }), ".friction", "from 0");
     let mesh = json!({ "positions": [0, 0, 0, 1, 0, 0, 0, 0, 1], "indices": [0, 1, 3] });
     assert_refused(json!({ "meshes": { "a": mesh } }), "meshes.a.indices", "must be");
 }

@@ -7,6 +7,8 @@ use surefoot::scenario::{Controls, Session};
 pub const EVERYTHING: &str = include_str!("fixtures/everything-v1.json");
 /// It uses every field that version 2 adds.
 pub const ADDITIONS: &str = include_str!("fixtures/additions-v2.json");
+/// It uses every field that version 3 adds. `abilities.rs` plays it.
+pub const MODES: &str = include_str!("fixtures/modes-v3.json");
 
 #[test]
 fn a_file_of_version_1_replays_its_input_and_commands() {

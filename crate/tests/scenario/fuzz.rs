@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use surefoot::scenario::Session;
 
 use crate::{
-    frozen::{ADDITIONS, EVERYTHING},
+    frozen::{ADDITIONS, EVERYTHING, MODES},
     player::{Player, Random, built_in},
 };
 
@@ -87,6 +87,7 @@ fn a_mangled_scenario_is_refused_or_runs_and_replays() {
         EVERYTHING.into(),
         EVERYTHING.into(),
         ADDITIONS.into(),
+        MODES.into(),
         built_in("tilt-world"),
         built_in("compare"),
         built_in("crates"),

@@ -1,11 +1,13 @@
 //! The scenario format, the built-in scenarios, and recorded runs.
 #![cfg(feature = "scenario")]
 
+mod abilities;
 mod built_in;
 mod flips;
 mod format;
 mod frozen;
 mod fuzz;
+mod parkour;
 mod pieces;
 mod player;
 #[cfg(feature = "dynamics")]

@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 use surefoot::{
+    MovementMode,
     glam::{DVec3, Vec3},
     scenario::{Controls, Session},
 };
@@ -43,6 +44,10 @@ impl Player {
 
     pub fn up(&self) -> Vec3 {
         self.session.character().up()
+    }
+
+    pub fn mode(&self) -> MovementMode {
+        self.session.character().mode()
     }
 
     pub fn tick(&mut self) {

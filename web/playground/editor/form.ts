@@ -64,8 +64,8 @@ export class Form<Subject> {
     return this.#bind(row, textField);
   }
 
-  flag(label: string, path: Path, help?: string): HTMLElement {
-    return this.#bind<boolean>({ label, path, help, usual: false }, switchField);
+  flag(label: string, path: Path, help?: string, usual = false): HTMLElement {
+    return this.#bind<boolean>({ label, path, help, usual }, switchField);
   }
 
   choice(row: Row<string>, labels: Record<string, string>): HTMLElement {

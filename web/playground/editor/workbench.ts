@@ -3,6 +3,7 @@
 import type { Scenario } from "../../scenarios/index.ts";
 import type { Host, Scene } from "../app/host.ts";
 import { twinsIn, withTwinsJoined } from "../project/level-pieces.ts";
+import { withFittingVersion } from "../project/version.ts";
 import { lighten } from "../share/file.ts";
 import { sameJson } from "../share/json.ts";
 import { type Item, itemAt, replaced, type Selection, titleOf } from "./items.ts";
@@ -13,7 +14,7 @@ export interface Draft {
 }
 
 function joined(before: Scene, after: Scene): Scene {
-  return { ...after, scenario: withTwinsJoined(before.scenario, after.scenario) };
+  return { ...after, scenario: withFittingVersion(withTwinsJoined(before.scenario, after.scenario)) };
 }
 
 export class Workbench {

@@ -7,6 +7,7 @@ import { CLEARANCE, feetAgainst } from "../math/placement.ts";
 import { eulerToBasis } from "../math/vector.ts";
 import { AS_READ } from "../project/level.ts";
 import { withLevel } from "../project/level-pieces.ts";
+import type { Tag } from "../project/level-tags.ts";
 import type { Trial } from "../project/project.ts";
 import type { Fit } from "../project/scene.ts";
 import { levelIn } from "./level-in-scene.ts";
@@ -14,7 +15,7 @@ import { meshAlong } from "./mesh-along.ts";
 
 type Spawn = Pick<Character, "position" | "yawDegrees">;
 
-const CAPTION = "Your own level, read in this browser. Scale, up axis, start and aligning surfaces are under Open.";
+const CAPTION = "Your own level, read in this browser. Scale, up axis, start and surface tags are under Open.";
 const NO_GROUND = "This level has no walkable ground with room to stand. Check its scale and up axis under Open.";
 const MAX_TITLE = 80;
 
@@ -76,20 +77,20 @@ export class DroppedLevel {
     return true;
   }
 
-  /** Switches aligning on or off for the mesh under a click. False if there is none. */
-  async toggleAt({ x, y }: StagePoint): Promise<boolean> {
+  /** Switches a tag on or off for the mesh under a click. False if there is none. */
+  async toggleAt({ x, y }: StagePoint, tag: Tag): Promise<boolean> {
     const { scene, simulation } = this.#host;
     const mesh = meshAlong(this.level, this.fit, scene.scenario.pieces ?? [], simulation.ray(x, y));
-    if (mesh !== undefined) await this.setAligning(mesh, !this.fit.aligning.has(mesh));
+    if (mesh !== undefined) await this.setTag(mesh, tag, !this.fit[tag].has(mesh));
     return mesh !== undefined;
   }
 
-  setAligning(mesh: number, on: boolean): Promise<void> {
+  setTag(mesh: number, tag: Tag, on: boolean): Promise<void> {
     return this.#host.project.edit(`Tag ${this.level.meshes[mesh].name}`, (scene) => {
-      const aligning = new Set(this.fit.aligning);
-      if (on) aligning.add(mesh);
-      else aligning.delete(mesh);
-      return withLevel(scene, { level: this.level, fit: { ...this.fit, aligning } });
+      const meshes = new Set(this.fit[tag]);
+      if (on) meshes.add(mesh);
+      else meshes.delete(mesh);
+      return withLevel(scene, { level: this.level, fit: { ...this.fit, [tag]: meshes } });
     });
   }
 

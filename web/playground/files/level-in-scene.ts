@@ -2,18 +2,22 @@
 
 import type { Level } from "../../lib/import.ts";
 import type { Scene, SceneMesh } from "../app/host.ts";
-import { ALIGNING, AS_READ, meshNameOf, PLAIN } from "../project/level.ts";
+import { AS_READ, meshNameOf } from "../project/level.ts";
+import { byTag, LEVEL_MESHES } from "../project/level-tags.ts";
 import type { FittedLevel } from "../project/scene.ts";
 
 /** Each of a level's meshes is one run of its triangles. What the file called its parts is not kept in a link. */
-const RUN_NAMES = { [PLAIN]: "Level", [ALIGNING]: "Aligning part" };
+function runName(mesh: string): string {
+  const tags = LEVEL_MESHES.get(mesh)?.join(", ");
+  return tags ? `${tags[0].toUpperCase()}${tags.slice(1)} part` : "Level";
+}
 
 const recovered = new WeakMap<SceneMesh, FittedLevel>();
 
 /** A scene's level, if it has one. One that came in a link, a draft or a file has its present size as its scale 1. */
 export function levelIn({ scenario, meshes, level }: Scene): FittedLevel | undefined {
-  const own = new Map<keyof typeof RUN_NAMES, SceneMesh>();
-  for (const name of [PLAIN, ALIGNING] as const) {
+  const own = new Map<string, SceneMesh>();
+  for (const name of LEVEL_MESHES.keys()) {
     const mesh = meshes?.get(name);
     if (mesh && scenario.pieces?.some((piece) => meshNameOf(piece) === name)) own.set(name, mesh);
   }
@@ -23,7 +27,7 @@ export function levelIn({ scenario, meshes, level }: Scene): FittedLevel | undef
   return recovered.get(first);
 }
 
-function joined(own: Map<keyof typeof RUN_NAMES, SceneMesh>): FittedLevel {
+function joined(own: Map<string, SceneMesh>): FittedLevel {
   const total = (array: keyof SceneMesh): number =>
     [...own.values()].reduce((sum, mesh) => sum + mesh[array].length, 0);
   const [positions, indices] = [new Float32Array(total("positions")), new Uint32Array(total("indices"))];
@@ -35,12 +39,14 @@ function joined(own: Map<keyof typeof RUN_NAMES, SceneMesh>): FittedLevel {
       mesh.indices.map((index) => index + vertices),
       start,
     );
-    runs.push({ name: RUN_NAMES[name], start, count: mesh.indices.length });
+    runs.push({ name: runName(name), start, count: mesh.indices.length });
     vertices += mesh.positions.length / 3;
     start += mesh.indices.length;
   }
+  const tagsOfRuns = [...own.keys()].map((name) => LEVEL_MESHES.get(name));
+  const tagging = byTag((tag) => new Set(tagsOfRuns.flatMap((tags, run) => (tags?.includes(tag) ? [run] : []))));
   return {
     level: { positions, indices, meshes: runs, warnings: [], suggested: { scale: 1, up: "y" } },
-    fit: { ...AS_READ, aligning: new Set(own.has(ALIGNING) ? [own.size - 1] : []) },
+    fit: { ...AS_READ, ...tagging },
   };
 }

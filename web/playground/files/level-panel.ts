@@ -1,4 +1,4 @@
-/** The controls for a dropped level: scale, up axis, start and aligning meshes. */
+/** The controls for a dropped level: scale, up axis, start and the tags of its meshes. */
 
 import { MAX_SCALE, MIN_SCALE, orient } from "../../lib/import/cleanup.ts";
 import { counted } from "../../lib/import/limits.ts";
@@ -6,10 +6,12 @@ import { boundingBox } from "../../lib/import/measure.ts";
 import type { UpAxis } from "../../lib/import.ts";
 import type { Host, StagePoint } from "../app/host.ts";
 import { AS_READ } from "../project/level.ts";
+import { TAGS, type Tag } from "../project/level-tags.ts";
 import type { Fit } from "../project/scene.ts";
 import { button } from "../ui/button.ts";
 import { fill, h, setText } from "../ui/dom.ts";
 import { choiceField, type Field, numberField, section, switchField } from "../ui/fields.ts";
+import { wordsOf } from "../ui/format.ts";
 import type { DroppedLevel } from "./dropped-level.ts";
 import { hintFor } from "./hint.ts";
 
@@ -20,6 +22,14 @@ const UNITS = { Metres: 1, Centimetres: 0.01, Millimetres: 0.001, Inches: 0.0254
 const OTHER_UNIT = "Other";
 /** A longer list of meshes is slow to build and useless to read: the search box narrows it. */
 const MAX_LISTED = 40;
+
+const TAG_HELP: Readonly<Record<Tag, string>> = {
+  aligning: "On a tagged mesh the character's up follows the surface, round pipes and loops.",
+  climbable: "The character climbs a tagged mesh by pushing into it.",
+  water: "The character swims inside a tagged mesh. It must be closed all round: a flat sheet holds no water.",
+  slippery: "A tagged mesh is like ice, with a friction of 0.1.",
+  unwalkable: "The character cannot stand on a tagged mesh, however level it is.",
+};
 
 function unitOf(scale: number): string {
   return Object.entries(UNITS).find(([, metres]) => metres === scale)?.[0] ?? OTHER_UNIT;
@@ -33,6 +43,7 @@ export class LevelPanel {
   readonly #hint: HTMLElement | undefined;
   readonly #size: number[];
   readonly #summary = h("p", { class: "note" });
+  readonly #tagHelp = h("p", { class: "note" });
   readonly #search = h("input", { type: "search", placeholder: "Find a mesh", "aria-label": "Find a mesh" });
   readonly #list = h("div", { class: "mesh-list" });
   readonly #switches = new Map<number, Field<boolean>>();
@@ -43,6 +54,8 @@ export class LevelPanel {
   };
   readonly #stopListening: () => void;
   #armed: "place" | "tag" | undefined;
+  /** The one that the list shows and a click switches. */
+  #tag: Tag = "aligning";
 
   constructor(host: Host, dropped: DroppedLevel, perform: Perform) {
     this.#host = host;
@@ -63,8 +76,9 @@ export class LevelPanel {
         h("div", { class: "row" }, this.#tools.place),
       ),
       section(
-        "Aligning surfaces",
-        h("p", { class: "note" }, "On a tagged mesh the character's up follows the surface, round pipes and loops."),
+        "Surfaces",
+        this.#tagChoice(),
+        this.#tagHelp,
         h("div", { class: "row" }, this.#tools.tag),
         level.meshes.length > MAX_LISTED && this.#search,
         this.#list,
@@ -115,6 +129,15 @@ export class LevelPanel {
     };
   }
 
+  #tagChoice(): HTMLElement {
+    const choices = TAGS.map((tag) => ({ value: tag, label: wordsOf(tag) }));
+    const onChange = (tag: Tag): void => {
+      this.#tag = tag;
+      this.refresh();
+    };
+    return choiceField({ label: "Tag", value: this.#tag, choices, onChange }).element;
+  }
+
   #change(label: string, change: () => Promise<void>): void {
     void this.#perform(label, change).then(() => this.refresh());
   }
@@ -135,14 +158,14 @@ export class LevelPanel {
       element.setAttribute("aria-pressed", String(name === this.#armed));
     }
     if (this.#armed === "place") this.#host.notify("Click or tap the level where the character should start.");
-    if (this.#armed === "tag") this.#host.notify("Click or tap a mesh to switch aligning on or off for it.");
+    if (this.#armed === "tag") this.#host.notify("Click or tap a mesh to switch the chosen tag on or off for it.");
   }
 
   #click(point: StagePoint): void {
     const tool = this.#armed;
     if (!tool) return;
     this.#change(tool === "place" ? "Placing the character" : "Tagging the mesh", async () => {
-      const hit = await (tool === "place" ? this.#dropped.placeAt(point) : this.#dropped.toggleAt(point));
+      const hit = await (tool === "place" ? this.#dropped.placeAt(point) : this.#dropped.toggleAt(point, this.#tag));
       if (!hit) this.#host.notify("There is nothing of the level there.");
       else if (tool === "place") this.disarm();
     });
@@ -156,8 +179,8 @@ export class LevelPanel {
     this.#switches.clear();
     for (const [mesh, { name }] of found.slice(0, MAX_LISTED)) {
       const onChange = (on: boolean): void =>
-        this.#change("Tagging the mesh", () => this.#dropped.setAligning(mesh, on));
-      this.#switches.set(mesh, switchField({ label: name, value: this.#dropped.fit.aligning.has(mesh), onChange }));
+        this.#change("Tagging the mesh", () => this.#dropped.setTag(mesh, this.#tag, on));
+      this.#switches.set(mesh, switchField({ label: name, value: this.#dropped.fit[this.#tag].has(mesh), onChange }));
     }
     const hidden = found.length - this.#switches.size;
     const note =
@@ -172,7 +195,8 @@ export class LevelPanel {
     this.#fields.unit.set(unitOf(fit.scale));
     this.#fields.scale.set(fit.scale);
     this.#fields.up.set(fit.up);
-    for (const [mesh, field] of this.#switches) field.set(fit.aligning.has(mesh));
+    for (const [mesh, field] of this.#switches) field.set(fit[this.#tag].has(mesh));
+    setText(this.#tagHelp, TAG_HELP[this.#tag]);
     const size = Float32Array.from(this.#size);
     orient(size, fit.scale, fit.up);
     const [x, y, z] = Array.from(size, (side) =>

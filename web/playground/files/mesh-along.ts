@@ -4,7 +4,8 @@ import { orient } from "../../lib/import/cleanup.ts";
 import type { Level } from "../../lib/import.ts";
 import type { Piece } from "../../scenarios/index.ts";
 import { addScaled, cross, dot, eulerToBasis, ORIGIN, type Vector, vector } from "../math/vector.ts";
-import { ALIGNING, meshNameOf } from "../project/level.ts";
+import { meshNameOf } from "../project/level.ts";
+import { groupOf } from "../project/level-tags.ts";
 import type { Fit } from "../project/scene.ts";
 
 /** A ray (origin, then direction) in a piece's own frame. Its direction is scaled too, so distances stay the world's. */
@@ -29,7 +30,7 @@ export function meshAlong(level: Level, fit: Fit, pieces: Piece[], ray: ArrayLik
       return [positions[at] - origin[0], positions[at + 1] - origin[1], positions[at + 2] - origin[2]];
     };
     for (const [mesh, { start, count }] of level.meshes.entries()) {
-      if (fit.aligning.has(mesh) !== (meshNameOf(piece) === ALIGNING)) continue;
+      if (groupOf(fit, mesh) !== meshNameOf(piece)) continue;
       for (let at = start; at < start + count; at += 3) {
         const [a, b, c] = [fromOrigin(at), fromOrigin(at + 1), fromOrigin(at + 2)];
         // The ray is inside a triangle when it passes all three edges on the same side.

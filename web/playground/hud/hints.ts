@@ -3,7 +3,7 @@
 import type { Game } from "../app/game.ts";
 import { CROUCH, JUMP, MOVE_KEYS, RESET, RUN, TILT_KEYS } from "../input/controls.ts";
 import { padLayout } from "../input/gamepad.ts";
-import { actAsKey } from "../input/touch.ts";
+import { actAsKey, thumbActionOf } from "../input/touch.ts";
 import { adopt, type Child, fill, h } from "../ui/dom.ts";
 import css from "./control-names.css?inline";
 import { ARROWS, deviceNames, keyName, learnKeyboard } from "./control-names.ts";
@@ -29,13 +29,14 @@ export class Hints {
   open(): void {
     const { actions, tilt } = this.#game.session.info;
     const pad = padLayout(this.#game.scene.scenario);
+    const underThumb = thumbActionOf(this.#game.scene.scenario)?.key;
     const keys = (code: string): Child[] => deviceNames(keyName(code), pad.get(code)?.name);
     const basic = (label: string, ...children: Child[]): HTMLElement =>
       h("span", { class: "hint basic" }, ...children, label);
     const pressable = (code: string, attributes: Record<string, string>, ...children: Child[]): HTMLElement =>
       actAsKey(h("button", { type: "button", ...attributes }, ...children), code, this.#game.controls);
     const action = (code: string, label: string): HTMLElement =>
-      pressable(code, { class: "hint" }, ...keys(code), label);
+      pressable(code, { class: code === underThumb ? "hint without-touch" : "hint" }, ...keys(code), label);
     const arrows = TILT_KEYS.map((code) =>
       pressable(code, { class: "arrow", "aria-label": `Tilt ${code.slice(5).toLowerCase()}` }, ARROWS[code]),
     );

@@ -2,7 +2,7 @@
 
 import type { Game } from "../app/game.ts";
 import type { Part } from "../app/options.ts";
-import { touchControls } from "../input/touch.ts";
+import { TouchControls } from "../input/touch.ts";
 import { h } from "../ui/dom.ts";
 import { Caption } from "./caption.ts";
 import { Cards } from "./cards.ts";
@@ -35,7 +35,8 @@ export class Hud {
     const scenarioCards = new Cards(game, shell.frame);
     const readouts = new Readouts(game);
     const hints = new Hints(game);
-    this.#pieces = [picker, caption, scenarioCards, readouts, hints];
+    const touch = new TouchControls(game);
+    this.#pieces = [picker, caption, scenarioCards, readouts, hints, touch];
     showLabels(game, () => game.session.info.labels);
 
     this.element = h(
@@ -49,14 +50,7 @@ export class Hud {
         h("div", { class: "status-cards" }, readouts.element, pauseSign(game)),
         this.drawer.element,
       ),
-      h(
-        "div",
-        { class: "bottom" },
-        invitation(game, shell.stage),
-        touchControls(game.controls),
-        hints.element,
-        timeline(game),
-      ),
+      h("div", { class: "bottom" }, invitation(game, shell.stage), touch.element, hints.element, timeline(game)),
     );
   }
 

@@ -19,6 +19,7 @@ const shows = (name: string) => (game: Game) => game.session.info.show.some((sho
 
 const READOUTS: readonly Readout[] = [
   { label: "Speed", shown: () => true, text: ({ speed }) => `${fixed(speed, 1)} m/s` },
+  { label: "Mode", shown: shows("mode"), text: ({ mode }) => wordsOf(mode) },
   {
     label: "Ground",
     shown: shows("groundAngle"),

@@ -1,5 +1,7 @@
 /** Controls drawn on the screen: a stick for the left thumb, and buttons that stand for keys. */
 
+import type { Action, Scenario } from "../../scenarios/index.ts";
+import type { Game } from "../app/game.ts";
 import { h } from "../ui/dom.ts";
 import { type Controls, CROUCH, JUMP, RUN, shapeStick } from "./controls.ts";
 
@@ -63,8 +65,31 @@ function stick(controls: Controls): HTMLElement {
   return base;
 }
 
-export function touchControls(controls: Controls): HTMLElement {
-  const pad = (label: string, code: string): HTMLElement =>
-    actAsKey(h("button", { type: "button", class: "pad" }, label), code, controls);
-  return h("div", { class: "touch" }, stick(controls), pad("Crouch", CROUCH), pad("Jump", JUMP));
+/** A dash is pressed in the middle of a jump, so its button lies under the same thumb. */
+export function thumbActionOf({ actions = [] }: Scenario): Action | undefined {
+  return actions.find(({ effect }) => typeof effect === "object" && "dash" in effect);
+}
+
+export class TouchControls {
+  readonly element: HTMLElement;
+
+  #game: Game;
+  #thumbAction: HTMLElement | undefined;
+
+  constructor(game: Game) {
+    this.#game = game;
+    const pads = [this.#pad("Crouch", CROUCH), this.#pad("Jump", JUMP)];
+    this.element = h("div", { class: "touch" }, stick(game.controls), ...pads);
+  }
+
+  open(): void {
+    const action = thumbActionOf(this.#game.scene.scenario);
+    this.#thumbAction?.remove();
+    this.#thumbAction = action && this.#pad(action.label, action.key, "pad above");
+    if (this.#thumbAction) this.element.lastElementChild?.before(this.#thumbAction);
+  }
+
+  #pad(label: string, code: string, classes = "pad"): HTMLElement {
+    return actAsKey(h("button", { type: "button", class: classes }, label), code, this.#game.controls);
+  }
 }

@@ -3,9 +3,9 @@
 import type { Solver } from "../../scenarios/index.ts";
 import type { Game } from "../app/game.ts";
 import type { Panel } from "../app/host.ts";
-import { adopt, fill, h, setText } from "../ui/dom.ts";
+import { adopt, type Child, fill, h, setText } from "../ui/dom.ts";
 import { section } from "../ui/fields.ts";
-import { fixed } from "../ui/format.ts";
+import { fixed, wordsOf } from "../ui/format.ts";
 import { Bindings, livePanel } from "./live.ts";
 import { Plots } from "./plots.ts";
 import { legend, overlaySwitch } from "./rows.ts";
@@ -33,6 +33,15 @@ function count(amount: number, one: string, many: string): string {
   return `${amount} ${amount === 1 ? one : many}`;
 }
 
+function modeLines({ name, seconds, began, refusal }: Solver["mode"]): Child[] {
+  return [
+    h("li", {}, h("strong", {}, wordsOf(name)), ` for ${fixed(seconds, 1)} s`),
+    began && h("li", {}, began),
+    refusal &&
+      h("li", { class: "obstacle" }, h("strong", {}, `Refused ${fixed(refusal.secondsAgo, 1)} s ago: `), refusal.text),
+  ];
+}
+
 export function solverPanel(game: Game): Panel {
   adopt(game.root, css);
   const bindings = new Bindings();
@@ -46,9 +55,11 @@ export function solverPanel(game: Game): Panel {
   );
   const counts = h("p", { class: "note" });
   const decisions = h("ul", { class: "decisions", tabindex: 0, "aria-label": "Decisions and events" });
+  const mode = h("ul", { class: "decisions reasons", tabindex: 0, "aria-label": "Mode" });
   const element = h(
     "div",
     {},
+    section("Mode", mode),
     section("This step", table, counts, decisions),
     section("Against time", plots.element),
     section(
@@ -97,6 +108,7 @@ export function solverPanel(game: Game): Panel {
         ...[...solver.decisions, ...solver.events].map((line) => h("li", {}, line)),
       ];
       fill(decisions, ...lines, lines.length === 0 && h("li", { class: "note" }, "No step or snap was considered."));
+      fill(mode, ...modeLines(solver.mode));
       bindings.update();
       plots.refresh();
     },

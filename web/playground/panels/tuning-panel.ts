@@ -3,9 +3,10 @@
 import schema from "../../scenarios/scenario.schema.json" with { type: "json" };
 import type { Game } from "../app/game.ts";
 import type { Panel } from "../app/host.ts";
+import { withControlNames } from "../hud/control-names.ts";
 import { type Changes, changesFrom, entriesOf, type Tuning } from "../project/tuning.ts";
 import { button } from "../ui/button.ts";
-import { h, setText } from "../ui/dom.ts";
+import { fill, h, setText } from "../ui/dom.ts";
 import { numberField, section } from "../ui/fields.ts";
 import { fixed } from "../ui/format.ts";
 import { Bindings, livePanel } from "./live.ts";
@@ -34,7 +35,19 @@ const GROUPS: Readonly<Record<string, Record<string, Slider | undefined>>> = {
     jumpBuffer: [0, 0.5, 0.01, "s"],
     terminalSpeed: [1, 100, 1, "m/s"],
   },
-  Gravity: { gravityTurnTime: [0, 2, 0.01, "s"], alignTime: [0, 1, 0.01, "s"] },
+  Gravity: {
+    gravityScale: [0, 3, 0.05, "×"],
+    fallGravityScale: [0, 4, 0.05, "×"],
+    gravityTurnTime: [0, 2, 0.01, "s"],
+    alignTime: [0, 1, 0.01, "s"],
+  },
+  "Ledges and walls": {
+    mantleHeight: [0, 2.5, 0.05, "m"],
+    ledgeHang: undefined,
+    wallSlideSpeed: [0, 15, 0.1, "m/s"],
+    wallJumpSpeed: [0, 12, 0.1, "m/s"],
+  },
+  "Water and ladders": { swimSpeed: [0, 8, 0.1, "m/s"], climbSpeed: [0, 6, 0.1, "m/s"] },
   Skating: {
     skateSpeed: [0, 30, 0.1, "m/s"],
     skateAcceleration: [0, 30, 0.1, "m/s²"],
@@ -46,15 +59,29 @@ const GROUPS: Readonly<Record<string, Record<string, Slider | undefined>>> = {
     height: [0.6, 3, 0.01, "m"],
     crouchHeight: [0.6, 2, 0.01, "m"],
     modelTurnTime: [0, 1, 0.01, "s"],
+    softPushing: undefined,
     mass: [1, 300, 1, "kg"],
     pushForce: [0, 3000, 10, "N"],
   },
 };
 
+const FLYING = "Hold {Space} to rise and {KeyC} to sink.";
+
 const SETTINGS = describeSettings(schema as unknown as SchemaNode, "Settings");
 
 const EARLIER =
   "These are your latest values. At this tick the run had others: change one, or move, and they hold from here.";
+
+/** The height and the time of a full jump on level ground, as a sentence. */
+function describeJump({ settings, gravity }: Tuning): string {
+  const speed = Number(settings.jumpSpeed);
+  const rising = Number(gravity.strength) * Number(settings.gravityScale);
+  const falling = rising * Number(settings.fallGravityScale);
+  if (!(falling > 0)) return "With no gravity a jump never comes down.";
+  const height = (speed * speed) / (2 * rising);
+  const time = speed / rising + Math.sqrt((2 * height) / falling);
+  return `A full jump rises ${fixed(height, 2)} m and lasts ${fixed(time, 2)} s.`;
+}
 
 class TuningPanel {
   readonly element: HTMLElement;
@@ -65,6 +92,7 @@ class TuningPanel {
   #rows = new Map<Setting, HTMLElement>();
   #gravity: HTMLElement;
   #jump = h("p", { class: "note" });
+  #flying = h("p", { class: "note", hidden: true });
   #earlier = h("p", { class: "note", hidden: true }, EARLIER);
   #restore = button("Restore all", () => this.#restoreAll(), { icon: "reset" });
 
@@ -72,7 +100,8 @@ class TuningPanel {
     this.#game = game;
     this.#tuning = game.project.tuning;
     this.#gravity = this.#gravityRow();
-    const extras: Record<string, HTMLElement> = { Jumping: this.#jump, Gravity: this.#gravity };
+    fill(this.#flying, ...withControlNames(FLYING, game));
+    const extras: Record<string, HTMLElement> = { Approach: this.#flying, Jumping: this.#jump, Gravity: this.#gravity };
     const sections = Object.entries(GROUPS).map(([title, sliders]) => {
       const members = Object.keys(sliders).flatMap((name) => SETTINGS.filter((setting) => setting.name === name));
       return section(title, extras[title], ...members.map((setting) => this.#row(setting, sliders[setting.name])));
@@ -105,11 +134,8 @@ class TuningPanel {
     this.#gravity.classList.toggle("changed", "strength" in gravity);
     const atThisTick = { settings: session.settings(), gravity: { strength: session.readouts().gravityStrength } };
     this.#earlier.hidden = entriesOf(changesFrom(this.#tuning, atThisTick)).length === 0;
-    const [speed, gravityStrength] = [this.#tuning.settings.jumpSpeed, this.#tuning.gravity.strength].map(Number);
-    const height = fixed((speed * speed) / (2 * gravityStrength), 2);
-    const time = fixed((2 * speed) / gravityStrength, 2);
-    const jump = `A full jump rises ${height} m and lasts ${time} s.`;
-    setText(this.#jump, gravityStrength > 0 ? jump : "With no gravity a jump never comes down.");
+    this.#flying.hidden = !["fly", "manual"].includes(String(this.#tuning.settings.locomotion));
+    setText(this.#jump, describeJump(this.#tuning));
   }
 
   #restoreAll(): Promise<void> {

@@ -1,69 +1,83 @@
 /**
- * The pieces that place a dropped level. A tag is a piece's, so a level with tagged meshes takes two: a plain one and
- * its aligning twin. To the user they are one, and whatever is done to either is done to both.
+ * The pieces that place a dropped level. A tag is a piece's, so a level takes one piece for each set of tags in use:
+ * its twins. To the user they are one, and whatever is done to one of them is done to all.
  */
 
 import type { Piece, Scenario } from "../../scenarios/index.ts";
 import { sameJson } from "../share/json.ts";
-import { ALIGNING, meshNameOf, PLAIN, withLevelMeshes } from "./level.ts";
+import { meshNameOf, withLevelMeshes } from "./level.ts";
+import { LEVEL_MESHES, surfaceOf, TAGGED_FIELDS } from "./level-tags.ts";
 import type { FittedLevel, Scene } from "./scene.ts";
+import { withFittingVersion } from "./version.ts";
 
-function piecesNamed({ pieces = [] }: Scenario, mesh: string): Piece[] {
-  return pieces.filter((piece) => meshNameOf(piece) === mesh);
+/** The fields that each twin has to itself. */
+const OWN = ["name", "shape", ...TAGGED_FIELDS];
+
+function fieldsOf(piece: Piece, kind: "own" | "common"): Partial<Piece> {
+  return Object.fromEntries(Object.entries(piece).filter(([field]) => OWN.includes(field) === (kind === "own")));
 }
 
-/** All that twins have in common. */
-function placing({ name: _name, shape: _shape, align: _align, ...common }: Partial<Piece>): Partial<Piece> {
-  return common;
+/** All that twins have in common, for each piece that places a mesh. */
+function placings({ pieces = [] }: Scenario, mesh: string): Partial<Piece>[] {
+  return pieces.filter((piece) => meshNameOf(piece) === mesh).map((piece) => fieldsOf(piece, "common"));
 }
 
-function placings(scenario: Scenario, mesh: string): Partial<Piece>[] {
-  return piecesNamed(scenario, mesh).map(placing);
+/** The level's meshes that pieces place, the untagged one first. */
+function placedMeshes({ pieces = [] }: Scenario): string[] {
+  const placed = new Set(pieces.map(meshNameOf));
+  return [...LEVEL_MESHES.keys()].filter((mesh) => placed.has(mesh));
 }
 
 function pieceOf(mesh: string, common: Partial<Piece>): Piece {
-  return { name: mesh, shape: { mesh }, ...(mesh === ALIGNING && { align: true }), ...common };
+  return { name: mesh, shape: { mesh }, ...surfaceOf(mesh), ...common };
 }
 
-/** False too for a scene from elsewhere whose two parts have been set apart: those stay as they are. */
-function hasTwins(scenario: Scenario): boolean {
-  const plain = placings(scenario, PLAIN);
-  return plain.length > 0 && sameJson(plain, placings(scenario, ALIGNING));
+/** The meshes of twins. None too for a scene from elsewhere whose parts have been set apart: those stay as they are. */
+function twinnedMeshes(scenario: Scenario): string[] {
+  const meshes = placedMeshes(scenario);
+  const alike = meshes.every((mesh) => sameJson(placings(scenario, mesh), placings(scenario, meshes[0])));
+  return meshes.length > 1 && alike ? meshes : [];
 }
 
 /** The scene with its level fitted anew. What the editor did to the level's pieces stays. */
 export function withLevel(scene: Scene, level: FittedLevel): Scene {
-  const others = [...(scene.meshes ?? [])].filter(([name]) => name !== PLAIN && name !== ALIGNING);
+  const others = [...(scene.meshes ?? [])].filter(([name]) => !LEVEL_MESHES.has(name));
   const fitted = withLevelMeshes({ ...scene, level, meshes: new Map(others) });
   const { scenario } = scene;
   const isThere = (mesh: string | undefined): boolean => mesh === undefined || Boolean(fitted.meshes?.has(mesh));
-  const present = [...placings(scenario, PLAIN), ...placings(scenario, ALIGNING)];
-  const added = [PLAIN, ALIGNING]
-    .filter((mesh) => isThere(mesh) && piecesNamed(scenario, mesh).length === 0)
-    .flatMap((mesh) => (present.length > 0 ? present : [{}]).map((common) => pieceOf(mesh, common)));
+  const placed = placedMeshes(scenario);
+  const present = placed.length > 0 ? placings(scenario, placed[0]) : [{}];
+  const added = [...LEVEL_MESHES.keys()]
+    .filter((mesh) => isThere(mesh) && !placed.includes(mesh))
+    .flatMap((mesh) => present.map((common) => pieceOf(mesh, common)));
   const kept = (scenario.pieces ?? []).filter((piece) => isThere(meshNameOf(piece)));
-  return { ...fitted, scenario: { ...scenario, pieces: [...kept, ...added] } };
+  return { ...fitted, scenario: withFittingVersion({ ...scenario, pieces: [...kept, ...added] }) };
 }
 
-/** An edited scenario, in which what was done to one twin is done to the other. */
+/** Places a mesh in each of these ways, and in no other. */
+function placedAs(scenario: Scenario, mesh: string, commons: Partial<Piece>[]): Scenario {
+  const wanted = [...commons];
+  const pieces = (scenario.pieces ?? []).flatMap((piece) =>
+    meshNameOf(piece) === mesh
+      ? wanted.splice(0, 1).map((common) => ({ ...fieldsOf(piece, "own"), ...common, shape: piece.shape }))
+      : [piece],
+  );
+  return { ...scenario, pieces: [...pieces, ...wanted.map((common) => pieceOf(mesh, common))] };
+}
+
+/** An edited scenario, in which what was done to one twin is done to the others. */
 export function withTwinsJoined(before: Scenario, after: Scenario): Scenario {
-  if (!hasTwins(before) || hasTwins(after)) return after;
-  const [leader, follower] = sameJson(placings(before, PLAIN), placings(after, PLAIN))
-    ? [ALIGNING, PLAIN]
-    : [PLAIN, ALIGNING];
-  const wanted = placings(after, leader);
-  const pieces = (after.pieces ?? []).flatMap((piece) => {
-    if (meshNameOf(piece) !== follower) return [piece];
-    const { name, shape, align } = piece;
-    return wanted.splice(0, 1).map((common) => ({ ...(name && { name }), shape, ...(align && { align }), ...common }));
-  });
-  return { ...after, pieces: [...pieces, ...wanted.map((common) => pieceOf(follower, common))] };
+  const meshes = twinnedMeshes(before);
+  const leader = meshes.find((mesh) => !sameJson(placings(before, mesh), placings(after, mesh)));
+  if (leader === undefined) return after;
+  const followers = meshes.filter((mesh) => mesh !== leader);
+  return followers.reduce((scenario, mesh) => placedAs(scenario, mesh, placings(after, leader)), after);
 }
 
-/** For the index of each aligning twin, that of the piece which stands for both in the editor. */
+/** For the index of each twin but the first, that of the first, which stands for all in the editor. */
 export function twinsIn(scenario: Scenario): Map<number, number> {
   const indices = (mesh: string): number[] =>
     (scenario.pieces ?? []).flatMap((piece, index) => (meshNameOf(piece) === mesh ? [index] : []));
-  const plain = indices(PLAIN);
-  return new Map(hasTwins(scenario) ? indices(ALIGNING).map((twin, at) => [twin, plain[at]]) : []);
+  const [first, ...others] = twinnedMeshes(scenario).map(indices);
+  return new Map(others.flatMap((twins) => twins.map((twin, at) => [twin, first[at]])));
 }

@@ -3,12 +3,10 @@
 import { keepUsed, orient } from "../../lib/import/cleanup.ts";
 import type { Level } from "../../lib/import.ts";
 import type { Piece } from "../../scenarios/index.ts";
+import { byTag, groupOf, LEVEL_MESHES } from "./level-tags.ts";
 import type { Fit, Scene, SceneMesh } from "./scene.ts";
 
-export const AS_READ: Fit = { scale: 1, up: "y", aligning: new Set() };
-
-export const PLAIN = "level";
-export const ALIGNING = "level-aligning";
+export const AS_READ: Fit = { scale: 1, up: "y", ...byTag(() => new Set<number>()) };
 
 function gather(level: Level, wanted: (mesh: number) => boolean): Uint32Array {
   const runs = level.meshes.filter((_, mesh) => wanted(mesh));
@@ -21,13 +19,16 @@ function gather(level: Level, wanted: (mesh: number) => boolean): Uint32Array {
   return indices;
 }
 
-/** At most two meshes, however many the file has: one tree is faster to query than many. */
-function meshesOf(level: Level, { scale, up, aligning }: Fit): Map<string, SceneMesh> {
-  if (scale === 1 && up === "y" && aligning.size === 0)
-    return new Map([[PLAIN, { positions: level.positions, indices: level.indices }]]);
+/** One mesh for each set of tags in use, however many the file has: one tree is faster to query than many. */
+function meshesOf(level: Level, fit: Fit): Map<string, SceneMesh> {
+  const { scale, up } = fit;
+  const groups = level.meshes.map((_, mesh) => groupOf(fit, mesh));
+  const used = new Set(groups);
+  if (scale === 1 && up === "y" && used.size === 1)
+    return new Map([[groups[0], { positions: level.positions, indices: level.indices }]]);
   const meshes = new Map<string, SceneMesh>();
-  for (const name of [PLAIN, ALIGNING]) {
-    const indices = gather(level, (mesh) => aligning.has(mesh) === (name === ALIGNING));
+  for (const name of [...LEVEL_MESHES.keys()].filter((name) => used.has(name))) {
+    const indices = gather(level, (mesh) => groups[mesh] === name);
     if (indices.length === 0) continue;
     const mesh = keepUsed(level.positions, indices);
     orient(mesh.positions, scale, up);
@@ -59,5 +60,5 @@ export function withoutLevelMeshes(scene: Scene): Scene {
 }
 
 export function meshNameOf({ shape }: Piece): string | undefined {
-  return "mesh" in shape && (shape.mesh === PLAIN || shape.mesh === ALIGNING) ? shape.mesh : undefined;
+  return "mesh" in shape && LEVEL_MESHES.has(shape.mesh) ? shape.mesh : undefined;
 }

@@ -2,12 +2,11 @@
 
 import type { Level, UpAxis } from "../../lib/import.ts";
 import type { Scenario } from "../../scenarios/index.ts";
+import type { Tagging } from "./level-tags.ts";
 
-export interface Fit {
+export interface Fit extends Tagging {
   scale: number;
   up: UpAxis;
-  /** Indices into the level's `meshes`. */
-  aligning: ReadonlySet<number>;
 }
 
 /** A level as it was read, with the names of its meshes, and the choices made for it. */

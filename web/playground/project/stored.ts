@@ -3,6 +3,7 @@
 import type { Level, UpAxis } from "../../lib/import.ts";
 import type { Scenario } from "../../scenarios/index.ts";
 import { withLevelMeshes, withoutLevelMeshes } from "./level.ts";
+import { byTag, type Tag } from "./level-tags.ts";
 import type { SceneMesh } from "./scene.ts";
 import type { Changes } from "./tuning.ts";
 import type { Work } from "./work.ts";
@@ -20,7 +21,8 @@ export interface StoredScene {
   base: string | undefined;
   /** The `data` of its rig is among the files, and empty here. */
   scenario: Scenario;
-  fit: { scale: number; up: UpAxis; aligning: number[] } | undefined;
+  /** A tag that is missing, as all but `aligning` are in the oldest projects, is on no mesh. */
+  fit: ({ scale: number; up: UpAxis } & Partial<Record<Tag, number[]>>) | undefined;
   tuning: Changes;
 }
 
@@ -52,7 +54,7 @@ export function toStored({ scene, tuning = {}, recording, tick, view }: Work, re
       name,
       base,
       scenario: rig ? { ...scenario, rig: { ...rig, data: "" } } : scenario,
-      fit: level && { ...level.fit, aligning: [...level.fit.aligning] },
+      fit: level && { ...level.fit, ...byTag((tag) => [...level.fit[tag]]) },
       tuning,
     },
     files: { level: level?.level, meshes: [...meshes], rig: rig?.data },
@@ -66,7 +68,7 @@ export function fromStored({ scene, files, run }: Stored): Work {
     throw new Error(`This project was saved by a newer version of surefoot (project format ${version}).`);
   }
   const rig = scenario.rig && { ...scenario.rig, data: files.rig ?? "" };
-  const level = fit && files.level && { level: files.level, fit: { ...fit, aligning: new Set(fit.aligning) } };
+  const level = fit && files.level && { level: files.level, fit: { ...fit, ...byTag((tag) => new Set(fit[tag])) } };
   const meshes = new Map(files.meshes);
   return {
     ...run,

@@ -2,6 +2,7 @@
 
 import type { Scenario } from "../../scenarios/index.ts";
 import type { Engine, Simulation } from "../simulation/builds.ts";
+import { withFittingVersion } from "./version.ts";
 import { type View, viewOf } from "./view.ts";
 
 export type Values = Record<string, number | boolean | string | null>;
@@ -102,5 +103,5 @@ export function withTuning(scenario: Scenario, changes: Changes): Scenario {
   if (overridden.length > 0) {
     tuned.characters = [{ ...first, settings: { ...first.settings, ...Object.fromEntries(overridden) } }, ...others];
   }
-  return tuned as unknown as Scenario;
+  return withFittingVersion(tuned as unknown as Scenario);
 }

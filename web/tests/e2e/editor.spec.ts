@@ -66,6 +66,37 @@ test("the gizmo moves, turns and resizes what was clicked, and each drag is one 
   expect((await playground.hold(["KeyW"], 120)).character.position[2]).toBeLessThan(-6);
 });
 
+test("a piece is made climbable, water and unwalkable, and water is still selected by a click", async ({
+  playground,
+  page,
+}) => {
+  const { panel, box, list } = await edit(playground);
+  const flip = (name) => panel.getByRole("switch", { name, exact: true }).click();
+  const modesAhead = async () => {
+    await playground.frames();
+    await playground.element.evaluate((element) => element.focus());
+    const states = await playground.holding(["KeyW"], () => playground.trace(120, 10));
+    return states.map(({ character }) => character.mode);
+  };
+  await list.selectOption({ label: "Crate" });
+  await flip("Climbable");
+  expect(await modesAhead()).toContain("climb");
+  await flip("Water");
+  await playground.frames();
+  await list.selectOption({ label: "The whole scene" });
+  await page.mouse.click(500, 240);
+  await expect(box("Name")).toHaveValue("Crate");
+  expect(await modesAhead()).toContain("swim");
+
+  await list.selectOption({ label: "Box" });
+  await playground.enter("Friction", 0.05);
+  await playground.frames();
+  // A quarter of a second at a twentieth of 40 m/s².
+  expect((await playground.hold(["KeyW"], 15)).character.velocity[2]).toBeCloseTo(-0.5, 1);
+  await flip("Walkable");
+  await expect.poll(async () => (await playground.step(5)).character.grounded).toBe(false);
+});
+
 test("the view stays where it was flown through an edit, and follows the character again in play", async ({
   playground,
 }) => {

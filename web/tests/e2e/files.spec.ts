@@ -228,6 +228,32 @@ test("a click places the character, and its up follows a tagged bank", async ({ 
   expect(Math.min(...(await upsWhileWalking()))).toBeCloseTo(6 / Math.hypot(6, 4), 1);
 });
 
+test("a closed mesh that is tagged as water is swum in, also after a reload", async ({ playground, page }) => {
+  const corners = [0, 1, 2, 3, 4, 5, 6, 7].map((at) => `v ${at & 1 ? 9 : -9} ${at & 2 ? 6 : 2} ${at & 4 ? -2 : -9}`);
+  const sides = ["1 2 4 3", "5 7 8 6", "1 5 6 2", "3 4 8 7", "1 3 7 5", "2 6 8 4"];
+  const faces = sides.map((side) => `f ${side.replace(/\d/g, (vertex) => String(Number(vertex) - 9))}`);
+  const tank = encode(["", "o tank", ...corners, ...faces].join("\n"));
+  await loadFiles(playground, { "yard.obj": Buffer.concat([yard(), tank]) });
+  await standingHeight(playground);
+  const editor = await playground.openPanel("Edit");
+  await editor.getByRole("combobox", { name: "Selected item" }).selectOption({ label: "Spawn" });
+  for (const [axis, value] of Object.entries({ x: 0, y: 3.1, z: -5 }))
+    await playground.enter(`Position ${axis}`, value);
+
+  const panel = await playground.openPanel("Open");
+  await panel.getByRole("combobox", { name: "Tag" }).selectOption("water");
+  await panel.getByRole("switch", { name: "tank" }).check();
+  await expect.poll(async () => (await playground.step(5)).character.mode).toBe("swim");
+  await panel.getByRole("combobox", { name: "Tag" }).selectOption("aligning");
+  await expect(panel.getByRole("switch", { name: "tank" })).not.toBeChecked();
+
+  const { hash } = await playground.step(60);
+  await page.reload();
+  await playground.ready();
+  await expect.poll(async () => (await playground.state()).hash).toBe(hash);
+  expect((await playground.step(300)).character.position[1]).toBeCloseTo(6 - 0.76 * 1.8, 1);
+});
+
 test("a click tags the mesh that is seen after the editor has moved the level", async ({ playground }) => {
   await loadFiles(playground, { "yard.obj": yard() });
   const editor = await playground.openPanel("Edit");

@@ -5,6 +5,7 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { parseLevel } from "../../lib/import.ts";
 import { merge } from "../../playground/editor/merge.ts";
+import { levelIn } from "../../playground/files/level-in-scene.ts";
 import { parseLevelNearOrigin } from "../../playground/files/origin.ts";
 import { AS_READ } from "../../playground/project/level.ts";
 import { twinsIn, withLevel, withTwinsJoined } from "../../playground/project/level-pieces.ts";
@@ -32,6 +33,14 @@ describe("a stored project", () => {
     expect(work.scene.meshes.get("level-aligning").positions[0]).toBe(20);
     // Half a second ahead at 6 m/s, from z = 2.
     expect(stateOf(open(work)).position).toEqual([1, 0, -1].map((value) => expect.closeTo(value, 1)));
+  });
+
+  test("of version 1 with every tag opens whole, and is stored as it was read", () => {
+    const scene = JSON.parse(readFileSync(new URL("share/fixtures/project-tags-v1.json", import.meta.url), "utf8"));
+    const work = fromStored({ ...frozen, scene, run: undefined });
+    expect([...work.scene.meshes.keys()]).toEqual(scene.scenario.pieces.map(({ shape }) => shape.mesh));
+    expect(stateOf(open(work)).tick).toBe(0);
+    expect(toStored(work, 1).scene.fit).toEqual(scene.fit);
   });
 
   test("holds its level once, however it is tagged", () => {
@@ -63,6 +72,42 @@ describe("a tagged level", () => {
     const scene = { ...BARE, scenario: { version: 1, pieces: [{ ...plain, ...moved }] } };
     expect(tagged(scene, 0, 1, 2).scenario.pieces).toEqual([{ ...twin, ...moved }]);
     expect(tagged(tagged(scene, 0, 1, 2)).scenario.pieces).toEqual(scene.scenario.pieces);
+  });
+
+  describe("with several tags", () => {
+    const fit = { ...AS_READ, aligning: new Set([1]), slippery: new Set([1]), water: new Set([2]) };
+    const scene = withLevel(BARE, { level, fit });
+    const { pieces, version } = scene.scenario;
+
+    test("has a piece for each set of tags, in the version that has them", () => {
+      expect(pieces.map(({ name: _, shape, ...tags }) => [shape.mesh, tags])).toEqual([
+        ["level", {}],
+        ["level-water", { water: true }],
+        ["level-aligning-slippery", { align: true, friction: 0.1 }],
+      ]);
+      expect([scenario.version, version]).toEqual([1, 3]);
+    });
+
+    test("moves as one, and each piece keeps its tags", () => {
+      const edited = { version, pieces: pieces.with(1, { ...pieces[1], ...moved }) };
+      expect(withTwinsJoined(scene.scenario, edited).pieces).toEqual(pieces.map((piece) => ({ ...piece, ...moved })));
+      expect(Object.fromEntries(twinsIn(scene.scenario))).toEqual({ 1: 0, 2: 0 });
+    });
+
+    test("has its tags again when only its meshes come in a link", () => {
+      const recovered = levelIn({ ...scene, level: undefined });
+      expect(recovered.level.meshes.map(({ name }) => name)).toEqual([
+        "Level",
+        "Water part",
+        "Aligning, slippery part",
+      ]);
+      expect(recovered.fit).toEqual({
+        ...AS_READ,
+        water: new Set([1]),
+        aligning: new Set([2]),
+        slippery: new Set([2]),
+      });
+    });
   });
 
   test("whose parts came set apart keeps them so", () => {

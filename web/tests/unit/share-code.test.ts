@@ -41,6 +41,7 @@ test.each(Object.entries({ ...CASES, "rigid-body": RIGID }))(
     const { world, hero } = await import(join(folder, "run.ts"));
     expect(world.gravity.strength).toBeCloseTo(tuned.strength ?? 9.81);
     expect(hero.settings.mover).toBe(tuned.settings.mover ?? defaults.mover);
+    expect(hero.settings.wallSlideSpeed).toBe(Number.POSITIVE_INFINITY);
     expect(hero.settings.speed).toBe(tuned.settings.speed ?? defaults.speed);
     expect(hero.settings.acceleration).toBe(Number(tuned.settings.acceleration ?? defaults.acceleration));
   },

@@ -39,6 +39,24 @@ test("mirrored and sheared meshes collide where they are drawn", () => {
   expectSameSurface(root);
 });
 
+test("a mesh can be water, a ladder, ice or unwalkable", () => {
+  const tags = [{ water: true }, { climbable: true }, { friction: 0.1 }, { walkable: false }];
+  const meshes = tags.map((userData, at) => Object.assign(box(4, 4, 4).translateX(10 * at), { userData }));
+  addColliders(world, new THREE.Group().add(...meshes), (mesh) => mesh.userData);
+  const starts = [
+    [0, 0, 0],
+    [10, -1, 2.35],
+    [20, 2.01, 1],
+    [30, 2.01, 1],
+  ];
+  const [swimmer, climber, skater, slider] = starts.map((position) => world.addCharacter({ position }));
+  for (const hero of [climber, skater]) hero.setInput({ move: [0, 1] });
+  for (let step = 0; step < 30; step++) world.step(1 / 60);
+  expect([swimmer.mode, climber.mode, slider.grounded]).toEqual(["swim", "climb", false]);
+  // Half a second at a tenth of 40 m/s².
+  expect(skater.velocity[2]).toBeCloseTo(-2, 0);
+});
+
 test("each instance collides, but for those that are hidden or deleted", () => {
   const geometry = new THREE.ConeGeometry(1, 2, 4).translate(0.3, 0, 0);
   const pose = (x, z, scale) =>

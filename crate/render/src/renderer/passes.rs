@@ -7,7 +7,7 @@ use std::ops::Range;
 use wgpu::{CommandEncoder, LoadOp, Operations, RenderPass, RenderPipeline, StoreOp, TextureView};
 
 const OPAQUE: Range<u16> = 0..Surface::Translucent as u16;
-const TRANSLUCENT: Range<u16> = OPAQUE.end..OPAQUE.end + 1;
+const TRANSLUCENT: Range<u16> = OPAQUE.end..Surface::Water as u16 + 1;
 
 impl Renderer {
     /// The cascades lie side by side in one texture.

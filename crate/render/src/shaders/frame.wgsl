@@ -1,5 +1,11 @@
 // What every shader shares. `draw::Frame` describes the fields.
 
+struct Pool {
+    from_eye: mat3x4f,
+    half_extents: vec4f,
+    colour: vec4f,
+}
+
 struct Frame {
     view_projection: mat4x4f,
     shadow_projections: array<mat4x4f, 2>,
@@ -18,6 +24,9 @@ struct Frame {
     wall_tint: vec4f,
     shade: vec4f,
     grid_origin: vec4f,
+    water: vec4f,
+    wake: vec4f,
+    pools: array<Pool, 4>,
     viewport: vec4f,
 }
 

@@ -65,8 +65,7 @@ fn skinning(instance: Instance, skin: Skin) -> mat3x4f {
     return blend;
 }
 
-@vertex
-fn rigid_vertex(instance: Instance, vertex: Vertex) -> Fragment {
+fn rigid(instance: Instance, vertex: Vertex) -> Fragment {
     let position = vec4f(vertex.position, 1.0) * placement(instance);
     let x = instance.row_x.xyz;
     let y = instance.row_y.xyz;
@@ -92,6 +91,11 @@ fn rigid_vertex(instance: Instance, vertex: Vertex) -> Fragment {
         vec4f(decode(instance.colour.rgb), instance.colour.a),
         instance.finish,
     );
+}
+
+@vertex
+fn rigid_vertex(instance: Instance, vertex: Vertex) -> Fragment {
+    return rigid(instance, vertex);
 }
 
 @vertex

@@ -1,5 +1,8 @@
 // The sky: a gradient with a sun, and clouds or stars.
 
+// Metres: beyond any pool.
+const SKY_DISTANCE = 1e5;
+
 struct Sky {
     @builtin(position) clip: vec4f,
     @location(0) ray: vec3f,
@@ -61,5 +64,5 @@ fn sky_fragment(in: Sky) -> @location(0) vec4f {
     if frame.nadir.w > 0.0 {
         light += stars(ray) * frame.nadir.w;
     }
-    return vec4f(encode(light), 1.0);
+    return vec4f(encode(through_pools(light, ray * SKY_DISTANCE, 0.0)), 1.0);
 }

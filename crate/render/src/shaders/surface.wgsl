@@ -99,7 +99,8 @@ fn shade(in: Fragment, albedo: vec3f, normal: vec3f, openness: f32) -> vec4f {
     light = mix(light, albedo * 1.15, in.finish.z);
 
     let depth = range * frame.horizon.w;
-    return vec4f(encode(mix(light, frame.horizon.rgb, depth * depth / (1.0 + depth * depth))), 1.0);
+    light = mix(light, frame.horizon.rgb, depth * depth / (1.0 + depth * depth));
+    return vec4f(encode(through_pools(light, in.position, sunlit)), 1.0);
 }
 
 @fragment

@@ -149,7 +149,7 @@ pub(super) fn all() -> Vec<Clip> {
     clips
 }
 
-fn wave(phase: f32) -> f32 {
+pub(super) fn wave(phase: f32) -> f32 {
     libm::cosf(TAU * phase)
 }
 
@@ -191,7 +191,7 @@ fn standing(track: f32, splay: f32) -> [Foot; 2] {
     [-1.0, 1.0].map(|side| Foot { base: vec3(side * track, 0.0, -0.04), yaw: -side * splay, ..Foot::default() })
 }
 
-fn hanging(base: Vec3, pitch: f32) -> Foot {
+pub(super) fn hanging(base: Vec3, pitch: f32) -> Foot {
     Foot { base, pitch, ..Foot::default() }
 }
 

@@ -42,7 +42,7 @@ fn turned(degrees: Vec3) -> Quat {
 
 impl Posture {
     /// The pelvis's position, and every joint's rotation in model space.
-    fn pose(&self) -> (Vec3, [Quat; JOINTS.len()]) {
+    pub fn pose(&self) -> (Vec3, [Quat; JOINTS.len()]) {
         let mut rotations = [Quat::IDENTITY; JOINTS.len()];
         let (pelvis, chest, head) = (turned(self.pelvis), turned(self.chest), turned(self.head));
         rotations[PELVIS..=HEAD].copy_from_slice(&[

@@ -46,7 +46,7 @@ use super::{
 };
 use crate::footing::Stages;
 
-const VERSION: u32 = 2;
+const VERSION: u32 = 3;
 
 objects! {
     /// A level with its gravity, characters, settings and goals, and optionally a recorded run. Lengths are metres.

@@ -3,8 +3,8 @@
 use serde::Deserialize;
 
 use super::values::{
-    Acute, Bits, Cell, Color, Count, Degrees, Extent, Facets, Kilograms, Length, List, Period, Point, Rotation,
-    Seconds, Signed, Size, Sweep, Text, Vector,
+    Acute, Bits, Cell, Color, Count, Degrees, Extent, Facets, Friction, Kilograms, Length, List, Period, Point,
+    Rotation, Seconds, Signed, Size, Sweep, Text, Vector,
 };
 use crate::scenario::limits;
 
@@ -30,7 +30,17 @@ objects! {
         /// Solid only from its own +y side.
         #[serde(default)]
         pub one_way: bool,
-        /// The velocity of its surface, in its own frame.
+        /// Multiplies a walker's acceleration and braking. Default 1; ice has about 0.1.
+        pub friction: Option<Friction>,
+        /// False makes it too steep to stand on, at any slope. Default true.
+        pub walkable: Option<bool>,
+        /// Climbed by pushing into it. A thin box is drawn as a ladder.
+        #[serde(default)]
+        pub climbable: bool,
+        /// A volume to swim in, which blocks nothing. Its shape must be closed.
+        #[serde(default)]
+        pub water: bool,
+        /// The velocity of its surface, or of water's current, in its own frame.
         #[serde(default)]
         pub conveyor: Vector,
         /// Its collision layers, as bits. Default 1.

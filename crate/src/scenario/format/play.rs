@@ -6,8 +6,8 @@ use super::{
     piece::{Cuboid, Sphere},
     tuning::Tuning,
     values::{
-        Acute, Bits, Color, Degrees, Extent, Length, List, Members, Offset, Point, Priority, Rotation, Seconds, Signed,
-        Stick, Strength, Sweep, Text, Vector,
+        Acute, Bits, Color, DashLength, DashTime, Degrees, Extent, Length, List, Members, Offset, Point, Priority,
+        Rotation, Seconds, Signed, Stick, Strength, Sweep, Text, Vector,
     },
 };
 use crate::scenario::limits;
@@ -146,6 +146,15 @@ objects! {
         TurnGravity(Side),
         /// Goes on to the next of these groups of settings.
         Cycle(List<Tuning, { limits::FEW }>),
+        /// Dashes along the stick. In the air it works once, until the next foothold, handhold or swim.
+        Dash(Dash),
+    }
+
+    pub(crate) struct Dash {
+        /// Default 5.
+        pub distance: Option<DashLength>,
+        /// Default 0.25.
+        pub seconds: Option<DashTime>,
     }
 
     #[derive(Clone, Copy)]
@@ -228,6 +237,7 @@ objects! {
         StepTime,
         Footing,
         Lanes,
+        Mode,
     }
 
     /// The sky and its light.

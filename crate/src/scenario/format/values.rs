@@ -133,6 +133,9 @@ numbers! {
     Period(f32): 0.01, 3600.0, false;
     Strength(f32): 0.0, limits::STRENGTH as f64, false;
     Factor(f32): 1.0, 4.0, false;
+    Friction(f32): 0.0, 100.0, false;
+    DashLength(f32): 0.01, 50.0, false;
+    DashTime(f32): 0.05, 10.0, false;
     Kilograms(f32): 0.001, 1e6, false;
     Count(u32): 1.0, 4096.0, true;
     Facets(u32): 1.0, 96.0, true;

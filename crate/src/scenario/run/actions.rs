@@ -47,6 +47,7 @@ impl Run {
                 Ok(self.world.rotate_gravity(turn(axis, PI))?)
             }
             Effect::TurnGravity(side) => Ok(self.world.set_gravity_direction(self.axis_towards(*side, record))?),
+            Effect::Dash(dash) => self.dash(dash, record),
             Effect::Respawn => self.respawn(),
             Effect::NextTrial if self.scenario.trials.is_empty() => Ok(()),
             Effect::NextTrial => {

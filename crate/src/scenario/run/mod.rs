@@ -1,8 +1,10 @@
 //! A scenario as it runs. It drives a [`World`] through its public methods, by one input record a tick.
 
+mod abilities;
 mod actions;
 mod feet;
 mod meter;
+mod mode_tracker;
 mod moving_pieces;
 mod rescue;
 mod ring_walkers;
@@ -14,6 +16,7 @@ use glam::{DVec3, Quat, Vec2};
 
 use self::{
     feet::{Feet, SavedFeet},
+    mode_tracker::ModeTracker,
     trial::Script,
 };
 pub(crate) use self::{meter::Meter, rescue::Accident, trial::Outcome};
@@ -61,6 +64,8 @@ pub(crate) struct Progress {
     pub meters: Vec<Meter>,
     /// The tick at which the first character was last sent back, and why.
     pub sent_back: Option<(u32, Accident)>,
+    /// One for each player.
+    trackers: Vec<ModeTracker>,
     /// The turn about up that takes the world's gravity frame to one that is square to the level.
     squaring: Quat,
     /// Where the tilt has put the level, before and after the last step.
@@ -85,9 +90,9 @@ impl Keyframe {
     }
 
     pub fn bytes(&self) -> usize {
-        let Progress { knobs, goals, meters, crowd, .. } = &self.progress;
+        let Progress { knobs, goals, meters, crowd, trackers, .. } = &self.progress;
         let lists = size_of_val(&knobs.players[..]) + goals.len() + size_of_val(&meters[..]) + size_of_val(&crowd[..]);
-        size_of::<Self>() + self.snapshot.capacity() + self.feet.bytes() + lists
+        size_of::<Self>() + self.snapshot.capacity() + self.feet.bytes() + lists + size_of_val(&trackers[..])
     }
 }
 
@@ -127,6 +132,7 @@ impl Run {
             script: None,
             meters: meter::meters_for(&scenario),
             sent_back: None,
+            trackers: Vec::new(),
             squaring: Quat::IDENTITY,
             placement: [Pose::IDENTITY; 2],
             motion_began: 0,
@@ -141,6 +147,7 @@ impl Run {
         run.resize_crowd().map_err(|error| error.within("crowd"))?;
         run.world.step(SETTLING_STEP)?;
         run.world.drain_events().for_each(drop);
+        run.progress.trackers = (0..run.players.len()).map(|index| ModeTracker::new(run.player(index))).collect();
         Ok(run)
     }
 
@@ -154,6 +161,7 @@ impl Run {
         self.world.step(self.dt())?;
         self.progress.tick = self.progress.tick.saturating_add(1);
         self.collect_events();
+        self.track_modes();
         self.measure_lanes()?;
         self.touch_goals();
         self.rescue_players()?;
@@ -176,8 +184,12 @@ impl Run {
             crouch: record.holds(Record::CROUCH),
             ..Input::default()
         };
+        let dt = self.dt();
         for player in &self.players {
-            self.world.character_mut(player.id)?.set_input(scripted.unwrap_or(played))?;
+            let character = self.world.character_mut(player.id)?;
+            let input = scripted.unwrap_or_else(|| abilities::with_rise(played, record, character.mode()));
+            character.set_input(input)?;
+            abilities::move_by_hand(character, input, dt)?;
         }
         Ok(())
     }
@@ -230,11 +242,11 @@ impl Run {
         self.players.get(index).map(|_| index).ok_or_else(missing)
     }
 
-    /// Makes the followed character and its footing record what they do, for the overlays.
+    /// Makes the followed character's footing record what it does, for the overlay.
     pub fn set_tracing(&mut self, on: bool) -> Result<()> {
-        let measured = !self.progress.meters.is_empty();
         for (index, player) in self.players.iter().enumerate() {
-            self.world.character_mut(player.id)?.set_tracing(measured || (on && index == self.followed));
+            // The reason for a mode is in the trace of one step, which may be long past when the overlay is opened.
+            self.world.character_mut(player.id)?.set_tracing(true);
             self.world.footing_mut(player.id)?.set_tracing(on && index == self.followed);
         }
         Ok(())

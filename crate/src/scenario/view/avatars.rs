@@ -33,7 +33,7 @@ fn draw_one(painter: &mut Painter, figures: &mut Figures, character: &Character,
     let is_too_close = eye.distance(Vec3::Y * eye.y.max(radius).min(height - radius)) < radius + TOO_CLOSE;
     let paint = Paint::glossy(colour).only_in(if is_too_close { !Batch::PICTURE } else { u16::MAX });
     let footing = moment.run.world().footing(character.id());
-    if !footing.is_ok_and(|footing| figures.draw(painter, character, footing, moment.alpha, paint)) {
+    if !footing.is_ok_and(|footing| figures.draw(painter, character, footing, moment, paint)) {
         capsule(painter, feet, [radius, height], eye.length() / height, paint);
     }
 }

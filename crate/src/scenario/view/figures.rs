@@ -1,5 +1,6 @@
 //! Bodies that footing poses: a dropped rig's skin, or the mannequin.
 
+use super::Moment;
 use super::mannequin_mesh::Detail;
 use super::models::Model;
 use super::painter::{Paint, Painter};
@@ -32,7 +33,7 @@ impl Figures {
         painter: &mut Painter,
         character: &Character,
         footing: &Footing,
-        alpha: f32,
+        Moment { run, alpha, .. }: Moment,
         mut paint: Paint,
     ) -> bool {
         let (mut feet, stature) = (character.pose(alpha), character.settings().height);
@@ -41,7 +42,10 @@ impl Figures {
             feet.position = feet.to_world(DVec3::Y * f64::from(DECK * stature));
         }
         self.joints.resize(footing.rig().joint_count(), Mat4::IDENTITY);
-        footing.pose(alpha, &mut self.joints);
+        match run.animator_of(character.id()).filter(|_| footing.rig().is_mannequin()) {
+            Some(animator) => animator.pose(footing, alpha, &mut self.joints),
+            None => footing.pose(alpha, &mut self.joints),
+        }
         if footing.rig().is_mannequin() {
             self.mannequin(painter, feet, stature, paint);
             return true;
@@ -59,7 +63,7 @@ impl Figures {
         let is_near = painter.lens.relative(feet.position).length() < FINE_BODY * stature;
         let seen = if is_near { Detail::Fine } else { Detail::Coarse };
         for (detail, passes) in [(seen, Batch::PICTURE), (Detail::Coarse, !Batch::PICTURE)] {
-            painter.skinned(Model::Mannequin(detail), feet, &self.joints, 1.3 * stature, paint.only_in(passes));
+            painter.skinned(Model::Mannequin(detail), feet, &self.joints, 1.4 * stature, paint.only_in(passes));
         }
     }
 }

@@ -166,7 +166,7 @@ pub(super) fn light(sky: Sky, lens: &Lens, subject: &Subject) -> (Frame, [Cascad
         wall_tint: [0.9, 0.94, 1.02, 0.0],
         shade: lens.relative(subject.shade.0).extend(subject.shade.1).to_array(),
         grid_origin: vector(within_grid(lens.eye)),
-        viewport: [0.0; 4],
+        ..Frame::default()
     };
     (frame, cascades)
 }

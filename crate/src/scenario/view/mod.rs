@@ -3,6 +3,7 @@
 mod avatars;
 mod figures;
 mod labels;
+mod ladders;
 mod lens;
 mod light;
 mod mannequin_mesh;
@@ -19,6 +20,7 @@ mod solver_view;
 mod strokes;
 #[cfg(test)]
 mod tests;
+mod water;
 
 use super::run::Run;
 use crate::{Character, Error, OrbitCamera, Pose, Ray};
@@ -64,11 +66,13 @@ impl View {
         let moment = Moment { run, hero: run.followed(), alpha };
         let eye = Pose::new(camera.position(), camera.rotation());
         let lens = Lens::new(eye, camera.settings().field_of_view_degrees, aspect);
-        let (frame, cascades) = light::light(run.stage().sky, &lens, &subject(moment));
+        let (subject, pools) = (subject(moment), water::Pools::nearest(&lens, moment));
+        let (mut frame, cascades) = light::light(run.stage().sky, &lens, &subject);
+        pools.fill(&mut frame, &lens, &subject, moment);
 
         let painter = &mut self.painter;
         painter.begin(lens, frame, cascades);
-        pieces::draw(painter, moment, self.selected);
+        pieces::draw(painter, moment, &pools, self.selected);
         avatars::draw(painter, &mut self.figures, moment);
         markers::draw(painter, moment);
         overlays::draw(painter, moment, self.overlays);

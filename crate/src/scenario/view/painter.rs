@@ -15,6 +15,8 @@ pub(super) struct Paint {
     pub colour: Rgb,
     pub opacity: f32,
     pub finish: Finish,
+    /// It ripples, and mirrors the sky.
+    pub water: bool,
     pub grid_space: u32,
     pub grid_offset: Vec3,
     /// The passes of [`Batch`] that it may appear in.
@@ -28,6 +30,7 @@ impl Paint {
             colour,
             opacity: 1.0,
             finish,
+            water: false,
             grid_space: Instance::LOCAL_GRID,
             grid_offset: Vec3::ZERO,
             passes: u16::MAX,
@@ -122,6 +125,7 @@ impl Painter {
 
     pub fn model(&mut self, model: Model, pose: Pose, scale: Vec3, paint: Paint) {
         let surface = match model {
+            _ if paint.water => Surface::Water,
             _ if paint.opacity < 1.0 => Surface::Translucent,
             Model::Solid(_) if scale.element_product() > 0.0 => Surface::Closed,
             _ => Surface::TwoSided,
@@ -165,7 +169,7 @@ impl Painter {
                 None => (origin + axes * chunk.centre, (chunk.half_extents * scale).length()),
             };
             let mut passes = u16::from(self.sides.iter().all(|side| side.dot(centre) < radius)) * Batch::PICTURE;
-            if surface != Surface::Translucent {
+            if !is_blended(surface as u16) {
                 passes |= shadow_passes(&self.cascades, centre, radius);
             }
             passes &= paint.passes;
@@ -199,15 +203,20 @@ impl Painter {
     }
 }
 
+fn is_blended(surface: u16) -> bool {
+    surface >= Surface::Translucent as u16
+}
+
 /// Opaque things go by mesh, the nearest first so that what they hide is never shaded. Translucent ones must blend
 /// from the farthest. Going by the far side puts a floor, or a glass wall, behind what stands in front of it.
 fn rank(batch: &Batch, far_side: f32) -> u64 {
     // The bits of a positive float sort as it does.
     let distance = u64::from(far_side.to_bits() >> 15 & 0xffff);
-    let within_surface = if batch.surface == Surface::Translucent as u16 {
+    let within_surface = if is_blended(batch.surface) {
         0xffff - distance
     } else {
         u64::from(batch.mesh) << 19 | u64::from(batch.passes) << 16 | distance
     };
-    u64::from(batch.surface) << 39 | within_surface
+    // Glass and water blend in one order.
+    u64::from(batch.surface.min(Surface::Translucent as u16)) << 39 | within_surface
 }

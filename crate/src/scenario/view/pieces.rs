@@ -3,7 +3,8 @@
 use super::models::Model;
 use super::painter::{Paint, Painter, Pen};
 use super::primitives::Solid;
-use super::{Moment, palette};
+use super::water::Pools;
+use super::{Moment, ladders, palette};
 use crate::draw::{Finish, Instance};
 use crate::scenario::piece_shapes::Form;
 use crate::scenario::stage::Part;
@@ -14,13 +15,17 @@ use glam::{DVec3, Quat, Vec3};
 const SLIGHT: f32 = 0.95;
 const SELECTION: Pen = Pen::new(palette::BLUE, 2.5);
 
-pub(super) fn draw(painter: &mut Painter, moment: Moment, selected: Option<usize>) {
-    for part in &moment.run.stage().parts {
+pub(super) fn draw(painter: &mut Painter, moment: Moment, pools: &Pools, selected: Option<usize>) {
+    for (index, part) in moment.run.stage().parts.iter().enumerate() {
         let pose = moment.run.part_pose(part, moment.alpha);
         let (model, size) = model(&part.form);
         let scale = size * part.scale;
         let (centre, half_extents) = painter.bounds(model);
-        let mut paint = paint(part, pose, 2.0 * (half_extents * scale).abs(), moment);
+        let mut paint = if part.water {
+            pools.paint(index, part, moment.run.seconds(moment.alpha))
+        } else {
+            paint(part, pose, 2.0 * (half_extents * scale).abs(), moment)
+        };
         if selected == Some(part.piece) {
             paint.colour = std::array::from_fn(|channel| paint.colour[channel] / 4 * 3 + palette::BLUE[channel] / 4);
             paint.finish.glow = 60;
@@ -29,6 +34,7 @@ pub(super) fn draw(painter: &mut Painter, moment: Moment, selected: Option<usize
         }
         match part.form {
             Form::Sphere { .. } => painter.sphere(pose, scale, paint),
+            Form::Cuboid { .. } if part.climbable && !part.water && ladders::draw(painter, pose, scale, paint) => {}
             _ => painter.model(model, pose, scale, paint),
         }
     }
@@ -48,6 +54,9 @@ fn model(form: &Form) -> (Model<'_>, Vec3) {
 fn paint(part: &Part, pose: Pose, size: Vec3, moment: Moment) -> Paint {
     let meanings = [
         (part.align, palette::ALIGNING),
+        (part.climbable, palette::CLIMBABLE),
+        (!part.walkable, palette::STEEP),
+        (part.slippery, palette::ICE),
         (part.prop, palette::PROP),
         (part.conveyor != Vec3::ZERO, palette::CONVEYOR),
         (part.one_way, palette::ONE_WAY),
@@ -70,9 +79,10 @@ fn paint(part: &Part, pose: Pose, size: Vec3, moment: Moment) -> Paint {
     let is_slight = size.cmplt(Vec3::splat(SLIGHT)).bitmask().count_ones() >= 2;
     // Nobody walks on decor, and the walls of a vehicle that rolls would flash with every swing.
     let is_ground = !part.prop && part.collider.is_some() && moment.run.scenario().pieces[part.piece].on.is_none();
-    let judged_by_slope = is_ground && !part.align && !is_slight && !is_under_curved_gravity(pose.position, moment);
-    let finish =
-        Finish { grid: 255, slope_tint: 255 * u8::from(judged_by_slope), glow: 0, gloss: 40 * u8::from(part.glass) };
+    let judged_by_slope =
+        is_ground && !part.align && !part.climbable && !is_slight && !is_under_curved_gravity(pose.position, moment);
+    let (grid, gloss) = if part.slippery { (110, 255) } else { (255, 40 * u8::from(part.glass)) };
+    let finish = Finish { grid, slope_tint: 255 * u8::from(judged_by_slope), glow: 0, gloss };
     Paint {
         opacity: if part.glass { 0.16 } else { 1.0 },
         finish,

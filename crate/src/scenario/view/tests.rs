@@ -1,7 +1,7 @@
 //! Whole draw lists, read back as the renderer reads them.
 
 use super::{SkinMesh, View, palette};
-use crate::draw::{Batch, DrawList, Instance, Line, MeshHeader, Section, Surface};
+use crate::draw::{Batch, DrawList, Frame, Instance, Line, MeshHeader, Section, Surface};
 use crate::scenario::Session;
 use crate::{CameraSettings, OrbitCamera};
 use bytemuck::{Pod, pod_read_unaligned};
@@ -103,6 +103,26 @@ fn glass_is_drawn_last_from_the_far_end_and_casts_no_shadow() {
         last.iter().all(|(batch, _)| (batch.surface, batch.passes) == (Surface::Translucent as u16, Batch::PICTURE))
     );
     assert!(last.is_sorted_by_key(|(_, instance)| instance.transform[2][3]));
+}
+
+#[test]
+fn the_four_nearest_boxes_of_water_are_pools_and_a_further_one_is_only_more_opaque() {
+    let boxes = [-30.0, -6.0, -12.0, -18.0, -24.0].map(|z| cube([0.0, 1.0, z], r#", "water": true"#));
+    let picture = Picture::of(&mut View::default(), &boxes.join(","), "");
+    let frame = picture.records::<Frame>(Section::Frame)[0];
+    let nearest = frame.pools[0].from_eye[2][3];
+    assert_eq!(frame.pools.map(|pool| (pool.from_eye[2][3] - nearest).round()), [0.0, 6.0, 12.0, 18.0]);
+    let water = picture.painted(palette::WATER);
+    assert!(water.iter().all(|(batch, _)| (batch.surface, batch.passes) == (Surface::Water as u16, Batch::PICTURE)));
+    assert!(water.len() == 5 && water[1..].iter().all(|(_, pool)| pool.colour[3] < water[0].1.colour[3]));
+}
+
+#[test]
+fn a_thin_climbable_box_is_two_rails_and_its_rungs_and_a_thick_one_is_whole() {
+    let ladder = r#"{ "shape": { "box": { "size": [0.8, 2.8, 0.1] } }, "position": [2, 1.4, -3], "climbable": true }"#;
+    assert_eq!(Picture::of(&mut View::default(), ladder, "").painted(palette::CLIMBABLE).len(), 2 + 10);
+    let wall = cube([2.0, 1.0, -3.0], r#", "climbable": true"#);
+    assert_eq!(Picture::of(&mut View::default(), &wall, "").painted(palette::CLIMBABLE).len(), 1);
 }
 
 #[test]
