@@ -36,11 +36,13 @@ pub(super) fn stop_at_faster_surface(
     let back = down_step.unwrap_or(change.normalize());
     let is_thrown_back = |own: Vec3| (own + body.velocity.belt + change).dot(back) > 0.0;
     let own = substep.walls.clip(body.velocity.own());
-    if attempt.wish.dot(back) >= 0.0 || !is_thrown_back(own) {
+    // A wall can turn a wish that runs with the belt into a move against it.
+    let deflected = substep.walls.any() && (substep.position - attempt.from).dot(back) <= 0.0;
+    if (attempt.wish.dot(back) >= 0.0 && !deflected) || !is_thrown_back(own) {
         return substep;
     }
     let mut stopped = walk(&mut motion.mover, Walk { wish: flatten(attempt.wish, back), ..attempt });
-    let cornered = own.norm() < SAME_VELOCITY;
+    let cornered = own.norm() < SAME_VELOCITY || stopped.walls.any();
     if (down_step.is_some() || cornered) && stopped.ground.is_some_and(|ground| ground.owner == found.owner) {
         (stopped.position, stopped.ground) = (attempt.from, Some(*attempt.ground));
     }

@@ -14,6 +14,8 @@ use crate::math::{Measure, flatten, max};
 
 /// The slop of a second try, in metres, for a passage that is exactly as wide as the capsule.
 const TIGHT_SLOP: f32 = 4.0 * SLOP;
+/// The error, in metres, of a gap that is measured twice at one place.
+const ROUNDING: f32 = 1e-6;
 /// A wall's normal that is shorter than this, seen from above, is a ceiling parallel to the floor, and has no side.
 const PARALLEL_CEILING: f32 = 1e-5;
 /// How many different floors one solve tries to follow.
@@ -122,7 +124,9 @@ fn slide_round_obstacles(mover: &mut CapsuleMover, attempt: &HorizontalMove) -> 
     let from = attempt.from;
     let mut best = (from, Walls { normals: [-attempt.wish.unit_or_zero(), Vec3::ZERO] });
     for _ in 0..MAX_ITERATIONS {
-        let solved = solve_from_above(mover, attempt, SLOP).or_else(|| solve_from_above(mover, attempt, TIGHT_SLOP));
+        let solved = solve_from_above(mover, attempt, [SLOP, 2.0 * SLOP])
+            .or_else(|| solve_from_above(mover, attempt, [TIGHT_SLOP, 2.0 * TIGHT_SLOP]))
+            .or_else(|| solve_no_deeper(mover, attempt));
         let planes = mover.planes();
         if let Some(solved) = solved.filter(|solved| planes.reach_beyond(solved.0) >= 0.0) {
             best = solved;
@@ -140,11 +144,25 @@ fn slide_round_obstacles(mover: &mut CapsuleMover, attempt: &HorizontalMove) -> 
     best
 }
 
+/// A capsule that begins deeper in its skin than any slop allows would be refused every move. It may stay as deep.
+#[cold]
+fn solve_no_deeper(mover: &mut CapsuleMover, attempt: &HorizontalMove) -> Option<(Vec3, Walls)> {
+    let planes = mover.planes();
+    let depth = planes.all.iter().map(|plane| -plane.gap(attempt.from)).fold(0.0, max) + ROUNDING;
+    let wedged = planes.queried_at == attempt.from && (TIGHT_SLOP..=2.0 * CONTACT_GAP).contains(&depth);
+    if wedged { solve_from_above(mover, attempt, [depth; 2]) } else { None }
+}
+
 /// Solves the planes at hand in two dimensions, the height following whichever floor is highest.
 ///
 /// On one floor the height is a linear function of the horizontal move, so each wall is a line, seen from above. If
-/// the solution lies under another floor, the walls are solved again on that one.
-fn solve_from_above(mover: &mut CapsuleMover, attempt: &HorizontalMove, slop: f32) -> Option<(Vec3, Walls)> {
+/// the solution lies under another floor, the walls are solved again on that one. They may enter the skin by `slop`,
+/// or by `lifted_slop` once a floor has lifted the capsule.
+fn solve_from_above(
+    mover: &mut CapsuleMover,
+    attempt: &HorizontalMove,
+    [slop, lifted_slop]: [f32; 2],
+) -> Option<(Vec3, Walls)> {
     let HorizontalMove { from, wish, normal, kerb } = *attempt;
     let (up, limits, radius, world) = (mover.up, mover.limits, mover.radius(), mover.world());
     // A deep query sees a tall edge at a walkable angle, so an edge is a floor only if it is low.
@@ -176,7 +194,7 @@ fn solve_from_above(mover: &mut CapsuleMover, attempt: &HorizontalMove, slop: f3
         let floor = rises.reduce(|a, b| if b.0 > a.0 { b } else { a }).filter(|floor| floor.0 > SLOP);
         let lifted = floor.map_or(position, |floor| position + up * floor.0);
         if let Some((_, floor)) = floor
-            && (!planes.allow(lifted, 2.0 * slop) || (solved != wish && floors_left > 0))
+            && (!planes.allow(lifted, lifted_slop) || (solved != wish && floors_left > 0))
         {
             slope = Slope::new(floor.normal, floor.gap(from), up);
             continue;

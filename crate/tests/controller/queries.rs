@@ -36,6 +36,21 @@ fn rays_and_shapes_stop_where_geometry_says() {
 }
 
 #[test]
+fn a_box_that_rests_on_a_floor_is_stopped_only_when_it_is_cast_into_the_floor() {
+    let mut world = World::default();
+    world.add_collider(floor()).unwrap();
+    world.add_collider(block([3.0, 0.0, -2.0], [4.0, 2.0, 2.0])).unwrap();
+    let cube = Shape::cuboid([0.5; 3]).unwrap();
+    let cast = |way: [f32; 3]| world.cast_shape(&cube, Quat::IDENTITY, &Ray::new([0.0, 0.5, 0.0], way, 5.0)).unwrap();
+    for way in [[0.0, -1.0, 0.0], [1.0, -0.2, 0.0]] {
+        let hit = cast(way).unwrap();
+        assert!(hit.distance < 1e-3 && hit.normal.y > 0.99, "{hit:?}");
+    }
+    assert_eq!([cast([0.0, 1.0, 0.0]), cast([-1.0, 0.0, 0.0]), cast([-1.0, 0.1, 0.3])], [None; 3]);
+    near(cast([1.0, 0.0, 0.0]).unwrap().distance, 2.5, 1e-3);
+}
+
+#[test]
 fn a_cast_that_starts_in_overlap_hits_at_once_whichever_way_it_goes() {
     let shapes = [Shape::sphere(0.5), Shape::capsule(0.3, 1.0), Shape::cuboid([0.5; 3])].map(Result::unwrap);
     for target in

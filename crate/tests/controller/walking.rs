@@ -219,3 +219,12 @@ fn a_character_can_start_crouched_in_a_vent() {
     let mut stage = Stage::new([floor(), block([-9.0, 1.5, -9.0], [9.0, 1.7, 9.0])], [0.0; 3], instant());
     near(stage.press(|input| input.crouch = true).run(0.5).length(), SKIN, 1e-3);
 }
+
+#[test]
+fn one_who_is_deep_in_its_skin_under_a_flush_ceiling_still_walks() {
+    for short in [0.0003, 0.0005, 0.0007, 0.0009] {
+        let ceiling = block([-9.0, 1.81 - short, -9.0], [9.0, 3.0, 9.0]);
+        let mut stage = Stage::settled([floor(), ceiling], [0.0, SKIN, 0.0], instant());
+        near(stage.go([2.0, 0.0, 0.0]).run(1.0).x, 2.0, 0.01);
+    }
+}

@@ -1,6 +1,6 @@
 use surefoot::MovementMode::{Air, Climb, Mantle, Walk};
 use surefoot::glam::Quat;
-use surefoot::{Collider, EventKind, Ledge, Settings, Shape};
+use surefoot::{Collider, EventKind, Input, Ledge, Pose, Settings, Shape, World};
 
 use super::course::*;
 use super::stage::{SKIN, block, floor, near, with};
@@ -12,6 +12,25 @@ fn climbable(collider: Collider) -> Collider {
 /// A tower 4 m tall, with a ladder on its face at x = 2.
 fn tower() -> [Collider; 3] {
     [floor(), block([2.05, 0.0, -3.0], [8.0, 4.0, 3.0]), climbable(block([2.0, 0.0, -0.4], [2.05, 4.0, 0.4]))]
+}
+
+#[test]
+fn a_ladder_that_is_teleported_away_leaves_its_climber_behind_with_no_speed() {
+    let mut world = World::default();
+    world.add_collider(floor()).unwrap();
+    let ladder = with(tower()[2].clone(), |ladder| ladder.kinematic = true);
+    let ladder = world.add_collider(ladder).unwrap();
+    let id = world.add_character([1.0, 0.0, 0.0], Settings::default()).unwrap();
+    world.character_mut(id).unwrap().set_input(Input::velocity([4.0, 0.0, 0.0])).unwrap();
+    (0..60).for_each(|_| world.step(1.0 / 60.0).unwrap());
+    let before = world.character(id).unwrap().clone();
+    assert_eq!(before.mode(), Climb);
+
+    world.teleport_collider(ladder, Pose::new([200.0, 0.0, 0.0], Quat::IDENTITY)).unwrap();
+    world.move_collider(ladder, Pose::new([200.0, 0.0, 0.0], Quat::from_rotation_y(0.01))).unwrap();
+    world.step(1.0 / 60.0).unwrap();
+    let after = world.character(id).unwrap();
+    assert!(after.mode() == Air && after.position().distance(before.position()) < 0.05, "at {}", after.position());
 }
 
 #[test]

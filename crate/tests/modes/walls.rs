@@ -25,6 +25,17 @@ fn falling_while_pushing_into_a_wall_slides_at_the_slide_speed() {
 }
 
 #[test]
+fn a_fall_that_ends_within_a_tenth_of_a_second_is_no_slide() {
+    play(&shaft(), [0.69, 0.0, 0.0], kicker(), |course| {
+        course.go([4.0, 0.0, 0.0]).run(0.1);
+        let hop = course.direction([0.0, 1.1, 0.0]);
+        course.add_velocity(hop).unwrap();
+        course.until(Air).until(Walk);
+        assert_eq!(course.modes(), "walk air walk");
+    });
+}
+
+#[test]
 fn letting_go_of_the_stick_falls_again() {
     play(&shaft(), [0.6, 0.0, 0.0], kicker(), |course| {
         course.go([4.0, 0.0, 0.0]).jump().until(Wall).run(0.2);

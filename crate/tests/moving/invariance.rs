@@ -100,41 +100,48 @@ fn what_is_far_away_changes_nothing() {
 /// the other the collider itself is teleported there and goes on moving.
 #[test]
 fn a_thing_is_known_by_its_id_and_a_teleport_is_no_velocity() {
-    check_scenes(30, 0, |seed| {
-        let mut play = Play::new(&Scene::new(seed), Setting { vehicle: Some(Vec3::X * 3.0), ..PLAIN });
-        let zone = |direction| Field::new(FieldShape::Zone { half_extents: Vec3::splat(99.0), direction });
-        let mut zone = [Vec3::new(0.2, -1.0, 0.0), Vec3::new(0.0, -1.0, 0.4)].map(zone);
-        zone.iter_mut().for_each(|zone| zone.priority = 1);
-        let field = play.world.add_field(zone[0]).unwrap();
-        (0..play.steps(1.5)).for_each(|_| _ = play.step());
-        let Some(floor) = play.world.characters().find_map(|character| character.ground_collider()) else {
-            return Ok(());
-        };
-        let index = play.colliders.iter().position(|&id| id == floor).unwrap();
-        play.scene.pieces.remove(index);
-        play.colliders.remove(index);
+    check_scenes(30, 0, take_away_the_floor);
+}
 
-        let far = |x: f64| Pose::new([x, 0.0, 200.0], Quat::from_rotation_y(x as f32));
-        let mut plays = [0; 3].map(|_| play.clone());
-        let [plain, reused, teleported] = &mut plays;
-        plain.world.remove_collider(floor).unwrap();
-        plain.world.add_field(zone[1]).unwrap();
-        plain.world.remove_field(field).unwrap();
-        reused.world.remove_collider(floor).unwrap();
-        let mut other = Collider::new(Shape::cuboid([2.0; 3]).unwrap()).at(far(0.0).position);
-        other.kinematic = true;
-        let other = reused.world.add_collider(other).unwrap();
-        teleported.world.teleport_collider(floor, far(0.0)).unwrap();
-        for (play, id) in [(reused, other), (teleported, floor)] {
-            play.world.move_collider(id, far(0.5)).unwrap();
-            play.world.remove_field(field).unwrap();
-            play.world.add_field(zone[1]).unwrap();
-        }
-        (0..play.steps(0.5)).try_for_each(|step| {
-            plays.iter_mut().for_each(|play| _ = play.step());
-            require(plays.iter().all(|play| play.places() == plays[0].places()), || format!("they part in step {step}"))
-        })
-    });
+#[test]
+fn a_teleport_is_no_velocity_for_one_whom_the_collider_was_pushing_through_the_air() {
+    take_away_the_floor(306).unwrap();
+}
+
+fn take_away_the_floor(seed: u64) -> Result<(), String> {
+    let mut play = Play::new(&Scene::new(seed), Setting { vehicle: Some(Vec3::X * 3.0), ..PLAIN });
+    let zone = |direction| Field::new(FieldShape::Zone { half_extents: Vec3::splat(99.0), direction });
+    let mut zone = [Vec3::new(0.2, -1.0, 0.0), Vec3::new(0.0, -1.0, 0.4)].map(zone);
+    zone.iter_mut().for_each(|zone| zone.priority = 1);
+    let field = play.world.add_field(zone[0]).unwrap();
+    (0..play.steps(1.5)).for_each(|_| _ = play.step());
+    let Some(floor) = play.world.characters().find_map(|character| character.ground_collider()) else {
+        return Ok(());
+    };
+    let index = play.colliders.iter().position(|&id| id == floor).unwrap();
+    play.scene.pieces.remove(index);
+    play.colliders.remove(index);
+
+    let far = |x: f64| Pose::new([x, 0.0, 200.0], Quat::from_rotation_y(x as f32));
+    let mut plays = [0; 3].map(|_| play.clone());
+    let [plain, reused, teleported] = &mut plays;
+    plain.world.remove_collider(floor).unwrap();
+    plain.world.add_field(zone[1]).unwrap();
+    plain.world.remove_field(field).unwrap();
+    reused.world.remove_collider(floor).unwrap();
+    let mut other = Collider::new(Shape::cuboid([2.0; 3]).unwrap()).at(far(0.0).position);
+    other.kinematic = true;
+    let other = reused.world.add_collider(other).unwrap();
+    teleported.world.teleport_collider(floor, far(0.0)).unwrap();
+    for (play, id) in [(reused, other), (teleported, floor)] {
+        play.world.move_collider(id, far(0.5)).unwrap();
+        play.world.remove_field(field).unwrap();
+        play.world.add_field(zone[1]).unwrap();
+    }
+    (0..play.steps(0.5)).try_for_each(|step| {
+        plays.iter_mut().for_each(|play| _ = play.step());
+        require(plays.iter().all(|play| play.places() == plays[0].places()), || format!("they part in step {step}"))
+    })
 }
 
 /// The skin does not grow with a giant, and a crowd among obstacles magnifies its few millimetres: one lands a step

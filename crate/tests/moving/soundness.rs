@@ -1,7 +1,7 @@
 //! Rules 6 to 8: nothing overlaps outside a crush, nothing moves without a cause, and nothing cycles.
 
 use surefoot::glam::{DVec3, Vec3};
-use surefoot::{Character, Collider, EventKind, FieldShape, Input, Locomotion, Settings, Shape, World};
+use surefoot::{Character, Collider, ColliderId, EventKind, FieldShape, Input, Locomotion, Settings, Shape, World};
 
 use super::judge::Capsule;
 use super::play::{PLAIN, Play, Setting};
@@ -134,7 +134,7 @@ fn a_crush_is_local() {
 }
 
 /// Runs on for `settle` seconds, and then finds any character that goes back and forth, or turns so, on one spot.
-fn find_cycle(world: &mut World, dt: f32, settle: f32) -> Result<(), String> {
+fn find_cycle(world: &mut World, aligning: &[ColliderId], dt: f32, settle: f32) -> Result<(), String> {
     (0..(settle / dt) as usize).for_each(|_| world.step(dt).unwrap());
     let sample = |world: &World| world.characters().map(|it| Capsule::of(it).ends).collect::<Vec<_>>();
     let mut samples = vec![sample(world)];
@@ -144,21 +144,33 @@ fn find_cycle(world: &mut World, dt: f32, settle: f32) -> Result<(), String> {
     }
     for (index, end) in (0..samples[0].len()).flat_map(|index| [(index, 0), (index, 1)]) {
         let path: Vec<_> = samples.iter().map(|sample| sample[index][end]).collect();
+        let walker = world.characters().nth(index).unwrap();
+        let on_aligning_ground = walker.ground_collider().is_some_and(|id| aligning.contains(&id));
         let length = |path: &[DVec3]| path.windows(2).map(|pair| pair[0].distance(pair[1])).sum::<f64>();
-        // In each of three seconds it moves, and gets almost nowhere.
-        let wasted =
-            |path: &[DVec3]| length(path) > 0.02 && length(path) > 5.0 * path[0].distance(path[path.len() - 1]);
+        let turns_back = |steps: &[DVec3]| (steps[1] - steps[0]).dot(steps[3] - steps[2]) <= 0.0;
+        // In each of three seconds it moves, and gets almost nowhere. A smooth lap of an aligning plank is no cycle.
+        let wasted = |path: &[DVec3]| {
+            length(path) > 0.02
+                && length(path) > 5.0 * path[0].distance(path[path.len() - 1])
+                && (path.windows(4).any(turns_back) || !on_aligning_ground)
+        };
         let cycles = path.chunks_exact(path.len() / 3).all(wasted);
         require(!cycles, || format!("character {index} goes {} m about {}", length(&path), path[0]))?;
     }
     Ok(())
 }
 
+fn find_cycle_in(play: &mut Play) -> Result<(), String> {
+    let pieces = play.scene.pieces.iter().zip(&play.colliders);
+    let aligning: Vec<_> = pieces.filter(|(piece, _)| piece.align).map(|(_, &id)| id).collect();
+    find_cycle(&mut play.world, &aligning, play.scene.dt, 3.0)
+}
+
 #[test]
 fn steady_input_in_a_crowd_comes_to_rest_or_moves_smoothly() {
     check_scenes(30, 0, |seed| {
         let mut play = steady_crowd(seed);
-        find_cycle(&mut play.world, play.scene.dt, 3.0)
+        find_cycle_in(&mut play)
     });
 }
 
@@ -177,16 +189,16 @@ pub fn steady_crowd(seed: u64) -> Play {
 #[test]
 fn nobody_climbs_what_will_not_bear_it_over_and_over() {
     for (mut world, dt) in [2114, 2121, 9176, 10901, 18464].map(rubble) {
-        find_cycle(&mut world, dt, 2.0).unwrap();
+        find_cycle(&mut world, &[], dt, 2.0).unwrap();
     }
     let mut play = steady_crowd(169);
-    find_cycle(&mut play.world, play.scene.dt, 3.0).unwrap();
+    find_cycle_in(&mut play).unwrap();
 }
 
 #[test]
 fn one_who_walks_into_a_corner_on_a_conveyor_comes_to_rest() {
-    for mut play in [265, 312, 1161, 1304].map(steady_crowd) {
-        find_cycle(&mut play.world, play.scene.dt, 3.0).unwrap();
+    for mut play in [265, 312, 475, 1161, 1304].map(steady_crowd) {
+        find_cycle_in(&mut play).unwrap();
     }
 }
 
@@ -206,7 +218,7 @@ fn one_who_is_hemmed_in_on_three_sides_has_no_velocity() {
 fn steady_input_in_rubble_comes_to_rest_or_moves_smoothly() {
     check_scenes(30, 0, |seed| {
         let (mut world, dt) = rubble(seed);
-        find_cycle(&mut world, dt, 2.0)
+        find_cycle(&mut world, &[], dt, 2.0)
     });
 }
 

@@ -167,6 +167,10 @@ impl Air {
         self.push = Some(Push { collider, normal, speed: so_far + max(added, 0.0) });
     }
 
+    pub(in crate::character) fn forget_pusher(&mut self, collider: ColliderId) {
+        self.push.take_if(|push| push.collider == collider);
+    }
+
     /// A push leaves no momentum: as the pusher slows, so does the character, by as much as the push had added.
     /// `velocity_of` gives `None` for a collider that has gone.
     pub(in crate::character) fn follow_pusher(

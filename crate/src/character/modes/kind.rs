@@ -72,7 +72,7 @@ struct Bar {
 fields!(History { mode, age, bar });
 fields!(Bar { modes, time });
 
-fn min_stay(dt: f32) -> f32 {
+pub(super) fn min_stay(dt: f32) -> f32 {
     max(MIN_STAY, MIN_STEPS * dt)
 }
 

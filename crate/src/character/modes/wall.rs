@@ -3,6 +3,7 @@
 use glam::Vec3;
 
 use super::grip::{self, PUSHING};
+use super::kind::min_stay;
 use super::{Air, Mode, gait};
 use crate::character::body::Body;
 use crate::character::events::EventKind;
@@ -10,6 +11,7 @@ use crate::character::intent;
 use crate::character::step::{Context, Motion};
 use crate::codec::fields;
 use crate::math::{Measure, flatten, max, min};
+use crate::mover::cast::cast;
 use crate::mover::holds::{WallPoint, WallSearch, find_wall_between};
 use crate::slots::ColliderId;
 
@@ -35,6 +37,14 @@ fields!(Wall { air, collider, out, slack });
 fn find_wall<'a>(towards: Vec3, body: &Body, motion: &mut Motion<'a>) -> Option<WallPoint<'a>> {
     let heights = TRUNK.map(|share| share * body.height);
     find_wall_between(&mut motion.mover, motion.position, heights, WallSearch { towards: towards.unit()?, ..WALL })
+}
+
+/// Whether a slide from here would end on the ground so soon that it would only be a flicker.
+fn is_about_to_land(body: &Body, motion: &mut Motion, cx: &Context) -> bool {
+    let (up, time) = (motion.mover.up, min_stay(cx.dt));
+    let speed = min(body.pull(cx.settings) * time - body.velocity.carried.dot(up), cx.settings.wall_slide_speed);
+    let fall = cast(&mut motion.mover, motion.position, -up, speed * time);
+    fall.hit.is_some_and(|(plane, _)| plane.normal.dot(up) > WALL.max_lean)
 }
 
 /// Jumps off the wall that an airborne character pushes into, or has been kicked across to. It need not be falling yet.
@@ -67,6 +77,9 @@ impl Wall {
             return None;
         }
         let wall = find_wall(way, body, motion)?;
+        if is_about_to_land(body, motion, cx) {
+            return None;
+        }
         motion.mover.trace.explain("Wall: it is falling, and pushes into a wall");
         grip::join_frame(wall.collider, body, motion, cx);
         body.velocity.carried += up * max(-cx.settings.wall_slide_speed - body.velocity.carried.dot(up), 0.0);
