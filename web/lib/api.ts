@@ -17,7 +17,7 @@ export { SurefootError } from "./error.ts";
 export type { CharacterEvent } from "./events.ts";
 export type { Footing, FootingOptions, Footstep, Leg, Playing, Stages } from "./footing.ts";
 export { type ClipAnalysis, type Plant, Rig, type RigAnalysis } from "./footing-analysis.ts";
-export type { ClipData, JointData, LegJoints, RigData, Role, TrackData } from "./footing-rig.ts";
+export type { ArmJoints, ClipData, JointData, LegJoints, RigData, Role, TrackData } from "./footing-rig.ts";
 export { type FieldOptions, type Gravity, type GravityOptions, signedAngle } from "./gravity.ts";
 export type { MovementMode } from "./modes.ts";
 export type { Moved, MoveOptions } from "./move-and-slide.ts";

@@ -54,12 +54,22 @@ export interface ClipData {
   tracks: readonly TrackData[];
 }
 
-/** Joint indices, each a descendant of the one before. */
+/**
+ * Joint indices, each a descendant of the one before. The ankle or the toe may instead hang from elsewhere, as an IK
+ * target does. A leg of two bones gives its knee again for the ankle, and a leg of one bone gives it for all three.
+ */
 export interface LegJoints {
   hip: number;
   knee: number;
   ankle: number;
   toe?: number;
+}
+
+/** The tops of the upper arm, the forearm and the hand, as joint indices. */
+export interface ArmJoints {
+  shoulder: number;
+  elbow: number;
+  wrist: number;
 }
 
 /** A skeleton and its clips, in the file's own units and facing. The fields after `clips` are found if left out. */
@@ -68,12 +78,19 @@ export interface RigData {
   joints: readonly JointData[];
   clips?: readonly ClipData[];
   legs?: readonly LegJoints[];
+  /** A humanoid's two arms. */
+  arms?: readonly ArmJoints[];
   /** A clip's index, or `null` to play none for that role. */
   roles?: Partial<Record<Role, number | null>>;
   up?: Vec3Like;
   forward?: Vec3Like;
   /** Metres a unit. Without it a biped is fitted to the character's height, and other rigs' hips to a third of it. */
   scale?: number;
+  /**
+   * Whether a humanoid plays the mannequin's clips for the roles that it has none for. By default it does only if it
+   * has no clip to stand, walk or run in.
+   */
+  borrow?: boolean;
 }
 
 /** The part of a wasm build that makes rigs. */
@@ -143,7 +160,7 @@ function direction(value: Vec3Like | undefined, field: string): Float32Array {
   return Float32Array.from(numbers);
 }
 
-function fill(draft: RigDraft, { joints, clips = [], legs = [], roles = {} }: RigData): void {
+function fill(draft: RigDraft, { joints, clips = [], legs = [], arms = [], roles = {} }: RigData): void {
   for (const [joint, field] of entries(joints, "rig.joints")) addJoint(draft, joint, field);
   for (const [clip, field] of entries(clips, "rig.clips")) addClip(draft, clip, field);
   for (const [leg, field] of entries(legs, "rig.legs")) {
@@ -151,6 +168,9 @@ function fill(draft: RigDraft, { joints, clips = [], legs = [], roles = {} }: Ri
       index(leg[joint], `${field}.${joint}`),
     );
     draft.leg(hip, knee, ankle, optionalIndex(leg.toe, `${field}.toe`));
+  }
+  for (const [{ shoulder, elbow, wrist }, field] of entries(arms, "rig.arms")) {
+    draft.arm(index(shoulder, `${field}.shoulder`), index(elbow, `${field}.elbow`), index(wrist, `${field}.wrist`));
   }
   checkOptions(roles, ROLES, "rig.roles");
   for (const [at, role] of ROLES.entries()) {
@@ -162,6 +182,8 @@ function fill(draft: RigDraft, { joints, clips = [], legs = [], roles = {} }: Ri
 export function buildRawRig(glue: RigGlue, data: RigData): RawRig {
   checkObject(data, "rig");
   const [up, forward] = [direction(data.up, "rig.up"), direction(data.forward, "rig.forward")];
+  const { scale, borrow } = data;
+  if (borrow !== undefined && typeof borrow !== "boolean") throw invalid("rig.borrow", "true or false");
   const draft = new glue.RigDraft();
   try {
     fill(draft, data);
@@ -169,7 +191,7 @@ export function buildRawRig(glue: RigGlue, data: RigData): RawRig {
     draft.free();
     throw error;
   }
-  const rig = draft.finish(up, forward, data.scale === undefined ? undefined : asNumber(data.scale));
+  const rig = draft.finish(up, forward, scale === undefined ? undefined : asNumber(scale), borrow);
   if (!rig) throw new SurefootError(glue.takeFailure());
   return rig;
 }

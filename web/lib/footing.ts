@@ -112,7 +112,7 @@ export class Footing {
     const raw = rig instanceof Rig ? Rig.rawIn(engine, rig) : Rig.build(engine, rig);
     try {
       engine.check(world.raw.addFooting(character.id, raw));
-      this.rig = rig instanceof Rig ? rig : readAnalysis(raw);
+      this.rig = rig instanceof Rig ? rig : readAnalysis(raw, () => Rig.build(engine, rig));
     } finally {
       if (!(rig instanceof Rig)) raw.free();
     }

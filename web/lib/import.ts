@@ -4,6 +4,7 @@ export { SurefootError } from "./error.ts";
 export { parseLevel } from "./import/level.ts";
 export { parseRig } from "./import/rig.ts";
 export type {
+  ClipFile,
   FileOptions,
   Level,
   LevelMesh,
@@ -11,6 +12,8 @@ export type {
   ParsedRig,
   RigJoint,
   RigMesh,
+  RigOptions,
   RigTrack,
+  TextureWrap,
   UpAxis,
 } from "./import/types.ts";

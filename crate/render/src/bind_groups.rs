@@ -1,6 +1,6 @@
 //! The shaders' bind groups: 0 is a view (the frame and the joints), 1 the shadow map, 2 a skinned mesh's texture.
 
-use crate::draw::{CASCADES, Frame, Rows};
+use crate::draw::{CASCADES, Frame, Rows, Style};
 use crate::resources::{Buffer, DEPTH_FORMAT, Gpu, Texture};
 use wgpu::{BindGroup, BindGroupLayout, BindingResource, BindingType, FilterMode, TextureSampleType};
 
@@ -17,7 +17,6 @@ pub(super) struct Bindings {
     frames: [Buffer; VIEWS],
     joints: Texture,
     views: [BindGroup; VIEWS],
-    material_sampler: wgpu::Sampler,
 }
 
 impl Bindings {
@@ -31,19 +30,8 @@ impl Bindings {
             layout(gpu, [texture(TextureSampleType::Float { filterable: true }), BindingType::Sampler(Filtering)]),
         ];
 
-        let linear = wgpu::SamplerDescriptor {
-            mag_filter: FilterMode::Linear,
-            min_filter: FilterMode::Linear,
-            ..Default::default()
-        };
         let compare = Some(wgpu::CompareFunction::LessEqual);
-        let shadow_sampler = gpu.device.create_sampler(&wgpu::SamplerDescriptor { compare, ..linear.clone() });
-        let material_sampler = gpu.device.create_sampler(&wgpu::SamplerDescriptor {
-            address_mode_u: wgpu::AddressMode::Repeat,
-            address_mode_v: wgpu::AddressMode::Repeat,
-            mipmap_filter: wgpu::MipmapFilterMode::Linear,
-            ..linear
-        });
+        let shadow_sampler = gpu.device.create_sampler(&wgpu::SamplerDescriptor { compare, ..linear() });
 
         let shadow_map = gpu.attachment(DEPTH_FORMAT, [CASCADES as u32 * shadow_size, shadow_size], 1);
         let frames = std::array::from_fn(|_| gpu.buffer(wgpu::BufferUsages::UNIFORM, size_of::<Frame>()));
@@ -55,7 +43,6 @@ impl Bindings {
             shadow_map,
             frames,
             joints,
-            material_sampler,
         }
     }
 
@@ -67,8 +54,20 @@ impl Bindings {
         &self.views[1 + cascade]
     }
 
-    pub fn material(&self, gpu: &Gpu, image: &Texture) -> BindGroup {
-        sampled(gpu, &self.layouts[2], image, &self.material_sampler)
+    pub fn material(&self, gpu: &Gpu, image: &Texture, style: Style) -> BindGroup {
+        let [address_mode_u, address_mode_v] = style.wraps.map(|wrap| match wrap {
+            1 => wgpu::AddressMode::ClampToEdge,
+            2 => wgpu::AddressMode::MirrorRepeat,
+            _ => wgpu::AddressMode::Repeat,
+        });
+        let sampler = gpu.device.create_sampler(&wgpu::SamplerDescriptor {
+            address_mode_u,
+            address_mode_v,
+            mag_filter: if style.nearest == 1 { FilterMode::Nearest } else { FilterMode::Linear },
+            mipmap_filter: wgpu::MipmapFilterMode::Linear,
+            ..linear()
+        });
+        sampled(gpu, &self.layouts[2], image, &sampler)
     }
 
     pub fn set_frame(&self, gpu: &Gpu, frame: Frame) {
@@ -92,6 +91,10 @@ impl Bindings {
         whole_rows.resize(rows as usize * row_bytes, 0);
         gpu.write_image(&self.joints, 0, [3 * JOINTS_PER_ROW, rows], &whole_rows);
     }
+}
+
+fn linear() -> wgpu::SamplerDescriptor<'static> {
+    wgpu::SamplerDescriptor { mag_filter: FilterMode::Linear, min_filter: FilterMode::Linear, ..Default::default() }
 }
 
 fn joint_texture(gpu: &Gpu, rows: u32) -> Texture {

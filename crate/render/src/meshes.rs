@@ -1,7 +1,7 @@
 //! The meshes that draw lists have sent, by id.
 
 use crate::bind_groups::Bindings;
-use crate::draw::{MeshHeader, SkinVertex, Vertex};
+use crate::draw::{MeshHeader, SkinVertex, Style, Vertex};
 use crate::resources::{Buffer, Gpu, Texture};
 use wgpu::{BindGroup, BufferUsages};
 
@@ -13,6 +13,7 @@ pub(super) struct Mesh {
     pub skin: Option<Buffer>,
     pub indices: Buffer,
     pub index_count: u32,
+    pub alpha_mode: u8,
     material: Option<Material>,
 }
 
@@ -23,7 +24,7 @@ pub(super) struct Meshes {
 
 impl Meshes {
     pub fn new(gpu: &Gpu, bindings: &Bindings) -> Self {
-        Self { by_id: Vec::new(), white: Material::new(gpu, bindings, [1, 1], &[255; 4]) }
+        Self { by_id: Vec::new(), white: Material::new(gpu, bindings, [1, 1], &[255; 4], Style::default()) }
     }
 
     pub fn get(&self, id: u32) -> Option<&Mesh> {
@@ -50,7 +51,9 @@ impl Meshes {
             skin: (!skin.is_empty()).then(|| gpu.buffer_of(BufferUsages::VERTEX, skin)),
             indices: gpu.buffer_of(BufferUsages::INDEX, indices),
             index_count: header.indices,
-            material: (!texels.is_empty()).then(|| Material::new(gpu, bindings, header.texture_size, texels)),
+            alpha_mode: header.style.alpha_mode,
+            material: (!texels.is_empty())
+                .then(|| Material::new(gpu, bindings, header.texture_size, texels, header.style)),
         });
         Some(())
     }
@@ -72,7 +75,7 @@ struct Material {
 }
 
 impl Material {
-    fn new(gpu: &Gpu, bindings: &Bindings, size: [u32; 2], texels: &[u8]) -> Self {
+    fn new(gpu: &Gpu, bindings: &Bindings, size: [u32; 2], texels: &[u8], style: Style) -> Self {
         let mut level = Level { size, texels: texels.to_vec() };
         while level.longest_side() > gpu.device.limits().max_texture_dimension_2d {
             level = level.halved();
@@ -83,7 +86,7 @@ impl Material {
             gpu.write_image(&image, index, level.size, &level.texels);
             level = level.halved();
         }
-        Self { group: bindings.material(gpu, &image), _image: image }
+        Self { group: bindings.material(gpu, &image, style), _image: image }
     }
 }
 

@@ -3,6 +3,7 @@
 use crate::bind_groups::{Bindings, JOINTS_PER_ROW};
 use crate::draw::{Instance, Line, SkinVertex, Vertex};
 use crate::resources::{DEPTH_FORMAT, Gpu, SAMPLES};
+use std::cell::OnceCell;
 use wgpu::{
     CompareFunction, Face, PrimitiveTopology, RenderPipeline, VertexBufferLayout, VertexStepMode, vertex_attr_array,
 };
@@ -32,7 +33,7 @@ const VERTICES: Option<VertexBufferLayout> =
     buffer::<Vertex>(VertexStepMode::Vertex, &vertex_attr_array![8 => Float32x3, 9 => Snorm16x4]);
 const SKINS: Option<VertexBufferLayout> = buffer::<SkinVertex>(
     VertexStepMode::Vertex,
-    &vertex_attr_array![10 => Uint16x4, 11 => Unorm8x4, 12 => Unorm8x4, 13 => Float32x2],
+    &vertex_attr_array![10 => Uint16x4, 11 => Unorm8x4, 12 => Unorm8x4, 13 => Float32x2, 14 => Float32x2],
 );
 const LINES: Option<VertexBufferLayout> =
     buffer::<Line>(VertexStepMode::Instance, &vertex_attr_array![0 => Float32x4, 1 => Float32x3, 2 => Unorm8x4]);
@@ -43,10 +44,11 @@ const SHADOW_BIAS: wgpu::DepthBiasState = wgpu::DepthBiasState { constant: 0, sl
 #[derive(Clone, Copy)]
 struct Recipe {
     vertex: &'static str,
+    /// Empty for a shadow that needs only depth.
     fragment: &'static str,
     buffers: Buffers,
-    /// How many of the bind groups it reads.
-    groups: usize,
+    /// The bind groups that it reads.
+    groups: &'static [usize],
     topology: PrimitiveTopology,
     cull: Option<Face>,
     depth: CompareFunction,
@@ -57,7 +59,7 @@ const TWO_SIDED: Recipe = Recipe {
     vertex: "rigid_vertex",
     fragment: "rigid_fragment",
     buffers: &[INSTANCES, VERTICES],
-    groups: 2,
+    groups: &[0, 1],
     topology: PrimitiveTopology::TriangleList,
     cull: None,
     depth: CompareFunction::GreaterEqual,
@@ -70,9 +72,13 @@ const SKINNED: Recipe = Recipe {
     vertex: "skinned_vertex",
     fragment: "skinned_fragment",
     buffers: &[INSTANCES, VERTICES, SKINS],
-    groups: 3,
+    groups: &[0, 1, 2],
     ..TWO_SIDED
 };
+const CUT_OUT: Recipe = Recipe { fragment: "cut_out_fragment", ..SKINNED };
+const SHEER: Recipe = Recipe { fragment: "sheer_fragment", blended: true, ..SKINNED };
+const CUT_OUT_SHADOW: Recipe =
+    Recipe { fragment: "cut_out_shadow", groups: &[0, 2], depth: CompareFunction::Less, ..SKINNED };
 const SKY: Recipe = Recipe { vertex: "sky_vertex", fragment: "sky_fragment", buffers: &[], ..TWO_SIDED };
 const LINE: Recipe = Recipe {
     vertex: "line_vertex",
@@ -92,6 +98,18 @@ pub(super) struct Pipelines {
     pub sky: RenderPipeline,
     /// The hidden parts of lines, then the parts in view.
     pub lines: [RenderPipeline; 2],
+    /// Most pages never draw such a skin, and do not wait for these.
+    see_through: OnceCell<SeeThrough>,
+    module: wgpu::ShaderModule,
+    format: wgpu::TextureFormat,
+}
+
+/// For skins that are not opaque.
+pub(super) struct SeeThrough {
+    /// The solid part, its shadow, and the part that is blended.
+    pub cut_out: RenderPipeline,
+    pub shadow: RenderPipeline,
+    pub sheer: RenderPipeline,
 }
 
 impl Pipelines {
@@ -102,14 +120,32 @@ impl Pipelines {
         let module = gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source });
         let picture = |recipe| build(gpu, bindings, &module, recipe, Some(format));
         let shadow = |(vertex, recipe)| {
-            build(gpu, bindings, &module, Recipe { vertex, groups: 1, depth: CompareFunction::Less, ..recipe }, None)
+            build(
+                gpu,
+                bindings,
+                &module,
+                Recipe { vertex, fragment: "", groups: &[0], depth: CompareFunction::Less, ..recipe },
+                None,
+            )
         };
         Self {
             surfaces: [SKINNED, CLOSED, TWO_SIDED, TRANSLUCENT, WATER].map(picture),
             shadows: [("skinned_shadow", SKINNED), ("rigid_shadow", CLOSED), ("rigid_shadow", TWO_SIDED)].map(shadow),
             sky: picture(SKY),
             lines: [HIDDEN_LINE, LINE].map(picture),
+            see_through: OnceCell::new(),
+            module,
+            format,
         }
+    }
+
+    pub fn see_through(&self, gpu: &Gpu, bindings: &Bindings) -> &SeeThrough {
+        let build = |recipe, format| build(gpu, bindings, &self.module, recipe, format);
+        self.see_through.get_or_init(|| SeeThrough {
+            cut_out: build(CUT_OUT, Some(self.format)),
+            shadow: build(CUT_OUT_SHADOW, None),
+            sheer: build(SHEER, Some(self.format)),
+        })
     }
 }
 
@@ -121,8 +157,9 @@ fn build(
     recipe: Recipe,
     format: Option<wgpu::TextureFormat>,
 ) -> RenderPipeline {
+    let group = |group| recipe.groups.contains(&group).then_some(&bindings.layouts[group]);
     let layout = gpu.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
-        bind_group_layouts: &bindings.layouts.each_ref().map(Some)[..recipe.groups],
+        bind_group_layouts: &[0, 1, 2].map(group)[..=recipe.groups[recipe.groups.len() - 1]],
         ..Default::default()
     });
     let blend = recipe.blended.then_some(wgpu::BlendState::ALPHA_BLENDING);
@@ -136,11 +173,11 @@ fn build(
             compilation_options: Default::default(),
             buffers: recipe.buffers,
         },
-        fragment: format.map(|_| wgpu::FragmentState {
+        fragment: (!recipe.fragment.is_empty()).then(|| wgpu::FragmentState {
             module,
             entry_point: Some(recipe.fragment),
             compilation_options: Default::default(),
-            targets,
+            targets: if format.is_some() { targets } else { &[] },
         }),
         primitive: wgpu::PrimitiveState { topology: recipe.topology, cull_mode: recipe.cull, ..Default::default() },
         depth_stencil: Some(wgpu::DepthStencilState {

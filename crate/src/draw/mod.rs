@@ -91,6 +91,28 @@ pub(crate) struct SkinVertex {
     /// sRGB, and how much of the instance's colour multiplies it.
     pub colour: [u8; 4],
     pub uv: [f32; 2],
+    /// Its opacity, which the texture's multiplies, and the least that is drawn as solid. An opaque mesh ignores both.
+    pub alpha: [f32; 2],
+}
+
+/// How a skinned mesh is drawn. All zeros is glTF's default.
+#[repr(C)]
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+pub(crate) struct Style {
+    /// [`Style::OPAQUE`] or one of its kin.
+    pub alpha_mode: u8,
+    /// Along u and v: 0 repeats, 1 clamps to the edge and 2 mirrors.
+    pub wraps: [u8; 2],
+    /// 1 to magnify texels as squares.
+    pub nearest: u8,
+}
+
+impl Style {
+    pub const OPAQUE: u8 = 0;
+    /// What is not solid is cut away.
+    pub const MASK: u8 = 1;
+    /// What is not solid is blended over all that is.
+    pub const BLEND: u8 = 2;
 }
 
 /// A mesh to keep. Its vertices, skin vertices, indices (u32) and texels (sRGB, four bytes each) follow it.
@@ -104,6 +126,7 @@ pub(crate) struct MeshHeader {
     pub indices: u32,
     /// Zero without a texture.
     pub texture_size: [u32; 2],
+    pub style: Style,
 }
 
 /// The top three rows of an affine transform.

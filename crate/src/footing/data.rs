@@ -13,6 +13,11 @@ pub struct RigData {
     pub clips: Vec<Clip>,
     /// The legs. When empty they are found from the skeleton's shape and names.
     pub legs: Vec<LegJoints>,
+    /// A humanoid's two arms. When empty they are found too.
+    pub arms: Vec<ArmJoints>,
+    /// Whether a humanoid plays the mannequin's clips for the roles that it has none for. By default it does only if
+    /// it has no clip to stand, walk or run in.
+    pub borrow: Option<bool>,
     /// The clip to play for a role, or `None` to play none. Roles that are not listed are found.
     pub roles: Vec<(Role, Option<usize>)>,
     /// The rig's up, if it is not to be found.
@@ -104,6 +109,9 @@ impl Property {
 }
 
 /// The joints of a leg, each a descendant of the one before. Joints between them keep their animated shape.
+///
+/// The ankle or the toe may instead hang from elsewhere, as an IK target does. A leg of two bones gives its knee again
+/// for the ankle, and a leg of one bone gives that bone for all three.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct LegJoints {
@@ -121,6 +129,25 @@ impl LegJoints {
     /// A leg from its joints' indices.
     pub fn new(hip: usize, knee: usize, ankle: usize, toe: Option<usize>) -> Self {
         Self { hip, knee, ankle, toe }
+    }
+}
+
+/// The joints of an arm, each a descendant of the one before.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ArmJoints {
+    /// The top of the upper arm.
+    pub shoulder: usize,
+    /// The top of the forearm.
+    pub elbow: usize,
+    /// The top of the hand.
+    pub wrist: usize,
+}
+
+impl ArmJoints {
+    /// An arm from its joints' indices.
+    pub fn new(shoulder: usize, elbow: usize, wrist: usize) -> Self {
+        Self { shoulder, elbow, wrist }
     }
 }
 

@@ -136,7 +136,10 @@ impl Footing {
 
     fn interpolated(&self, alpha: f32) -> impl Iterator<Item = Transform> {
         let alpha = if alpha < 1.0 && !self.foreign { alpha.max(0.0) } else { 1.0 };
-        self.previous.iter().zip(&self.current).map(move |(previous, current)| previous.lerp(current, alpha))
+        self.previous
+            .iter()
+            .zip(&self.current[..self.rig.joint_count()])
+            .map(move |(previous, current)| previous.lerp(current, alpha))
     }
 
     /// From the rig's own space to the frame of [`Character::pose`](crate::Character::pose). It changes only with the
@@ -188,6 +191,7 @@ impl Footing {
         self.check(pose, playing, elapsed, alpha)?;
         self.foreign = true;
         self.take_layers(playing, elapsed);
+        self.current.copy_from_slice(&self.rig.0.rest);
         for (own, given) in self.current.iter_mut().zip(&*pose) {
             *own = Transform { rotation: tidy(given.rotation), ..*given };
         }
@@ -197,7 +201,8 @@ impl Footing {
             body.ground_collider.and_then(|collider| collision.previous_pose(collider).zip(collision.pose(collider)));
         let ahead = platform.map_or(body.root, |(before, after)| carried(body.root, before.lerp(after, alpha), after));
         self.update(collision, body, ahead, elapsed);
-        self.rig.0.solved.iter().for_each(|&joint| pose[joint] = self.current[joint]);
+        let own = self.rig.0.solved.iter().take_while(|&&joint| joint < self.rig.joint_count());
+        own.for_each(|&joint| pose[joint] = self.current[joint]);
         Ok(())
     }
 
@@ -206,7 +211,7 @@ impl Footing {
             clip.clip < self.rig.clip_count() && clip.time.abs() < 1e9 && (0.0..1e9).contains(&clip.weight)
         };
         let (field, accepted) = match () {
-            () if pose.len() != self.current.len() => ("pose", "one transform for each of the rig's joints"),
+            () if pose.len() != self.rig.joint_count() => ("pose", "one transform for each of the rig's joints"),
             () if !pose.iter().all(Transform::is_usable) => ("pose", "finite, with rotations that are not zero"),
             () if !playing.iter().all(is_usable) => {
                 ("playing", "indices of the rig's clips, with finite times and weights from 0")

@@ -37,7 +37,7 @@ mod stages;
 mod transform;
 
 pub(crate) use character_motion::CharacterMotion;
-pub use data::{Clip, Joint, LegJoints, Plant, Playing, Property, RigData, Role, Track};
+pub use data::{ArmJoints, Clip, Joint, LegJoints, Plant, Playing, Property, RigData, Role, Track};
 pub use footsteps::Footstep;
 pub use ik::{Bent, TwoBone};
 pub use instance::{Footing, Leg};

@@ -57,7 +57,8 @@ impl Pelvis {
         // A line through the legs' grounds, from hind to front.
         let (mut mean, mut lowest, mut moment, mut spread, mut pull) = (0.0, f32::MAX, 0.0, 0.0, Vec3::ZERO);
         for (foot, cue, reach) in legs.clone() {
-            let (height, ahead) = (foot.ground_height(now, cue), self.centre.z - reach.hip.z);
+            let support = if cue.limb.splayed { cue.beat.place } else { reach.hip };
+            let (height, ahead) = (foot.ground_height(now, cue), self.centre.z - support.z);
             (mean, moment, spread) = (mean + height / count, moment + height * ahead, spread + ahead * ahead);
             lowest = if foot.is_free() { lowest.min(height - ahead * libm::sinf(self.pitch)) } else { lowest };
             pull += foot.displacement() / count;

@@ -153,6 +153,7 @@ impl Solver {
                 foot.place(ground, &now, cue, rig, &self.placed, local);
             }
             place(rig, &placement, local, &mut self.placed);
+            rig.follow_legs(&placement, &self.placed, local);
         }
         if ground.marks.is_some() {
             self.feet.iter().zip(&*cues).for_each(|(foot, cue)| foot.draw(ground, &now, cue));
@@ -180,4 +181,5 @@ pub(crate) fn place(rig: &Analysis, placement: &Transform, local: &[Transform], 
     for &joint in &rig.solved {
         placed[joint] = rig.parents[joint].map_or(placement, |parent| &placed[parent]).then(&local[joint]);
     }
+    rig.tie_feet(placed);
 }

@@ -2,6 +2,7 @@
 #![cfg(not(target_arch = "wasm32"))]
 
 mod bad_input;
+mod builds;
 mod figure;
 mod footsteps;
 mod gaits;

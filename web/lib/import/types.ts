@@ -1,5 +1,6 @@
 // What goes into and comes out of the parsers.
 
+import type { ArmJoints, LegJoints } from "../footing-rig.ts";
 import type { Quat, Vec3 } from "../vectors.ts";
 
 export type FileBytes = ArrayBuffer | ArrayBufferView;
@@ -11,6 +12,16 @@ export interface FileOptions {
   resolve?: (path: string) => Promise<FileBytes> | FileBytes;
   /** Hears the share done, from 0 to 1. Given this, parsing pauses now and then so a page can paint. */
   onProgress?: (share: number) => void;
+}
+
+/** A glTF file whose animations are for the same skeleton. Its `name` names a clip that has no telling name. */
+export interface ClipFile extends Pick<FileOptions, "name" | "resolve"> {
+  bytes: FileBytes;
+}
+
+export interface RigOptions extends FileOptions {
+  /** Files of further clips. Their joints are matched to the model's by name. */
+  clips?: readonly (FileBytes | ClipFile)[];
 }
 
 export type UpAxis = "x" | "y" | "z";
@@ -54,6 +65,8 @@ export interface Source {
   progress(share: number): Promise<void>;
 }
 
+export type TextureWrap = "repeat" | "clamp" | "mirror";
+
 /** The part of a rig's skin that has one material, in the space that `inverseBinds` start from. */
 export interface RigMesh {
   positions: Float32Array<ArrayBuffer>;
@@ -62,10 +75,19 @@ export interface RigMesh {
   joints: Uint16Array<ArrayBuffer>;
   /** Four a vertex, which sum to 1. */
   weights: Float32Array<ArrayBuffer>;
-  /** Opaque sRGB, four bytes a vertex: the material's base colour times the vertex's own. */
+  /** sRGB and opacity, four bytes a vertex: the material's base colour times the vertex's own. Opaque without `alpha`. */
   colors: Uint8Array<ArrayBuffer>;
   /** The base colour texture, if it was found: an image file, and two coordinates a vertex. */
-  texture?: { image: Uint8Array<ArrayBuffer>; uvs: Float32Array<ArrayBuffer> };
+  texture?: {
+    image: Uint8Array<ArrayBuffer>;
+    uvs: Float32Array<ArrayBuffer>;
+    /** Along u and v, unless both repeat. */
+    wrap?: [TextureWrap, TextureWrap];
+    /** Whether texels are magnified as squares. */
+    nearest?: boolean;
+  };
+  /** Absent for an opaque material, whose texture's alpha means nothing. */
+  alpha?: { mode: "mask"; cutoff: number } | { mode: "blend" };
 }
 
 export interface RigJoint {
@@ -91,6 +113,10 @@ export interface RigTrack {
 export interface ParsedRig {
   joints: RigJoint[];
   clips: { name: string; tracks: RigTrack[] }[];
+  /** From a VRM file's own map of its bones. */
+  legs?: LegJoints[];
+  arms?: ArmJoints[];
+  forward?: Vec3;
   meshes: RigMesh[];
   /** A column-major matrix a joint, from the meshes' space to the joint's. */
   inverseBinds: Float32Array<ArrayBuffer>;

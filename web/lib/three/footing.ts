@@ -1,14 +1,16 @@
-// Footing for a skinned three.js model: places it at its character, and puts its feet on the ground.
+// Footing for a three.js model: places it at its character, and puts its feet on the ground.
 
 import { type AnimationClip, type AnimationMixer, Matrix4, type Object3D, Quaternion, Vector3 } from "three";
 import { checkOptions, invalid } from "../arguments.ts";
 import type { Character } from "../character.ts";
 import type { Footing, Stages } from "../footing.ts";
 import type { RigData, Role } from "../footing-rig.ts";
+import { vrmLimbs } from "../vrm.ts";
 import type { BaseWorld } from "../world.ts";
 import { Bones } from "./bones.ts";
 import { checkObject3D, placeInWorld } from "./place.ts";
 import { jointsOf, rigDataOf } from "./rig-data.ts";
+import { type LoadedGltf, vrmBonesOf } from "./vrm.ts";
 
 export interface LegBones {
   hip: Object3D;
@@ -22,6 +24,10 @@ export interface ModelOptions extends Pick<RigData, "up" | "forward" | "scale"> 
   clips?: readonly AnimationClip[];
   /** The mixer that plays them. Without one, footing chooses and plays the clips itself. */
   mixer?: AnimationMixer;
+  /** Whether a humanoid plays the mannequin's clips for the roles that it has none for. True unless there is a mixer. */
+  borrow?: boolean;
+  /** The result of `GLTFLoader` for a VRM avatar, whose own bone map is then used. */
+  vrm?: LoadedGltf;
   stages?: Partial<Stages>;
   /** For when the legs that are found are the wrong ones. */
   legs?: LegBones[];
@@ -41,7 +47,7 @@ export interface ModelFooting {
   remove(): void;
 }
 
-const OPTIONS = ["clips", "mixer", "stages", "legs", "roles", "up", "forward", "scale"];
+const OPTIONS = ["clips", "mixer", "borrow", "vrm", "stages", "legs", "roles", "up", "forward", "scale"];
 
 function indexIn<T>(list: readonly T[], item: T, field: string, accepted: string): number {
   if (!list.includes(item)) throw invalid(field, accepted);
@@ -55,15 +61,18 @@ function mapLeg<From, To>(
   return { hip: convert(hip), knee: convert(knee), ankle: convert(ankle), ...(toe != null && { toe: convert(toe) }) };
 }
 
-function corrections(options: ModelOptions, joints: Object3D[]): Partial<RigData> {
-  const { clips = [], legs, roles = {}, up, forward, scale } = options;
+/** What the user gave, over what the file says. */
+function corrections(options: ModelOptions, joints: Object3D[], mapped: Partial<RigData> = {}): Partial<RigData> {
+  const { clips = [], legs, roles = {}, up, forward = mapped.forward, scale, borrow = !options.mixer } = options;
   const joint = (bone: Object3D): number => indexIn(joints, bone, "legs", "bones of the model");
   const clipFor = ([role, clip]: [string, AnimationClip | null | undefined]): [string, number | null | undefined] => [
     role,
     clip && indexIn(clips, clip, `roles.${role}`, "one of clips, or null"),
   ];
   return {
-    legs: legs?.map((leg) => mapLeg(leg, joint)),
+    legs: legs?.map((leg) => mapLeg(leg, joint)) ?? mapped.legs,
+    arms: mapped.arms,
+    borrow,
     roles: Object.fromEntries(Object.entries(roles).map(clipFor)),
     up,
     forward,
@@ -112,8 +121,13 @@ export function addFooting(
     throw invalid("clips", "an array of AnimationClips, such as gltf.animations");
   }
   if (mixer && typeof mixer.existingAction !== "function") throw invalid("mixer", "an AnimationMixer");
-  const joints = jointsOf(model);
-  const rig = { ...rigDataOf(model, joints, clips), ...corrections(options, joints) };
+  const vrm = options.vrm === undefined ? undefined : vrmBonesOf(model, options.vrm);
+  const joints = jointsOf(model, clips, vrm?.nodes.values());
+  const data = rigDataOf(model, joints, clips);
+  const rig = {
+    ...data,
+    ...corrections(options, joints, vrm && vrmLimbs(vrm, data.joints, (bone) => joints.indexOf(bone))),
+  };
   const footing = world.addFooting(character, { rig, stages });
   const bones = new Bones(joints);
   bones.read();

@@ -6,6 +6,7 @@ import {
   InterpolateLinear,
   type KeyframeTrack,
   Matrix4,
+  type Mesh,
   type Object3D,
   PropertyBinding,
   type SkinnedMesh,
@@ -24,10 +25,38 @@ function skinsOf(model: Object3D): SkinnedMesh[] {
   return model.getObjectsByProperty("isSkinnedMesh", true) as SkinnedMesh[];
 }
 
-/** The skins' bones and the objects between them and `model`, each after its parent. */
-export function jointsOf(model: Object3D): Object3D[] {
+function rigidMeshesOf(model: Object3D): Mesh[] {
+  const meshes: Mesh[] = [];
+  model.traverseVisible(
+    (object) => (object as Mesh).isMesh && !(object as SkinnedMesh).isSkinnedMesh && meshes.push(object as Mesh),
+  );
+  return meshes;
+}
+
+/** The nearest of `bones` at or above an object. */
+function carrierOf(object: Object3D | null, bones: Set<unknown>): Object3D | undefined {
+  return !object || bones.has(object) ? (object ?? undefined) : carrierOf(object.parent, bones);
+}
+
+/** In a model with no skin: the objects that the clips move, and any mesh that those do not carry. */
+function partsOf(model: Object3D, clips: readonly AnimationClip[]): Object3D[] {
+  const targets = clips.flatMap(({ tracks }) => tracks.map((track) => targetOf(model, track)));
+  const moved = new Set(
+    targets.filter(({ object, path }) => path && object && object !== model).map(({ object }) => object),
+  );
+  if (moved.size === 0) return [];
+  return rigidMeshesOf(model).map((mesh) => carrierOf(mesh, moved) ?? mesh);
+}
+
+/** The bones, the `mapped` objects, and the objects between those and `model`, each after its parent. */
+export function jointsOf(
+  model: Object3D,
+  clips: readonly AnimationClip[],
+  mapped: Iterable<Object3D> = [],
+): Object3D[] {
+  const skinned = skinsOf(model).flatMap(({ skeleton }) => skeleton?.bones ?? []);
   const kept = new Set<Object3D>();
-  for (const bone of skinsOf(model).flatMap(({ skeleton }) => skeleton?.bones ?? [])) {
+  for (const bone of skinned.length > 0 ? [...skinned, ...mapped] : partsOf(model, clips)) {
     for (let up: Object3D | null = bone; up !== model; up = up.parent) {
       if (!up) {
         throw new SurefootError(
@@ -37,14 +66,15 @@ export function jointsOf(model: Object3D): Object3D[] {
       kept.add(up);
     }
   }
-  if (kept.size === 0) throw new SurefootError("model must hold a SkinnedMesh with a skeleton");
+  if (kept.size === 0)
+    throw new SurefootError("model must hold a SkinnedMesh with a skeleton, or meshes that its clips move");
   const joints: Object3D[] = [];
   model.traverse((object) => kept.has(object) && joints.push(object));
   return joints;
 }
 
 /** For each bone, the vertices that follow it most, in its own space. */
-function pointsOf(model: Object3D): Map<Object3D, number[]> {
+function pointsOf(model: Object3D, joints: Object3D[]): Map<Object3D, number[]> {
   const points = new Map<Object3D, number[]>();
   const point = new Vector3();
   for (const { geometry, skeleton, bindMatrix } of skinsOf(model)) {
@@ -59,6 +89,18 @@ function pointsOf(model: Object3D): Map<Object3D, number[]> {
       own.push(...point.fromBufferAttribute(position, vertex).applyMatrix4(toBone[place]));
       points.set(skeleton.bones[place], own);
     }
+  }
+  const bones = new Set(joints);
+  model.updateWorldMatrix(false, true);
+  for (const mesh of rigidMeshesOf(model)) {
+    const [bone, { position }] = [carrierOf(mesh, bones), mesh.geometry.attributes];
+    if (!bone || !position) continue;
+    const toBone = bone.matrixWorld.clone().invert().multiply(mesh.matrixWorld);
+    const own = points.get(bone) ?? [];
+    for (let vertex = 0; vertex < position.count; vertex++) {
+      own.push(...point.fromBufferAttribute(position, vertex).applyMatrix4(toBone));
+    }
+    points.set(bone, own);
   }
   return points;
 }
@@ -88,7 +130,7 @@ function keysOf(track: KeyframeTrack): Pick<TrackData, "times" | "values" | "ste
 }
 
 export function rigDataOf(model: Object3D, joints: Object3D[], clips: readonly AnimationClip[]): RigData {
-  const points = pointsOf(model);
+  const points = pointsOf(model, joints);
   return {
     joints: joints.map((joint) => ({
       // The loader strips the dot from names such as "thigh.L", and keeps the original.

@@ -17,7 +17,7 @@ import { RigSync } from "./rig-sync.ts";
 
 const INTRODUCTION =
   "Drop or choose a .glb, an .obj, a .gltf with its companion files, a folder or a zip. " +
-  "A skinned glTF becomes the character. Nothing leaves this browser.";
+  "A rigged glTF or a VRM becomes the character, and files of clips are added to it. Nothing leaves this browser.";
 
 class Files implements FilesFeature {
   readonly panel: FilesFeature["panel"];
@@ -57,7 +57,8 @@ class Files implements FilesFeature {
   }
 
   load(files: File[]): Promise<void> {
-    return this.#load({ files: files.map((file) => ({ path: file.webkitRelativePath || file.name, file })) });
+    const worn = this.#host.scene.scenario.rig ?? undefined;
+    return this.#load({ files: files.map((file) => ({ path: file.webkitRelativePath || file.name, file })), worn });
   }
 
   applyRig(): Promise<void> {
@@ -81,9 +82,9 @@ class Files implements FilesFeature {
     }
     await this.#change(`Opening ${outcome.name}`, async () => {
       if (signal.aborted) return;
-      if ("level" in outcome) await this.#openLevel(outcome);
+      if (outcome.level) await this.#openLevel(outcome.level);
       this.#showSource(job, outcome);
-      if ("rig" in outcome) await this.#rigSync.drop(outcome);
+      if (outcome.rig) await this.#rigSync.drop(outcome.rig);
     });
   }
 
@@ -157,11 +158,14 @@ class Files implements FilesFeature {
       onChange: (path) => again({ model: path, as: undefined }),
     });
     const asLevel = button("Open it as a level instead", () => again({ model, as: "level" }));
+    const asRig = button("Open it as a character instead", () => again({ model, as: "rig" }));
+    const isLevel = outcome.level?.name === name;
+    const otherWay = isLevel ? outcome.animated && asRig : models.length > 0 && asLevel;
     fill(
       this.#source,
       h("h3", {}, name),
       models.length > 1 && other.element,
-      "rig" in outcome && h("div", { class: "row" }, asLevel),
+      otherWay && h("div", { class: "row" }, otherWay),
     );
     this.#sourceOf = this.#host.project.id;
     this.#source.hidden = this.#projects.element.open = false;

@@ -15,6 +15,7 @@ export interface RigActions {
 }
 
 const NONE = "-1";
+const BORROWED = "The mannequin's";
 const AS_FOUND = "As found";
 const FACINGS: Record<string, Vec3> = { "+Z": [0, 0, 1], "−Z": [0, 0, -1], "+X": [1, 0, 0], "−X": [-1, 0, 0] };
 const UNSET: LegJoints = { hip: -1, knee: -1, ankle: -1 };
@@ -33,15 +34,20 @@ function choicesOf(items: { name: string }[], noun: string): Choice<string>[] {
   return [{ value: NONE, label: "None" }, ...named];
 }
 
-/** A leg with one joint changed. An ankle that is not below the knee brings its own chain along. */
+/** A leg with one joint changed. An ankle that is not the knee or below it brings its own chain along, if it has one. */
 function withJoint(joints: RigJoint[], leg: LegJoints, part: keyof LegJoints, joint: number): LegJoints {
   if (part === "toe") return { ...leg, toe: joint < 0 ? undefined : joint };
   const parentOf = (child: number): number => joints[child]?.parent ?? -1;
+  if (part === "ankle" && joint === leg.knee) return { hip: leg.hip, knee: joint, ankle: joint };
   let above = parentOf(joint);
   while (above >= 0 && above !== leg.knee) above = parentOf(above);
   if (part !== "ankle") return { ...leg, [part]: joint };
   const toe = joint < 0 ? -1 : joints.findIndex(({ parent }) => parent === joint);
-  const chain = above >= 0 ? leg : { hip: parentOf(parentOf(joint)), knee: parentOf(joint) };
+  // An IK target hangs from the root, which carries the rest of the leg too.
+  let carried = leg.hip;
+  while (carried >= 0 && carried !== parentOf(joint)) carried = parentOf(carried);
+  const isLoose = leg.knee >= 0 && carried === parentOf(joint) && carried !== leg.hip;
+  const chain = above >= 0 || isLoose ? leg : { hip: parentOf(parentOf(joint)), knee: parentOf(joint) };
   return { hip: chain.hip, knee: chain.knee, ankle: joint, toe: toe < 0 ? undefined : toe };
 }
 
@@ -52,7 +58,7 @@ function legRows(dropped: DroppedRig, correct: (change: Corrections) => void): H
   const count = choiceField({
     label: "Number of legs",
     value: String(legs.length),
-    choices: [...new Set([2, 4, legs.length])].map((value) => ({ value: String(value), label: String(value) })),
+    choices: [...new Set([2, 4, 6, 8, legs.length])].map((value) => ({ value: String(value), label: String(value) })),
     onChange: (value) => correct({ legs: Array.from({ length: Number(value) }, (_, leg) => legs[leg] ?? UNSET) }),
   });
   const groups = legs.map((leg, place) => {
@@ -67,19 +73,37 @@ function legRows(dropped: DroppedRig, correct: (change: Corrections) => void): H
 }
 
 function clipRows({ rig, corrections, found }: DroppedRig, correct: (change: Corrections) => void): HTMLElement[] {
-  if (rig.clips.length === 0) return [h("p", { class: "note" }, "The file has no clips.")];
+  const borrowing = choiceField({
+    label: "Missing clips",
+    help: "A humanoid can play the mannequin's clips for whatever it has none for.",
+    value: String(corrections.borrow ?? true),
+    choices: [
+      { value: "true", label: "Borrow the mannequin's" },
+      { value: "false", label: "Do without" },
+    ],
+    onChange: (value) => correct({ borrow: value === "true" ? undefined : false }),
+  });
+  const first = [(found?.borrowed.length || corrections.borrow === false) && borrowing.element].filter(
+    (row) => typeof row === "object",
+  );
+  if (rig.clips.length === 0)
+    return [h("p", { class: "note" }, "The file has no clips. Drop files of clips to add them."), ...first];
   const choices = choicesOf(rig.clips, "Clip");
   const roles = { ...found?.roles, ...corrections.roles };
-  return ROLES.map((role) => {
+  const rows = ROLES.map((role) => {
     const label = ROLE_LABELS[role] ?? role[0].toUpperCase() + role.slice(1);
     const onChange = (clip: string): void =>
       correct({ roles: { ...corrections.roles, [role]: clip === NONE ? null : Number(clip) } });
-    return choiceField({ label, value: String(roles[role] ?? NONE), choices, onChange }).element;
+    const isBorrowed = found?.borrowed.includes(role) && corrections.roles?.[role] === undefined;
+    const value = isBorrowed ? BORROWED : String(roles[role] ?? NONE);
+    const own = isBorrowed ? [{ value: BORROWED, label: BORROWED }, ...choices] : choices;
+    return choiceField({ label, value, choices: own, onChange }).element;
   });
+  return [...first, ...rows];
 }
 
 export function rigPanel(dropped: DroppedRig, actions: RigActions): HTMLElement[] {
-  const { rig, name, corrections, problem } = dropped;
+  const { rig, name, corrections, found, problem } = dropped;
   const correct = (change: Corrections): void => actions.correct({ ...corrections, ...change });
   const facing = choiceField({
     label: "Facing",
@@ -99,6 +123,7 @@ export function rigPanel(dropped: DroppedRig, actions: RigActions): HTMLElement[
         `${name}: ${counted(rig.joints.length, "joint")}, ${counted(rig.clips.length, "clip")}.`,
       ),
       ...rig.warnings.map((warning) => h("p", { class: "note" }, warning)),
+      ...(found?.warnings ?? []).map((warning) => h("p", { class: "error" }, warning)),
       facing.element,
       h("div", { class: "row" }, button("Use the mannequin", actions.remove), undo),
     ),

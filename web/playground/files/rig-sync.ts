@@ -5,9 +5,9 @@ import type { RigFile } from "../../scenarios/index.ts";
 import type { Host, Scene, Simulation } from "../app/host.ts";
 import { fill, h, messageOf } from "../ui/dom.ts";
 import { type Corrections, DroppedRig } from "./dropped-rig.ts";
-import type { FoundRig } from "./job.ts";
 import type { Perform } from "./level-panel.ts";
 import { read } from "./reader.ts";
+import type { FoundRig } from "./rig-files.ts";
 import { rigPanel } from "./rig-panel.ts";
 
 export class RigSync {
@@ -27,6 +27,7 @@ export class RigSync {
   async drop({ name, data, rig }: FoundRig): Promise<void> {
     const dropped = await DroppedRig.create({ name, data }, rig);
     if (!(await this.#adopt(dropped))) throw new Error(`${dropped.problem} You can choose its legs under Open.`);
+    if (dropped.found?.warnings.length) this.#host.notify(`${name}: ${dropped.found.warnings.join(" ")}`);
   }
 
   /** Gives the characters the scene's rig. The scene is open by now, so a bad rig leaves it with the mannequin. */
@@ -56,7 +57,7 @@ export class RigSync {
     try {
       const files = [{ path: file.name, file: new Blob([decodeBase64(file.data)]) }];
       const found = await read({ files, as: "rig" }, (share) => progress.update(label, share), this.#host.signal);
-      return await DroppedRig.create(file, (found as FoundRig).rig);
+      return await DroppedRig.create(file, (found.rig as FoundRig).rig);
     } catch (error) {
       this.#host.notify(`The scene's character was left out. ${messageOf(error)}`, "error");
       return undefined;

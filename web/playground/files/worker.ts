@@ -13,7 +13,8 @@ addEventListener("message", async ({ data }: MessageEvent<Job>) => {
   report({ share: 0 });
   try {
     const outcome = await runJob(data, (share) => report({ share }));
-    report({ outcome }, "level" in outcome ? [outcome.level.positions.buffer, outcome.level.indices.buffer] : []);
+    const level = outcome.level?.level;
+    report({ outcome }, level ? [level.positions.buffer, level.indices.buffer] : []);
   } catch (error) {
     report({ failure: messageOf(error) });
   }

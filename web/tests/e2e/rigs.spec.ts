@@ -1,7 +1,8 @@
 import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
+import { crc32, deflateSync } from "node:zlib";
 import { NodeIO } from "@gltf-transform/core";
-import { listSamples } from "../unit/files/samples.ts";
+import { rigFiles } from "../unit/files/samples.ts";
 import { expect, FLOOR, test } from "./harness.ts";
 import { projectRows } from "./project-helpers.ts";
 
@@ -156,14 +157,128 @@ test("a rig with no legs says so, and the scene goes on", async ({ playground })
   await expect(await playground.openPanel("Open")).toContainText("Leg 2");
 });
 
-test("the sample rigs need no set-up", async ({ playground }) => {
-  const rigs = listSamples("rigs");
-  test.skip(rigs.length === 0, "The sample rigs are absent.");
+/** The robot without its clips, and a file for each of them that has no mesh. */
+async function robotInParts() {
+  const part = async (name, change) => {
+    const document = await paintedRobot();
+    change(document.getRoot());
+    return { name, bytes: await io.writeBinary(document) };
+  };
+  const clipFile = (clip) =>
+    part(`${clip} cycle.glb`, (root) => {
+      for (const node of root.listNodes()) node.setMesh(null).setSkin(null);
+      for (const animation of root.listAnimations())
+        animation.getName() === clip ? animation.setName("mixamo.com") : animation.dispose();
+    });
+  const model = await part("robot.glb", (root) => root.listAnimations().map((animation) => animation.dispose()));
+  return { model, walk: await clipFile("walk"), run: await clipFile("run") };
+}
+
+test("a level, a character and its clips open together, and more clips are added and kept", async ({
+  playground,
+  page,
+}) => {
+  const { model, walk, run } = await robotInParts();
+  await playground.dropFiles([run]);
+  await expect(playground.alert).toContainText("run cycle.glb has clips but no model");
+  const yard = { name: "yard.obj", bytes: Buffer.from("v -9 0 -9\nv -9 0 9\nv 9 0 9\nv 9 0 -9\nf 1 2 3 4") };
   const panel = await playground.openPanel("Open");
-  for (const { name, path } of rigs) {
-    await playground.dropFiles([path]);
-    await expect(panel).toContainText(`${name}: `, { timeout: 30_000 });
-    await expect(panel.getByRole("status")).toHaveCount(0);
-    await expect(selected(panel.getByLabel("Number of legs"))).toHaveText(name.includes("Fox") ? "4" : "2");
+  await playground.dropFiles([walk, yard, model]);
+  await expect(selected(panel.getByLabel("Walk", { exact: true }))).toHaveText("walk cycle");
+  await expect(selected(panel.getByLabel("Run", { exact: true }))).toHaveText("The mannequin's");
+  await expect(panel.getByLabel("Up axis")).toBeVisible();
+  await expect.poll(() => greenPixels(playground)).toBeGreaterThan(75);
+
+  await playground.dropFiles([run]);
+  await expect(selected(panel.getByLabel("Run", { exact: true }))).toHaveText("run cycle");
+  await expect(await projectRows(playground)).toContainText([/yard/]);
+  await page.reload();
+  await playground.ready();
+  await playground.openPanel("Open");
+  await expect(panel.getByLabel("Run", { exact: true }).locator("option")).toHaveText([
+    "None",
+    "walk cycle",
+    "run cycle",
+  ]);
+});
+
+/** A PNG of one row of RGBA texels. It names a gamma of 0.1, which would turn them almost black. */
+function png(texels) {
+  const word = (value) => Buffer.from(Uint32Array.of(value).buffer).reverse();
+  const chunk = (type, data) => {
+    const body = Buffer.concat([Buffer.from(type), data]);
+    return Buffer.concat([word(data.length), body, word(crc32(body))]);
+  };
+  return Buffer.concat([
+    Buffer.from("89504e470d0a1a0a", "hex"),
+    chunk("IHDR", Buffer.concat([word(texels.length), word(1), Buffer.of(8, 6, 0, 0, 0)])),
+    chunk("gAMA", word(10_000)),
+    chunk("IDAT", deflateSync(Uint8Array.of(0, ...texels.flat()))),
+    chunk("IEND", Buffer.alloc(0)),
+  ]);
+}
+
+/** The robot with every vertex at `u` in a texture. */
+async function texturedRobot(name, texels, { u = 0.5, alphaMode = "OPAQUE", wrap = 10497 }) {
+  const document = await io.readBinary(readFileSync(ROBOT));
+  const texture = document.createTexture().setImage(png(texels)).setMimeType("image/png");
+  for (const material of document.getRoot().listMaterials()) {
+    material.setBaseColorFactor([1, 1, 1, 1]).setBaseColorTexture(texture).setAlphaMode(alphaMode);
+    material.getBaseColorTextureInfo().setWrapS(wrap);
   }
+  for (const primitive of document
+    .getRoot()
+    .listMeshes()
+    .flatMap((mesh) => mesh.listPrimitives())) {
+    const uvs = new Float32Array(2 * primitive.getAttribute("POSITION").getCount()).fill(u);
+    primitive
+      .setAttribute("COLOR_0", null)
+      .setAttribute("TEXCOORD_0", document.createAccessor().setType("VEC2").setArray(uvs));
+  }
+  return { name, bytes: await io.writeBinary(document) };
+}
+
+for (const backend of ["webgpu", "webgl"]) {
+  test(`a skin is drawn with glTF's alpha modes and wraps, and no gamma, on ${backend}`, async ({
+    playground,
+    page,
+  }) => {
+    await page.goto("about:blank");
+    await playground.open(`scenario=tilt-world&backend=${backend}`);
+    await playground.load(FLOOR);
+    const panel = await playground.openPanel("Open");
+    const green = (alpha) => [0, 180, 0, alpha];
+    const cases = [
+      [true, [green(0)], {}],
+      [false, [green(100)], { alphaMode: "MASK" }],
+      [true, [green(150)], { alphaMode: "MASK" }],
+      [false, [green(30)], { alphaMode: "BLEND" }],
+      [true, [green(230)], { alphaMode: "BLEND" }],
+      [false, [[180, 0, 0, 255], green(255)], { u: 1.25 }],
+      [true, [[180, 0, 0, 255], green(255)], { u: 1.25, wrap: 33071 }],
+    ];
+    for (const [at, [isGreen, texels, options]] of cases.entries()) {
+      await playground.dropFiles([await texturedRobot(`case-${at}.glb`, texels, options)]);
+      await expect(panel).toContainText(`case-${at}.glb: `);
+      await expect.poll(async () => (await greenPixels(playground)) > 40, { message: `case ${at}` }).toBe(isGreen);
+    }
+  });
+}
+
+test.describe("undrawn", () => {
+  test.use({ drawn: false });
+
+  test("the sample rigs need no set-up", async ({ playground }) => {
+    const rigs = Object.entries(rigFiles()).filter(([name]) => name !== "viverse-walk.glb");
+    test.skip(rigs.length === 0, "The sample rigs are absent.");
+    test.slow();
+    const panel = await playground.openPanel("Open");
+    for (const [name, path] of rigs) {
+      await playground.dropFiles([path]);
+      await expect(panel).toContainText(`${name}: `, { timeout: 30_000 });
+      await expect(panel.locator(".error")).toHaveCount(0);
+      const legs = name.includes("Fox") ? "4" : name.includes("spider") ? "8" : "2";
+      await expect(selected(panel.getByLabel("Number of legs"))).toHaveText(legs);
+    }
+  });
 });

@@ -1,7 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { Matrix4, Quaternion, Vector3 } from "three";
 import { describe, expect, test } from "vitest";
-import { parseRig } from "../../lib/import.ts";
+import { parseLevel, parseRig } from "../../lib/import.ts";
 import { boxOf, chunks, encode } from "./files/geometry.ts";
 import { FLOOR, floorFile } from "./files/gltf.ts";
 import { listSamples } from "./files/samples.ts";
@@ -158,4 +158,162 @@ test("a primitive that uses part of a shared list of vertices keeps their weight
 
 test("a level's option is refused, since it would do nothing to a rig", async () => {
   await expect(parseRig(rigFile().glb(), { scale: 0.01 })).rejects.toThrow("scale is not an option of parseRig");
+});
+
+test("a material's alpha and its texture's wraps are kept, and an opaque one ignores its alpha", async () => {
+  const read = async (material, sampler = {}) => {
+    const file = rigFile((json) => {
+      const pbrMetallicRoughness = { baseColorFactor: [1, 1, 1, 0.2], baseColorTexture: { index: 0 } };
+      json.materials = [{ pbrMetallicRoughness, ...material }];
+      Object.assign(json, { textures: [{ source: 0, sampler: 0 }], samplers: [sampler], images: [{ uri: "a.png" }] });
+      json.meshes[0].primitives[0].material = 0;
+    });
+    const [{ alpha, colors, texture }] = (await parseRig(file.glb(), { resolve: () => Uint8Array.of(7) })).meshes;
+    return [alpha, colors[3], texture.wrap, texture.nearest];
+  };
+  expect(await read({})).toEqual([undefined, 255, undefined, undefined]);
+  expect(await read({ alphaMode: "MASK" }, { wrapS: 33071 })).toEqual([
+    { mode: "mask", cutoff: 0.5 },
+    51,
+    ["clamp", "repeat"],
+    undefined,
+  ]);
+  expect(await read({ alphaMode: "BLEND" }, { wrapT: 33648, magFilter: 9728 })).toEqual([
+    { mode: "blend" },
+    51,
+    ["repeat", "mirror"],
+    true,
+  ]);
+});
+
+test("a hidden node hides its children, in a rig and in a level", async () => {
+  const bytes = rigFile((json, file) => {
+    const [hidden, shown] = [false, true].map((visible) => ({ KHR_node_visibility: { visible } }));
+    json.nodes.push({ extensions: hidden, children: [5] }, { extensions: shown, mesh: file.mesh(FLOOR) });
+    json.nodes[1].children = [4];
+  }).glb();
+  const [rig, level] = [await parseRig(bytes), await parseLevel(bytes)];
+  expect([rig.meshes[0].indices.length, level.indices.length]).toEqual([3, 3]);
+  expect([...rig.warnings, ...level.warnings]).toEqual(Array(2).fill("Left out meshes that the file hides."));
+});
+
+test("a pointer to a node's transform is a track, and any other is warned of", async () => {
+  const { clips, warnings } = await parse((json, file) => {
+    animate("translation", [0], [1, 2, 3])(json, file);
+    json.animations[0].channels = ["/nodes/1/translation", "/materials/0/emissiveFactor"].map((pointer) => ({
+      sampler: 0,
+      target: { path: "pointer", extensions: { KHR_animation_pointer: { pointer } } },
+    }));
+  });
+  expect(clips[0].tracks).toMatchObject([{ joint: 2, path: "translation", values: Float32Array.of(1, 2, 3) }]);
+  expect(warnings).toEqual([expect.stringContaining("Left out animations of materials")]);
+});
+
+test("a model with no skin is rigid parts on its animated nodes, and keeps those that are still", async () => {
+  const file = floorFile((json, file) => {
+    json.nodes = [
+      { name: "body", mesh: 0 },
+      { name: "leg", translation: [0, 2, 0], children: [2] },
+      { mesh: 0, translation: [0, -1, 0] },
+    ];
+    json.scenes[0].nodes = [0, 1];
+    animate("rotation", [0], [0, 0, 0, 1])(json, file);
+    json.animations[0].channels.pop();
+  });
+  const rig = await parseRig(file.glb());
+  expect(rig.joints.map(({ name, points }) => [name, points[1]])).toEqual([
+    ["body", 0],
+    ["leg", -1],
+  ]);
+  expect(chunks(restingVertices(rig), 9).map((triangle) => triangle[1])).toEqual([0, 1]);
+});
+
+test.each([
+  ["VRM", (bones) => bones.map(([bone, node]) => ({ bone, node })), -1],
+  ["VRMC_vrm", (bones) => Object.fromEntries(bones.map(([bone, node]) => [bone, { node }])), 1],
+])("the bone map of %s gives the legs and the facing", async (extension, write, z) => {
+  const rig = await parse((json) => {
+    const bones = ["left", "right"].flatMap((side) =>
+      ["UpperLeg", "LowerLeg", "Foot"].map((bone, link) => {
+        const node = json.nodes.push({ name: side + bone }) - 1;
+        const parent = json.nodes[link ? node - 1 : 2];
+        parent.children = [...(parent.children ?? []), node];
+        return [side + bone, node];
+      }),
+    );
+    json.extensions = { [extension]: { humanoid: { humanBones: write(bones) } } };
+  });
+  expect(rig.legs.map(({ hip, ankle }) => [hip, ankle].map((joint) => rig.joints[joint].name))).toEqual([
+    ["leftUpperLeg", "leftFoot"],
+    ["rightUpperLeg", "rightFoot"],
+  ]);
+  expect([rig.forward, rig.arms]).toEqual([[0, 0, z], undefined]);
+});
+
+describe("clips in other files", () => {
+  const QUARTER = [Math.SQRT1_2, 0, 0, Math.SQRT1_2];
+  /** The model is hips one unit up, with two bones of one unit. */
+  const model = rigFile((json) => {
+    json.nodes = [
+      { mesh: 0, skin: 0 },
+      { name: "Left_Leg", translation: [0, -1, 0] },
+      { name: "Hips", translation: [0, 1, 0], children: [1, 4] },
+      { name: "armature", children: [2] },
+      { name: "Spine", translation: [0, 1, 0] },
+    ];
+    json.skins[0].joints.push(4);
+    delete json.skins[0].inverseBindMatrices;
+  }).glb();
+
+  /** `nodes` are the hips, the leg and the spine. The clip lifts the hips and holds the others as they rest. */
+  function clipFile(armature, nodes, lift) {
+    return floorFile((json, file) => {
+      json.nodes = [{ ...armature, children: [1] }, { ...nodes[0], children: [2, 3] }, nodes[1], nodes[2]];
+      const keys = nodes.map(({ rotation = [0, 0, 0, 1] }, at) => [at + 1, "rotation", rotation, "VEC4"]);
+      keys.push([1, "translation", lift, "VEC3"]);
+      const input = file.accessor([0], "SCALAR");
+      const samplers = keys.map(([, , values, type]) => ({ input, output: file.accessor(values, type) }));
+      const channels = keys.map(([node, path], sampler) => ({ sampler, target: { node, path } }));
+      json.animations = [{ name: "Armature|mixamo.com|Layer0", samplers, channels }];
+    }).glb();
+  }
+
+  function expectRestingAndLifted({ joints, clips: [{ tracks }] }) {
+    expect(tracks.map(({ joint }) => joints[joint].name)).toEqual(["Hips", "Left_Leg", "Spine", "Hips"]);
+    for (const { values } of tracks.slice(0, 3)) expect(Math.abs(values[3])).toBeCloseTo(1, 5);
+    for (const [axis, value] of [0, 1.5, 0].entries()) expect(tracks[3].values[axis]).toBeCloseTo(value, 5);
+  }
+
+  test("another prefix, size and armature change nothing, and the file names the clip", async () => {
+    const nodes = [
+      { name: "mixamorig:Hips", translation: [0, 0, -200], rotation: QUARTER.with(0, -Math.SQRT1_2) },
+      { name: "mixamorig:LeftLeg", translation: [0, -200, 0] },
+      { name: "mixamorig:Spine", translation: [0, 200, 0] },
+    ];
+    const bytes = clipFile({ name: "armature", rotation: QUARTER, scale: [0.01, 0.01, 0.01] }, nodes, [0, 0, -300]);
+    const rig = await parseRig(model, { clips: [{ bytes, name: "moves/Walking.glb" }] });
+    expectRestingAndLifted(rig);
+    expect([rig.clips[0].name, rig.warnings]).toEqual(["Walking", []]);
+  });
+
+  test("bones with other axes are matched by their rest poses, with a warning", async () => {
+    const nodes = [
+      { name: "hips", translation: [0, 1, 0], rotation: QUARTER },
+      { name: "leftleg", translation: [0, 0, 1], rotation: QUARTER },
+      { name: "spine", translation: [0, 0, -1] },
+    ];
+    const rig = await parseRig(model, { clips: [clipFile({}, nodes, [0, 1.5, 0])] });
+    expectRestingAndLifted(rig);
+    expect(rig.warnings).toEqual([expect.stringMatching(/^clips\[0\]: Its bones have other axes/)]);
+  });
+
+  test("a file for another skeleton, or with no clips, is refused by name", async () => {
+    const bytes = clipFile({}, [{ name: "stem" }, { name: "leaf" }, { name: "bud" }], [0, 0, 0]);
+    await expect(parseRig(model, { clips: [{ bytes, name: "plant.glb" }] })).rejects.toThrow(
+      'Cannot read plant.glb: its clips are for another skeleton: the model lacks 3 of its 3 joints, such as "stem"',
+    );
+    await expect(parseRig(model, { clips: [model] })).rejects.toThrow("clips[0]: it has no animations");
+    await expect(parseRig(model, { clips: bytes })).rejects.toThrow("clips must be an array");
+    await expect(parseRig(bytes)).rejects.toThrow("it has clips but no mesh");
+  });
 });

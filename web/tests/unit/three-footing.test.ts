@@ -2,12 +2,14 @@
 
 import { readFile } from "node:fs/promises";
 import { fileURLToPath } from "node:url";
+import { MeshoptDecoder } from "meshoptimizer/decoder";
 import * as THREE from "three";
 import { GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
 import { beforeAll, beforeEach, describe, expect, test, vi } from "vitest";
-import { init, World } from "../../lib/index.ts";
+import { parseRig } from "../../lib/import.ts";
+import { init, Rig, World } from "../../lib/index.ts";
 import { addColliders, addFooting } from "../../lib/three.ts";
-import { listSamples } from "./files/samples.ts";
+import { listSamples, rigFiles } from "./files/samples.ts";
 
 const ROBOT = { name: "robot.glb", path: fileURLToPath(new URL("../../examples/three/robot.glb", import.meta.url)) };
 const [RISE, RUN, STEPS] = [0.15, 0.35, 8];
@@ -26,7 +28,7 @@ beforeEach(() => {
 /** Node cannot decode images, so the loader is given a blank for each texture. */
 async function load(path) {
   const loader = new GLTFLoader().register(() => ({ name: "blank", loadTexture: async () => new THREE.Texture() }));
-  return loader.parseAsync(new Uint8Array(await readFile(path)).buffer, "");
+  return loader.setMeshoptDecoder(MeshoptDecoder).parseAsync(new Uint8Array(await readFile(path)).buffer, "");
 }
 
 /** The stairs climb from z = 0 towards -z, to a landing. */
@@ -182,3 +184,46 @@ test("a model that cannot be used says why", async () => {
   }
   expect(() => addFooting(world, hero, scene, { mixer: action })).toThrow("mixer must be an AnimationMixer");
 });
+
+test("a humanoid with no clips borrows the mannequin's, by its VRM bone map if it has one", async () => {
+  addStairs();
+  const gltf = await load(ROBOT.path);
+  const { scene, parser } = gltf;
+  const node = (name) => ({ node: parser.json.nodes.findIndex((each) => each.name === name) });
+  // The map leaves out the toes, and names the right leg first.
+  const bones = { UpperLeg: "thigh", LowerLeg: "shin", Foot: "foot" };
+  const humanBones = Object.entries(bones).flatMap(([bone, name]) => [
+    [`left${bone}`, node(`${name}R`)],
+    [`right${bone}`, node(`${name}L`)],
+  ]);
+  parser.json.extensions = { VRMC_vrm: { humanoid: { humanBones: Object.fromEntries(humanBones) } } };
+  const hero = world.addCharacter({ position: [0, 0, 15] });
+  const feet = addFooting(world, hero, scene, { vrm: gltf });
+  expect(feet.legs.map(({ hip, toe }) => [hip.name, toe])).toEqual([
+    ["thighR", undefined],
+    ["thighL", undefined],
+  ]);
+  expect(feet.footing.rig.borrowed).toEqual(expect.arrayContaining(["idle", "walk", "run", "jump"]));
+  expect(() => addFooting(world, hero, scene, { vrm: scene })).toThrow("vrm must be the result of GLTFLoader");
+  expect(addFooting(world, hero, scene, { borrow: false }).footing.rig.borrowed).toEqual([]);
+});
+
+const downloads = Object.entries(rigFiles()).filter(([name]) => /kenney|mech|spider|viverse-mannequin/.test(name));
+test.skipIf(downloads.length === 0).each(downloads)(
+  "%s has the legs and the size that parseRig gives it",
+  async (_, path) => {
+    addStairs();
+    const [{ scene, animations }, data] = [await load(path), await parseRig(await readFile(path))];
+    const rig = new Rig(data);
+    const hero = world.addCharacter({ position: [0, 0, 15] });
+    const { scale } = world.addFooting(hero, { rig }).placement;
+    const feet = addFooting(world, hero, scene, { clips: animations });
+    expect(feet.legs.map(({ ankle }) => ankle.userData.name)).toEqual(
+      rig.legs.map(({ ankle }) => data.joints[ankle].name),
+    );
+    expect(feet.footing.placement.scale / scale).toBeCloseTo(1, 2);
+    for (let frame = 0; frame < 30; frame++) feet.update(FRAME, world.advance(FRAME));
+    scene.updateMatrixWorld();
+    expect(Math.abs(new THREE.Box3().setFromObject(scene, true).min.y)).toBeLessThan(0.03);
+  },
+);

@@ -1,7 +1,8 @@
 //! The two passes of a frame.
 
 use super::Renderer;
-use crate::draw::{Batch, CASCADES, Surface};
+use crate::draw::{Batch, CASCADES, Style, Surface};
+use crate::meshes::Mesh;
 use crate::resources::Attachments;
 use std::ops::Range;
 use wgpu::{CommandEncoder, LoadOp, Operations, RenderPass, RenderPipeline, StoreOp, TextureView};
@@ -43,6 +44,7 @@ impl Renderer {
         pass.set_pipeline(&self.pipelines.sky);
         pass.draw(0..3, 0..1);
 
+        self.draw_sheer(&mut pass);
         self.draw_batches(&mut pass, &self.pipelines.surfaces, Batch::PICTURE, TRANSLUCENT);
         if self.line_count > 0 {
             pass.set_vertex_buffer(0, self.lines.slice());
@@ -61,20 +63,38 @@ impl Renderer {
                 continue;
             }
             let Some(mesh) = self.meshes.get(batch.mesh) else { continue };
-            if bound.replace(batch.surface) != Some(batch.surface) {
-                pass.set_pipeline(&pipelines[usize::from(batch.surface)]);
+            let pipeline = if mesh.alpha_mode == Style::OPAQUE {
+                &pipelines[usize::from(batch.surface)]
+            } else {
+                let see_through = self.pipelines.see_through(&self.gpu, &self.bindings);
+                if in_pass == Batch::PICTURE { &see_through.cut_out } else { &see_through.shadow }
+            };
+            if bound.replace(pipeline) != Some(pipeline) {
+                pass.set_pipeline(pipeline);
             }
-            if batch.surface == Surface::Skinned as u16 {
-                let Some(skin) = &mesh.skin else { continue };
-                pass.set_vertex_buffer(2, skin.slice(..));
-                if in_pass == Batch::PICTURE {
-                    pass.set_bind_group(2, self.meshes.material(mesh), &[]);
-                }
-            }
-            pass.set_vertex_buffer(1, mesh.vertices.slice(..));
-            pass.set_index_buffer(mesh.indices.slice(..), wgpu::IndexFormat::Uint32);
-            pass.draw_indexed(0..mesh.index_count, 0, batch.first_instance..batch.first_instance + batch.instances);
+            self.draw_batch(pass, batch, mesh);
         }
+    }
+
+    /// What `draw_batches` cut away from blended skins.
+    fn draw_sheer(&self, pass: &mut RenderPass) {
+        for batch in self.batches.iter().filter(|batch| batch.passes & Batch::PICTURE != 0) {
+            if let Some(mesh) = self.meshes.get(batch.mesh).filter(|mesh| mesh.alpha_mode == Style::BLEND) {
+                pass.set_pipeline(&self.pipelines.see_through(&self.gpu, &self.bindings).sheer);
+                self.draw_batch(pass, batch, mesh);
+            }
+        }
+    }
+
+    fn draw_batch(&self, pass: &mut RenderPass, batch: &Batch, mesh: &Mesh) {
+        if batch.surface == Surface::Skinned as u16 {
+            let Some(skin) = &mesh.skin else { return };
+            pass.set_vertex_buffer(2, skin.slice(..));
+            pass.set_bind_group(2, self.meshes.material(mesh), &[]);
+        }
+        pass.set_vertex_buffer(1, mesh.vertices.slice(..));
+        pass.set_index_buffer(mesh.indices.slice(..), wgpu::IndexFormat::Uint32);
+        pass.draw_indexed(0..mesh.index_count, 0, batch.first_instance..batch.first_instance + batch.instances);
     }
 }
 

@@ -23,6 +23,8 @@ struct Skin {
     @location(11) weights: vec4f,
     @location(12) colour: vec4f,
     @location(13) uv: vec2f,
+    // Opacity, and the least that is solid.
+    @location(14) alpha: vec2f,
 }
 
 struct Fragment {
@@ -30,7 +32,7 @@ struct Fragment {
     // From the camera.
     @location(0) position: vec3f,
     @location(1) normal: vec3f,
-    // The grid's coordinates, or a skinned mesh's texture coordinates.
+    // The grid's coordinates, or a skinned mesh's texture coordinates and its least solid opacity.
     @location(2) map: vec3f,
     @location(3) colour: vec4f,
     // Grid, slope tint, glow, gloss.
@@ -108,8 +110,8 @@ fn skinned_vertex(instance: Instance, vertex: Vertex, skin: Skin) -> Fragment {
         frame.view_projection * vec4f(position, 1.0),
         position,
         normal * inverseSqrt(max(dot(normal, normal), 1e-20)),
-        vec3f(skin.uv, 0.0),
-        vec4f(decode(colour), 1.0),
+        vec3f(skin.uv, skin.alpha.y),
+        vec4f(decode(colour), skin.alpha.x),
         instance.finish,
     );
 }

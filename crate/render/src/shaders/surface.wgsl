@@ -126,6 +126,40 @@ fn skinned_fragment(in: Fragment) -> @location(0) vec4f {
     return shade(in, albedo, facing_normal(in), 1.0);
 }
 
+// A skin with its opacity. Everything is sampled before any fragment is discarded, which derivatives need.
+fn see_through(in: Fragment) -> vec4f {
+    let texel = textureSample(base_colour, base_sampler, in.map.xy);
+    return vec4f(shade(in, in.colour.rgb * decode(texel.rgb), facing_normal(in), 1.0).rgb, in.colour.a * texel.a);
+}
+
+// Interpolation must not take an opacity under a cutoff that it equals.
+fn is_solid(opacity: f32, cutoff: f32) -> bool {
+    return opacity >= cutoff - 1e-4;
+}
+
+@fragment
+fn cut_out_fragment(in: Fragment) -> @location(0) vec4f {
+    let colour = see_through(in);
+    if !is_solid(colour.a, in.map.z) {
+        discard;
+    }
+    return vec4f(colour.rgb, 1.0);
+}
+
+@fragment
+fn sheer_fragment(in: Fragment) -> @location(0) vec4f {
+    let colour = see_through(in);
+    return vec4f(colour.rgb, select(colour.a, 0.0, is_solid(colour.a, in.map.z)));
+}
+
+// What is solid, or more than half opaque, casts a shadow.
+@fragment
+fn cut_out_shadow(in: Fragment) {
+    if !is_solid(in.colour.a * textureSample(base_colour, base_sampler, in.map.xy).a, min(in.map.z, 0.5)) {
+        discard;
+    }
+}
+
 // Glass and fields take no shadow. They thicken towards their outline and along their grid.
 @fragment
 fn translucent_fragment(in: Fragment) -> @location(0) vec4f {

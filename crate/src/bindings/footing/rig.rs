@@ -1,7 +1,7 @@
 //! Rigs as `web/lib/footing-rig.ts` builds and reads them. A negative index stands for none.
 
 use super::super::core::exchange::attempt;
-use crate::footing::{Clip, Joint, LegJoints, Property, Rig, RigData, Role, Track, Transform};
+use crate::footing::{ArmJoints, Clip, Joint, LegJoints, Property, Rig, RigData, Role, Track, Transform};
 use glam::{Quat, Vec3};
 use wasm_bindgen::prelude::wasm_bindgen;
 
@@ -56,15 +56,19 @@ impl RigDraft {
         self.0.legs.push(LegJoints::new(hip, knee, ankle, index(toe)));
     }
 
+    pub fn arm(&mut self, shoulder: usize, elbow: usize, wrist: usize) {
+        self.0.arms.push(ArmJoints::new(shoulder, elbow, wrist));
+    }
+
     pub fn role(&mut self, role: usize, clip: i32) {
         self.0.roles.extend(Role::ALL.get(role).map(|&role| (role, index(clip))));
     }
 
     /// An empty direction is to be found.
-    pub fn finish(self, up: &[f32], forward: &[f32], scale: Option<f32>) -> Option<JsRig> {
+    pub fn finish(self, up: &[f32], forward: &[f32], scale: Option<f32>, borrow: Option<bool>) -> Option<JsRig> {
         let [up, forward] =
             [up, forward].map(|numbers| numbers.first_chunk().map(|&direction| Vec3::from_array(direction)));
-        attempt(|| Rig::new(RigData { up, forward, scale, ..self.0 })).map(JsRig)
+        attempt(|| Rig::new(RigData { up, forward, scale, borrow, ..self.0 })).map(JsRig)
     }
 }
 
@@ -78,8 +82,13 @@ impl JsRig {
         Self(Rig::mannequin())
     }
 
-    /// All that was found, in the order in which `readAnalysis` takes it.
-    pub fn analysis(&self) -> Vec<f64> {
+    /// One a line.
+    pub fn warnings(&self) -> String {
+        self.0.warnings().fold(String::new(), |text, warning| text + warning + "\n")
+    }
+
+    /// All that was found, in the order in which `readAnalysis` takes it. Unless `whole`, no clip is baked for this.
+    pub fn analysis(&self, whole: bool) -> Vec<f64> {
         let rig = &self.0;
         let legs = rig.legs().count();
         let mut numbers = vec![rig.joint_count() as f64, legs as f64, rig.clip_count() as f64];
@@ -87,13 +96,15 @@ impl JsRig {
         add(&rig.up().as_dvec3().to_array());
         add(&rig.forward().as_dvec3().to_array());
         add(&Role::ALL.map(|role| number(rig.role(role))));
+        add(&Role::ALL.map(|role| f64::from(u8::from(rig.borrows(role)))));
         for leg in rig.legs() {
             add(&[Some(leg.hip), Some(leg.knee), Some(leg.ankle), leg.toe].map(number));
         }
         for clip in 0..rig.clip_count() {
-            let end = rig.clip(clip).map_or(0.0, |motion| motion.start + motion.duration);
-            add(&[end, rig.clip_speed(clip).unwrap_or(0.0)].map(f64::from));
-            for leg in 0..legs {
+            let (end, baked) = rig.0.motions.peek(clip);
+            let speed = if whole || baked { rig.clip_speed(clip) } else { None };
+            add(&[end, speed.unwrap_or(-1.0)].map(f64::from));
+            for leg in (0..legs).filter(|_| speed.is_some()) {
                 add(&[rig.plants(clip, leg).count() as f64]);
                 rig.plants(clip, leg).for_each(|plant| add(&[plant.start, plant.end].map(f64::from)));
             }

@@ -28,8 +28,19 @@ impl Simulation {
         uvs: &[f32],
         texels: &[u8],
         width: u32,
+        style: &[f32],
     ) -> Result<()> {
-        Ok(self.view.add_skin_mesh(SkinMesh { positions, indices, joints, weights, colours, uvs, texels, width })?)
+        Ok(self.view.add_skin_mesh(SkinMesh {
+            positions,
+            indices,
+            joints,
+            weights,
+            colours,
+            uvs,
+            texels,
+            width,
+            style,
+        })?)
     }
 
     /// Goes back to the mannequin.

@@ -114,7 +114,7 @@ impl Foot {
         let reach = Reach::new(cue.limb, placed);
         let mut spot = Spot { position: self.track.spot.position + Vec3::Y * self.pose.base.y, ..self.track.spot };
         let shape = self.tiptoe(now, cue, &reach, &spot);
-        if self.is_swinging() {
+        if self.is_swinging() && !cue.limb.splayed {
             // Where the ground has brought a foot close under its hip, the clip's lift would fold the leg flat.
             let crowding = reach.ankle(&spot, &shape).y - (reach.hip.y - FOLDED * reach.length);
             spot.position.y -= crowding.min(0.8 * self.pose.base.y).max(0.0);
@@ -212,6 +212,9 @@ fn bend_leg(
     turn(joints.hip, Quat::IDENTITY, bent.hip_turn * placed[joints.hip].rotation);
     turn(joints.knee, bent.hip_turn, bent.knee_turn * placed[joints.knee].rotation);
     turn(joints.ankle, bent.knee_turn, sole_turn * placed[joints.ankle].rotation);
+    if let Some(tie) = limb.tie {
+        turn(tie.foot, Quat::IDENTITY, sole_turn * placed[tie.foot].rotation);
+    }
     if let Some(toes) = limb.toes {
         turn(toes.joint, sole_turn, spot.rotation * shape.toe_rotation * toes.rotation);
     }

@@ -1,19 +1,30 @@
 //! Finds a skeleton's legs, its up and a pose in which it stands.
 //!
-//! Legs are pairs of like chains that hang side by side down to the lowest level. Names only tip the balance.
+//! Legs are pairs of like chains that reach the lowest level. Each build of body is tried in each pose and along each
+//! axis, and the one that stands best is taken. Names only tip the balance.
 
-use super::skeleton::{MOST_LEGS, common_ancestor, is_named, is_within, lineage, local_pose, placed_pose, time_span};
+use super::chains::{Build, Chain, Stand};
+use super::skeleton::{MOST_LEGS, chain, is_within};
+use super::survey::{ANY_FRAME, Candidate, Survey};
+use super::ties::{self, FOOT_WORDS};
+use super::warnings::{Warning, Warnings};
 use crate::error::Error;
-use crate::footing::{Joint, LegJoints, RigData, Transform};
+use crate::footing::{LegJoints, RigData, Transform};
+use crate::math::Measure;
 use glam::Vec3;
 
-const FOOT_WORDS: &[&str] = &["foot", "ankle", "paw", "hoof"];
-const CONTROL_WORDS: &[&str] = &["ik", "pole", "target", "ctrl", "control", "mch", "helper"];
-/// The clips that are tried for a standing pose, and the chain ends that are paired up. Both bound the search.
-const MOST_CLIPS_TRIED: usize = 12;
+pub(super) const CONTROL_WORDS: &[&str] = &["ik", "pole", "target", "ctrl", "control", "mch", "helper"];
+pub(super) const CLOTH_WORDS: &[&str] = &["skirt", "dress", "coat", "cape", "cloth", "robe", "hair", "wing"];
+const ARM_WORDS: &[&str] = &["arm", "shoulder", "clavicle", "hand", "finger", "thumb"];
+/// The chain ends that are paired up. It bounds the search.
 const MOST_TIPS: usize = 32;
-/// A joint that never bends by more than 12° is a twist bone in the middle of a segment, not a hinge.
-const STRAIGHT_COSINE: f32 = 0.978;
+/// What more than two legs add to a score, so that a quadruped is not taken in a pose that lifts its forelegs.
+const MANY_LEGS: f32 = 1.1;
+/// A stand that scores less is a guess.
+const SURE_SCORE: f32 = 0.4;
+/// Leg lengths over the lowest bone within which feet are on the floor, and beyond which they are no feet.
+const FLOOR_GAP: f32 = 0.15;
+const MOST_GAP: f32 = 0.4;
 
 /// How a rig stands, in its own space.
 pub(super) struct Standing {
@@ -21,206 +32,238 @@ pub(super) struct Standing {
     pub up: Vec3,
     /// Every joint against its parent.
     pub pose: Vec<Transform>,
+    /// Whether the legs reach out from the body, as a spider's do, and not down.
+    pub splayed: bool,
+    /// Each joint's parent, with a shin for a foot that is tied to one.
+    pub parents: Vec<Option<usize>>,
 }
 
-struct Candidate {
-    local: Vec<Transform>,
-    positions: Vec<Vec3>,
-    /// How likely a pose from this source is to have its soles flat on the ground.
-    trust: f32,
+/// One reading of the skeleton in one pose.
+struct Reading {
+    legs: Vec<Chain>,
+    score: f32,
+    /// Whether the feet are not lowest, and whether another pair stands beside the legs.
+    afloat: bool,
+    left_out: bool,
 }
 
-struct Search<'a> {
-    joints: &'a [Joint],
-    poses: Vec<Candidate>,
-    /// The ends of the chains that move vertices.
-    tips: Vec<usize>,
-}
-
-pub(super) fn find(data: &RigData) -> Result<Standing, Error> {
-    let search = Search { joints: &data.joints, poses: candidates(data), tips: tips(&data.joints) };
+pub(super) fn find(data: &RigData, survey: &Survey, warnings: &mut Warnings) -> Result<Standing, Error> {
+    let parents = ties::parents(survey);
+    let tips = tips(survey, &parents);
     let axes =
         [(Vec3::Y, 1.0), (Vec3::Z, 0.7), (Vec3::NEG_Z, 0.65), (Vec3::X, 0.6), (Vec3::NEG_X, 0.6), (Vec3::NEG_Y, 0.5)];
     let given = data.up.map(|up| [(up.normalize(), 1.0)]);
-    let mut best: Option<(f32, Vec<LegJoints>, Vec3, &Candidate)> = None;
+    let mut best: Option<(Reading, Vec3, &Candidate)> = None;
     for &(up, prior) in given.as_ref().map_or(&axes[..], |given| given) {
         if data.forward.is_some_and(|forward| forward.normalize().dot(up).abs() >= 0.99) {
             continue;
         }
-        for pose in &search.poses {
-            let legs = if data.legs.is_empty() { search.legs(&pose.positions, up) } else { data.legs.clone() };
-            let score = prior * pose.trust * stance_score(&legs, &pose.positions, up);
-            if !legs.is_empty() && best.as_ref().is_none_or(|best| score > best.0) {
-                best = Some((score, legs, up, pose));
+        for pose in &survey.poses {
+            let stand = Stand { survey, parents: &parents, pose: &pose.placed, up };
+            // Almost any bone passes for a leg of the rarer builds along some axis.
+            let builds = if prior == 1.0 && data.legs.is_empty() { 3 } else { 1 };
+            for build in [Build::Kneed, Build::Splayed, Build::Stilts].into_iter().take(builds) {
+                let to_beat = best.as_ref().map_or(f32::MIN, |best| best.0.score);
+                if prior * pose.trust * MANY_LEGS <= to_beat {
+                    continue;
+                }
+                let reading = if data.legs.is_empty() { stand.search(&tips, build) } else { stand.given(&data.legs) };
+                let score = prior * pose.trust * reading.score;
+                // A biped that stands well at rest is not on all fours because some clip has it crawl or fall.
+                let is_overruled = best.as_ref().is_some_and(|(best, _, stood)| {
+                    pose.trust == ANY_FRAME
+                        && stood.trust > ANY_FRAME
+                        && best.score > SURE_SCORE
+                        && best.legs.len() != reading.legs.len()
+                });
+                if !reading.legs.is_empty() && !is_overruled && (score > to_beat || best.is_none()) {
+                    best = Some((Reading { score, ..reading }, up, pose));
+                }
             }
         }
     }
-    let (_, legs, up, pose) = best.ok_or_else(|| missing(&search))?;
-    Ok(Standing { legs, up, pose: pose.local.clone() })
+    let (reading, up, pose) = best.ok_or_else(|| missing(&tips, &parents))?;
+    warnings.add_if(Warning::UnsureLegs, data.legs.is_empty() && (reading.afloat || reading.score < SURE_SCORE));
+    warnings.add_if(Warning::LooseFoot, reading.legs.iter().any(|leg| has_loose_foot(survey, leg, &pose.placed)));
+    warnings.add_if(Warning::LegsLeftOut, reading.left_out);
+    let (legs, splayed) = (reading.legs.iter().map(|leg| leg.joints).collect(), is_splayed(&reading.legs));
+    Ok(Standing { legs, up, pose: pose.local.clone(), splayed, parents })
 }
 
-fn missing(search: &Search) -> Error {
-    let long_chains = search.tips.iter().filter(|&&tip| lineage(search.joints, tip).count() >= 3).count();
-    let lack = match long_chains {
+fn missing(tips: &[usize], parents: &[Option<usize>]) -> Error {
+    let lack = match tips.iter().filter(|&&tip| chain(parents, tip).len() >= 3).count() {
         0 => "no chain has a hip, a knee and an ankle",
         1 => "it has only one chain of three or more joints",
-        _ => "no two like chains of hip, knee and ankle hang side by side to the ground",
+        _ => "no two like chains hang side by side to the ground",
     };
     Error::invalid("rig", format!("a skeleton with legs, but {lack}: name the joints in `legs` if it has any"))
 }
 
-/// The rest pose and a few frames of each clip: a file's rest pose need not be a standing one.
-fn candidates(data: &RigData) -> Vec<Candidate> {
-    let candidate = |clip, trust| {
-        let local = local_pose(&data.joints, clip);
-        let positions =
-            placed_pose(&data.joints, &local, &Transform::IDENTITY).iter().map(|joint| joint.translation).collect();
-        Candidate { local, positions, trust }
+/// The ends of the chains that move vertices. A foot that moves none of its own still ends a leg whose shin does.
+fn tips(survey: &Survey, parents: &[Option<usize>]) -> Vec<usize> {
+    let count = parents.len();
+    let (mut has_child, mut deforms_below, mut holds_foot) =
+        (vec![false; count], vec![false; count], vec![false; count]);
+    for (joint, parent) in parents.iter().enumerate() {
+        let Some(parent) = *parent else { continue };
+        has_child[parent] = true;
+        deforms_below[parent] |= survey.deforms[joint];
+        holds_foot[parent] |= survey.joints[joint].parent != Some(parent);
+    }
+    let is_tip = |&joint: &usize| match parents[joint] {
+        // A heel beside a tied foot.
+        Some(shin) if holds_foot[shin] && survey.joints[joint].parent == Some(shin) => false,
+        _ if survey.deforms[joint] => !has_child[joint],
+        parent => parent.is_some_and(|parent| survey.deforms[parent] && !deforms_below[parent]),
     };
-    let mut poses = vec![candidate(None, 1.0)];
-    for (index, clip) in data.clips.iter().enumerate() {
-        let (start, end) = time_span(clip);
-        if is_named(&clip.name, &["idle", "stand"]) && poses.len() < 8 * MOST_CLIPS_TRIED {
-            poses.push(candidate(Some((clip, start)), 0.9));
-        } else if index < MOST_CLIPS_TRIED {
-            poses
-                .extend([0.0, 0.2, 0.4, 0.7].map(|share| candidate(Some((clip, start + share * (end - start))), 0.75)));
+    (0..count).filter(is_tip).collect()
+}
+
+/// Whether some skin at a leg's foot hangs from the body's root, and so would be left behind.
+fn has_loose_foot(survey: &Survey, leg: &Chain, pose: &[Transform]) -> bool {
+    let (joints, LegJoints { hip, ankle, toe, .. }) = (survey.joints, leg.joints);
+    let is_root = |joint: usize| is_within(joints, hip, joint);
+    (0..pose.len()).any(|joint| {
+        let is_loose = !is_root(joint) && joints[joint].parent.is_none_or(|parent| parent != hip && is_root(parent));
+        let is_taken = joint == ankle || Some(joint) == toe;
+        survey.deforms[joint] && is_loose && !is_taken && pose[joint].translation.apart(leg.foot) < 0.15 * leg.size
+    })
+}
+
+fn is_splayed(legs: &[Chain]) -> bool {
+    legs.len() > 2 && 2 * legs.iter().filter(|leg| leg.reaches_out).count() > legs.len()
+}
+
+impl Stand<'_> {
+    fn given(&self, legs: &[LegJoints]) -> Reading {
+        let legs: Vec<_> = legs.iter().map(|&leg| self.measure(leg, leg.toe.unwrap_or(leg.ankle))).collect();
+        Reading { score: self.score(&legs), legs, afloat: false, left_out: false }
+    }
+
+    fn search(&self, tips: &[usize], build: Build) -> Reading {
+        let (mut low, mut high, mut floor, mut top) = (Vec3::MAX, Vec3::MIN, f32::MAX, f32::MIN);
+        for &tip in tips {
+            let [joint, end] = [self.pose[tip].translation, self.survey.end(tip, self.pose)];
+            (low, high) = (low.min(joint).min(end), high.max(joint).max(end));
+            floor = floor.min(self.height(self.lowest(tip, self.pose)));
         }
-    }
-    poses
-}
-
-fn tips(joints: &[Joint]) -> Vec<usize> {
-    let skinned = joints.iter().any(|joint| !joint.points.is_empty());
-    let mut real: Vec<bool> = joints.iter().map(|joint| !skinned || !joint.points.is_empty()).collect();
-    let mut is_tip = vec![true; joints.len()];
-    for (index, joint) in joints.iter().enumerate().rev() {
-        if let Some(parent) = joint.parent.filter(|_| real[index]) {
-            (real[parent], is_tip[parent]) = (true, false);
+        for joint in (0..self.pose.len()).filter(|&joint| self.survey.deforms[joint]) {
+            top = top.max(self.height(self.pose[joint].translation));
         }
-    }
-    // A foot that moves no vertices of its own still ends a leg whose shin does.
-    let ends_a_bone = |index: usize| joints[index].parent.is_some_and(|parent| real[parent] && is_tip[parent]);
-    let extended = |index: usize| (0..joints.len()).any(|child| joints[child].parent == Some(index));
-    (0..joints.len())
-        .filter(|&index| if real[index] { is_tip[index] && !extended(index) } else { ends_a_bone(index) })
-        .collect()
-}
-
-/// Near 1 for legs that hang straight down to one level.
-fn stance_score(legs: &[LegJoints], positions: &[Vec3], up: Vec3) -> f32 {
-    let (mut upright, mut length, mut lowest, mut highest) = (0.0, 0.0, f32::MAX, f32::MIN);
-    for leg in legs {
-        let [hip, knee, ankle] = [leg.hip, leg.knee, leg.ankle].map(|joint| positions[joint]);
-        upright += (hip - ankle).dot(up);
-        length += hip.distance(knee) + knee.distance(ankle);
-    }
-    for pair in legs.chunks(2) {
-        let [a, b] = [pair[0], pair[pair.len() - 1]].map(|leg| positions[leg.ankle].dot(up));
-        (lowest, highest) = (lowest.min(a - b), highest.max(a - b));
-    }
-    let uneven = highest.abs().max(lowest.abs()) * legs.len() as f32;
-    (upright - 2.0 * uneven) / length.max(f32::MIN_POSITIVE)
-}
-
-impl Search<'_> {
-    fn legs(&self, positions: &[Vec3], up: Vec3) -> Vec<LegJoints> {
-        let height = |joint: usize| positions[joint].dot(up);
-        let floor = self.tips.iter().fold(f32::MAX, |floor, &tip| floor.min(height(tip)));
-        let top = (0..positions.len()).fold(floor, |top, joint| top.max(height(joint)));
-        let is_low = |&tip: &usize| height(tip) < floor + 0.25 * (top - floor) || self.has_name(tip, FOOT_WORDS);
-        let low: Vec<usize> = self.tips.iter().copied().filter(is_low).take(MOST_TIPS).collect();
+        let extent = high.apart(low).max(top - floor);
+        let is_low = |&tip: &usize| self.height(self.lowest(tip, self.pose)) < floor + MOST_GAP * (top - floor);
+        let tips: Vec<usize> = tips.iter().copied().filter(is_low).take(MOST_TIPS).collect();
+        let gap = |leg: &Chain| (self.height(leg.foot) - floor) / leg.size;
 
         let mut pairs = Vec::new();
-        for (index, &a) in low.iter().enumerate() {
-            pairs.extend(low[..index].iter().filter_map(|&b| self.pair([b, a], positions, up)));
+        for (index, &a) in tips.iter().enumerate() {
+            for &b in &tips[..index] {
+                let pair = self.pair([b, a], build, extent);
+                pairs.extend(pair.filter(|(_, legs)| gap(&legs[0]).min(gap(&legs[1])) < MOST_GAP));
+            }
         }
-        let mut legs: Vec<LegJoints> = Vec::new();
+        let mut legs: Vec<Chain> = Vec::new();
         while legs.len() < MOST_LEGS {
-            let fits = |pair: &&(f32, [LegJoints; 2])| pair.1.iter().all(|leg| self.joins(leg, &legs, positions, up));
-            let Some(best) = pairs.iter().filter(fits).reduce(|best, pair| if pair.0 > best.0 { pair } else { best })
-            else {
-                break;
-            };
-            legs.extend(best.1);
+            let mut best: Option<&(f32, [Chain; 2])> = None;
+            for pair in &pairs {
+                let fits = pair.1.iter().all(|leg| legs.iter().all(|other| self.joins(leg, other, build)));
+                best = if fits && best.is_none_or(|best| pair.0 > best.0) { Some(pair) } else { best };
+            }
+            let Some(best) = best else { break };
+            legs.extend_from_slice(&best.1);
         }
-        legs
+        // A quadruped's forelegs are often called arms, but nothing stands on arms alone.
+        if legs.iter().all(|leg| self.is_arm(leg)) || (build == Build::Splayed && legs.len() < 4) {
+            legs.clear();
+        }
+
+        let is_spare = |leg: &Chain| {
+            let is_peer = |other: &Chain| self.is_apart(leg, other) && leg.size > 0.5 * other.size;
+            gap(leg) < 0.5 * FLOOR_GAP && !self.is_arm(leg) && legs.iter().all(is_peer)
+        };
+        let left_out = pairs.iter().any(|pair| pair.1.iter().all(is_spare));
+        let gap = legs.iter().fold(MOST_GAP, |least, leg| least.min(gap(leg)));
+        // Fingers that point down are short beside the body.
+        let share = legs.first().map_or(0.0, |leg| (leg.size / (0.12 * extent)).min(1.0));
+        let score = self.score(&legs) * share * (1.0 - 2.0 * (gap - 0.5 * FLOOR_GAP).max(0.0));
+        Reading {
+            score: score * if build == Build::Stilts { 0.8 } else { 1.0 },
+            legs,
+            afloat: gap > FLOOR_GAP,
+            left_out,
+        }
     }
 
-    fn has_name(&self, tip: usize, words: &[&str]) -> bool {
-        lineage(self.joints, tip).take(3).any(|joint| is_named(&self.joints[joint].name, words))
+    /// Near 1 for legs that stand straight, on one level, and turned as they are in the walk.
+    fn score(&self, legs: &[Chain]) -> f32 {
+        let [first, second, ..] = legs else { return legs.first().map_or(0.0, |leg| leg.upright) };
+        let (mut upright, mut uneven) = (0.0, 0.0_f32);
+        for (index, leg) in legs.iter().enumerate() {
+            let [own, beside] =
+                [leg, &legs[index & !1]].map(|leg| self.height(self.pose[leg.joints.ankle].translation));
+            upright += leg.upright / legs.len() as f32;
+            uneven = uneven.max((own - beside).abs() / leg.size);
+        }
+        let across = |pose: &[Transform]| pose[first.joints.hip].translation - pose[second.joints.hip].translation;
+        let walking = self.survey.gait.iter().map(|pose| across(pose)).sum::<Vec3>().unit();
+        let turned = walking.is_some_and(|walking| walking.dot(across(self.pose).unit_or_zero()) < 0.5);
+        let stands = if is_splayed(legs) { 1.0 - uneven } else { upright - 2.0 * uneven };
+        stands * if turned { 0.5 } else { 1.0 } * if legs.len() > 2 { MANY_LEGS } else { 1.0 }
     }
 
-    /// Whether a leg is a further one, of a size and on a level with those found, and no control chain's copy of one.
-    fn joins(&self, leg: &LegJoints, found: &[LegJoints], positions: &[Vec3], up: Vec3) -> bool {
-        let foot = |leg: &LegJoints| positions[leg.toe.unwrap_or(leg.ankle)];
-        found.iter().all(|other| {
-            let size = positions[other.hip].distance(foot(other));
-            !is_within(self.joints, leg.hip, other.hip)
-                && !is_within(self.joints, other.hip, leg.hip)
-                && positions[leg.ankle].distance(positions[other.ankle]) > 0.1 * size
-                && positions[leg.hip].distance(positions[other.hip]) > 0.05 * size
-                && positions[leg.hip].distance(foot(leg)) > 0.5 * size
-                && (foot(leg) - foot(other)).dot(up).abs() < 0.2 * size
-        })
+    fn is_arm(&self, leg: &Chain) -> bool {
+        self.survey.is_named(leg.joints.hip, ARM_WORDS) && !self.survey.is_named(leg.joints.hip, &["leg", "thigh"])
+    }
+
+    /// Whether two chains are separate limbs: neither is part of the other, nor a control chain's copy of it.
+    fn is_apart(&self, leg: &Chain, other: &Chain) -> bool {
+        let (joints, [a, b]) = (self.survey.joints, [leg.joints.hip, other.joints.hip]);
+        !is_within(joints, a, b) && !is_within(joints, b, a) && leg.foot.apart(other.foot) > 0.15 * other.size
+    }
+
+    /// Whether a leg is a further one, of a size and on a level with one that was found.
+    fn joins(&self, leg: &Chain, other: &Chain, build: Build) -> bool {
+        let on_a_level = self.height(leg.foot - other.foot).abs() < 0.2 * other.size;
+        // Long arms may hang to the floor at rest, but a walk lifts them. Without one, their shoulders tell.
+        let bears = match leg.walking_floor.zip(other.walking_floor) {
+            Some((own, others)) => (own - others).abs() < 0.15 * other.size,
+            None => leg.size < 1.5 * other.size,
+        };
+        // A skirt's chains hang from the same hips as the legs.
+        let own_hips = build == Build::Splayed || leg.hip.apart(other.hip) > 0.3 * other.size;
+        self.is_apart(leg, other) && leg.size > 0.5 * other.size && on_a_level && bears && own_hips
     }
 
     /// The legs that end in two tips, and how well they make a pair.
-    fn pair(&self, tips: [usize; 2], positions: &[Vec3], up: Vec3) -> Option<(f32, [LegJoints; 2])> {
-        let fork = common_ancestor(self.joints, tips[0], tips[1]);
-        let chains = tips.map(|tip| {
-            let mut chain: Vec<usize> = lineage(self.joints, tip).take_while(|&joint| Some(joint) != fork).collect();
-            chain.reverse();
-            chain
-        });
-        let legs = [self.leg(&chains[0], positions, up)?, self.leg(&chains[1], positions, up)?];
-        let [a, b] = legs.map(|leg| [leg.hip, leg.knee, leg.ankle].map(|joint| positions[joint]));
-        let lengths = [a, b].map(|[hip, knee, ankle]| hip.distance(knee) + knee.distance(ankle));
-        let likeness = lengths[0].min(lengths[1]) / lengths[0].max(lengths[1]);
-        let upright = (a[0] - a[2] + b[0] - b[2]).dot(up) / (lengths[0] + lengths[1]);
-        let apart = a[0] - b[0];
-        let named = tips.iter().all(|&tip| self.has_name(tip, FOOT_WORDS));
-        let side_by_side = apart.length() > 0.05 * lengths[0] && apart.dot(up).abs() < 0.5 * apart.length();
-        let alike = likeness > 0.8 && chains[0].len().abs_diff(chains[1].len()) <= 1;
-        let control = tips.iter().any(|&tip| self.has_name(tip, CONTROL_WORDS));
-        let score = upright * likeness.powi(4) - 0.3 * apart.length() / lengths[0]
-            + 0.01 * (chains[0].len() + chains[1].len()).min(10) as f32
-            + 0.2 * (f32::from(named) - 2.0 * f32::from(control));
-        (side_by_side && alike && upright > if named { 0.2 } else { 0.55 }).then_some((score, legs))
-    }
+    fn pair(&self, tips: [usize; 2], build: Build, extent: f32) -> Option<(f32, [Chain; 2])> {
+        let [a, b] = tips.map(|tip| chain(self.parents, tip));
+        let fork = a.iter().zip(&b).take_while(|(a, b)| a == b).count();
+        let (a, b) = (&a[fork..], &b[fork..]);
+        if a.len().abs_diff(b.len()) > 1 {
+            return None;
+        }
+        let legs = [self.leg(a, build)?, self.leg(b, build)?];
+        let [one, other] = &legs;
+        let has_name =
+            |chain: &[usize], words| chain.iter().rev().take(3).any(|&joint| self.survey.is_named(joint, words));
+        let named = has_name(a, FOOT_WORDS) && has_name(b, FOOT_WORDS);
+        let control = has_name(a, CONTROL_WORDS) || has_name(b, CONTROL_WORDS);
+        let cloth = !named && has_name(a, CLOTH_WORDS) && !has_name(a, &["leg"]);
 
-    /// Picks a leg's joints from a chain that runs from a fork down to a tip.
-    fn leg(&self, chain: &[usize], positions: &[Vec3], up: Vec3) -> Option<LegJoints> {
-        let at = |link: usize| positions[chain[link]];
-        let last = chain.len().checked_sub(1).filter(|&last| last >= 2)?;
-        let length: f32 = (0..last).map(|link| at(link).distance(at(link + 1))).sum();
-        // Bones that reach sideways from the spine, and joints that sit on another, come before the hip.
-        let starts_thigh = |&link: &usize| {
-            let bone = at(link + 1) - at(link);
-            bone.length() > 0.1 * length && -bone.dot(up) > 0.45 * bone.length()
+        let likeness = one.length.min(other.length) / one.length.max(other.length);
+        let (upright, apart) = ((one.upright + other.upright) / 2.0, one.hip - other.hip);
+        let (stands, merit) = if build == Build::Splayed {
+            (true, likeness.powi(4) + one.length / extent)
+        } else {
+            let side_by_side = apart.norm() > 0.05 * one.length && self.height(apart).abs() < 0.5 * apart.norm();
+            (
+                side_by_side && upright > if named { 0.2 } else { 0.55 },
+                upright * likeness.powi(4) - 0.3 * apart.norm() / one.length,
+            )
         };
-        let named =
-            |&link: &usize| is_named(&self.joints[chain[link]].name, &["thigh", "upleg", "upperleg", "upper_leg"]);
-        let hip = (0..last - 1).find(named).or_else(|| (0..last - 1).find(starts_thigh))?;
-        let floor = (hip..=last).fold(f32::MAX, |floor, link| floor.min(at(link).dot(up)));
-        let is_low = |&link: &usize| at(link).dot(up) - floor < 0.22 * (at(hip).dot(up) - floor);
-        let named = |&link: &usize| is_named(&self.joints[chain[link]].name, &["foot", "ankle"]);
-        let low = (hip + 2..=last).find(|link| is_low(link) || named(link)).unwrap_or(last);
-
-        let apart = |a: usize, b: usize| at(a).distance(at(b)) > 0.1 * length;
-        let mut hinges = (hip + 1..low).filter(|&link| apart(link, hip) && apart(link, low) && self.bends(chain, link));
-        let middle = at(hip).midpoint(at(low));
-        let nearer = |a: usize, b: usize| if at(b).distance(middle) < at(a).distance(middle) { b } else { a };
-        let knee = hinges.next().or_else(|| (hip + 1..low).reduce(nearer))?;
-        let ankle = hinges.find(|&link| apart(link, knee)).unwrap_or(low);
-        let toe = (ankle + 1..=last).find(|&link| at(link).distance(at(ankle)) > 0.03 * length).map(|link| chain[link]);
-        (apart(hip, knee) && apart(knee, ankle)).then_some(LegJoints::new(chain[hip], chain[knee], chain[ankle], toe))
-    }
-
-    fn bends(&self, chain: &[usize], link: usize) -> bool {
-        self.poses.iter().any(|pose| {
-            let [above, joint, below] = [link - 1, link, link + 1].map(|link| pose.positions[chain[link]]);
-            (joint - above).normalize_or_zero().dot((below - joint).normalize_or_zero()) < STRAIGHT_COSINE
-        })
+        let score = merit - 4.0 * one.walking_floor.unwrap_or(self.height(one.foot)) / extent
+            + 0.01 * (a.len() + b.len()).min(10) as f32
+            + 0.2 * (f32::from(named) - 2.0 * f32::from(control) - 2.0 * f32::from(self.is_arm(one)));
+        (stands && !cloth && likeness > 0.8 && one.size > 0.04 * extent).then_some((score, legs))
     }
 }

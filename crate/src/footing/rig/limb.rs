@@ -1,7 +1,7 @@
 //! The measurements of one leg, and the model of its foot: a sole that rolls from heel to toe.
 
-use super::placement::{floor_under, points};
-use super::skeleton::is_within;
+use super::placement::{floor_under, foot_points};
+use super::ties::Tie;
 use crate::footing::transform::{frame, level, pitched, rolled, wrap, yawed};
 use crate::footing::{LegJoints, RigData, Transform};
 use crate::math::Measure;
@@ -19,7 +19,13 @@ const MOST_PITCH: f32 = 2.0;
 /// A leg in model space, at the size that the rig was analysed for.
 #[derive(Clone, Debug)]
 pub(crate) struct Limb {
+    /// The joints that the solver bends, and the rig's own. They differ where joints had to be added.
     pub joints: LegJoints,
+    pub own: LegJoints,
+    /// For a foot that hangs from elsewhere than the leg.
+    pub tie: Option<Tie>,
+    /// Whether it reaches out from the body, so that its foot is never far under its hip.
+    pub splayed: bool,
     /// From hip to ankle, straightened.
     pub length: f32,
     /// The knee's axis, along thigh × shin, in the hip joint's frame.
@@ -90,25 +96,41 @@ impl FootPose {
 
 impl Limb {
     /// Measures a leg in a standing pose. `bent` are other poses, which show the way that its knee bends.
-    pub(super) fn new(data: &RigData, joints: LegJoints, pose: &[Transform], bent: &[Vec<Transform>]) -> Self {
+    pub(super) fn new(
+        data: &RigData,
+        own: LegJoints,
+        joints: LegJoints,
+        tie: Option<Tie>,
+        splayed: bool,
+        pose: &[Transform],
+        bent: &[Vec<Transform>],
+    ) -> Self {
         let at = |joint: usize| pose[joint].translation;
         let length = at(joints.hip).distance(at(joints.knee)) + at(joints.knee).distance(at(joints.ankle));
         let floor = floor_under(data, &joints, pose);
         let hip_height = at(joints.hip).y - floor;
-        let paw = joints.toe.filter(|_| at(joints.ankle).y - floor > 0.24 * hip_height);
+        let skin = foot_points(data, &joints, pose);
+        // A high ankle is a hock, unless it stands in a boot: over a heel, and well behind its toes.
+        let is_paw = |&toe: &usize| {
+            let (ankle, bone) = (at(joints.ankle), at(toe) - at(joints.ankle));
+            let has_heel = skin.iter().any(|point| point.y - floor < 0.06 * hip_height && point.z > ankle.z);
+            let is_boot = has_heel && bone.z < 0.6 * bone.y && ankle.y - floor < 0.4 * hip_height;
+            tie.is_some_and(|tie| tie.foot == toe) || (ankle.y - floor > 0.24 * hip_height && !is_boot)
+        };
+        let paw = joints.toe.filter(is_paw);
         let sole_joint = paw.unwrap_or(joints.ankle);
 
         let toe_offset = joints.toe.filter(|_| paw.is_none()).map(|toe| level(at(toe) - at(joints.ankle)));
         let toe_offset = toe_offset.filter(|offset| -offset.z > 0.06 * length && offset.x.abs() < -offset.z);
         let heading = toe_offset.map_or(Vec3::NEG_Z, Vec3::normalize);
         let under = level(at(sole_joint)) + Vec3::Y * floor;
-        let skin = points(data, pose, |joint| is_within(&data.joints, joint, joints.ankle));
-        let (back, front) = skin.fold((f32::MAX, f32::MIN), |(back, front), point| {
+        let (back, front) = skin.iter().fold((f32::MAX, f32::MIN), |(back, front), &point| {
             let (reach, inset) = ((point - under).dot(heading), BEVEL * (point.y - floor));
             (back.min(reach + inset), front.max(reach - inset))
         });
         let (back, front) = match toe_offset {
             _ if front - back > 0.04 * length => (back, front),
+            _ if splayed => (-0.015 * length, 0.015 * length),
             Some(offset) => (-0.5 * offset.norm(), 1.5 * offset.norm()),
             None => (-0.06 * length, 0.12 * length),
         };
@@ -123,6 +145,9 @@ impl Limb {
         let end = |joint: usize, reach: f32| (joint, pose[joint].local_point(under + heading * reach));
         Self {
             joints,
+            own,
+            tie,
+            splayed,
             length,
             hinge: hinge(&joints, pose, bent),
             hip: at(joints.hip),

@@ -1,12 +1,23 @@
 //! A rig analysed once for any number of characters: its legs, facing and size, and its clips' plants and roles.
 
+mod arms;
+mod body;
+mod chains;
+mod clips;
+mod facing;
+mod hidden;
 mod legs;
 mod limb;
 mod motion;
 mod placement;
 mod plants;
+mod retarget;
 mod roles;
+mod shortlist;
 mod skeleton;
+mod survey;
+mod ties;
+mod warnings;
 
 pub(crate) use limb::{FootPose, FootShape, Limb};
 pub(crate) use motion::Motion;
@@ -16,16 +27,18 @@ pub(crate) use skeleton::MOST_LEGS;
 use super::transform::{tidy, wrap};
 use super::{LegJoints, Plant, Property, RigData, Role, Transform};
 use crate::error::Error;
+use body::Body;
+use clips::{Kit, Motions};
 use glam::{Quat, Vec3, Vec4};
 use motion::Baker;
+use retarget::Humanoid;
 use roles::Roles;
-use skeleton::{common_ancestor, is_within, local_pose, placed_pose, time_span};
+use skeleton::{common_ancestor, is_within, local_pose};
 use std::sync::{Arc, OnceLock};
+use warnings::{Warning, Warnings};
 
 /// The baked values, of 16 bytes each, that all of a rig's clips may take. Beyond it their frame rate is lowered.
 const MOST_BAKED_VALUES: usize = 4 << 20;
-/// Metres. A leg outside these lengths is a mistake in the scale or the joints.
-const LEG_LENGTHS: core::ops::RangeInclusive<f32> = 1e-3..=1e3;
 
 /// A skeleton and its clips, ready for footing. Clones share their data.
 #[derive(Clone, Debug)]
@@ -33,14 +46,17 @@ pub struct Rig(pub(crate) Arc<Analysis>);
 
 #[derive(Debug)]
 pub(crate) struct Analysis {
+    /// The rig's own joints come first, and then any that were added for the solver.
     pub parents: Vec<Option<usize>>,
+    pub joint_count: usize,
     /// The local pose of the joints that no channel moves.
     pub rest: Vec<Transform>,
     /// The properties that any clip moves.
     pub channels: Vec<(usize, Property)>,
-    /// The clips in their own order, then any stand-ins.
-    pub motions: Vec<Motion>,
+    pub motions: Motions,
     pub clip_count: usize,
+    /// The motions that are the mannequin's.
+    pub borrowed: core::ops::Range<usize>,
     /// The motion for each role. Idle has one, and so has walk or run.
     pub roles: Roles,
     pub limbs: Vec<Limb>,
@@ -56,8 +72,9 @@ pub(crate) struct Analysis {
     pub placement: Transform,
     /// Whether the rig grows with the character.
     pub fitted: bool,
-    /// The mean height of the hips when standing.
+    /// The mean height of the hips when standing, or more for legs that are splayed.
     pub leg: f32,
+    pub warnings: Warnings,
 }
 
 impl Rig {
@@ -65,29 +82,28 @@ impl Rig {
     ///
     /// # Errors
     /// When the data is malformed, or no legs are given and none can be found.
-    pub fn new(data: RigData) -> Result<Self, Error> {
+    pub fn new(mut data: RigData) -> Result<Self, Error> {
         skeleton::validate(&data)?;
-        let mut standing = legs::find(&data)?;
-        let placement = placement::find(&data, &standing);
-        let pose = placed_pose(&data.joints, &standing.pose, &placement);
-        if data.legs.is_empty() {
-            order_legs(&mut standing.legs, &pose);
-        }
-        let bent = bent_poses(&data, &placement);
-        let limbs: Vec<_> = standing.legs.iter().map(|&leg| Limb::new(&data, leg, &pose, &bent)).collect();
-        if !limbs.iter().all(|limb| LEG_LENGTHS.contains(&limb.length) && limb.hip.y > 0.1 * limb.length) {
-            return Err(Error::invalid("rig.legs", "from 1 mm to 1 km long, with their hips above their feet"));
-        }
-        let leg = limbs.iter().map(|limb| limb.hip.y).sum::<f32>() / limbs.len() as f32;
+        let (joint_count, clip_count, mut warnings) = (data.joints.len(), data.clips.len(), Warnings::default());
+        let Body { standing, pose, placement, limbs, leg } = Body::find(&mut data, &mut warnings)?;
+        let arms = arms::find(&data, &limbs, &pose);
+        let humanoid = Humanoid::new(&data, &limbs, arms, &pose).filter(|_| data.borrow != Some(false));
 
-        let channels = channels(&data);
+        let channels = channels(&data, &limbs, humanoid.as_ref());
         let most_frames =
-            (MOST_BAKED_VALUES / (channels.len().max(data.joints.len()) * data.clips.len().max(1))).clamp(8, 1800);
-        let baker =
-            Baker { joints: &data.joints, channels: &channels, limbs: &limbs, placement: &placement, leg, most_frames };
-        let mut motions: Vec<_> = data.clips.iter().map(|clip| baker.bake(clip)).collect();
-        let mut roles = roles::find(&data, &motions, leg);
-        make_do(&data, &baker, &standing.pose, &mut motions, &mut roles);
+            (MOST_BAKED_VALUES / (channels.len().max(data.joints.len()) * clip_count.max(1))).clamp(8, 1800);
+        let joints = data.joints.clone();
+        let kit = Kit { joints, channels: channels.clone(), limbs: limbs.clone(), placement, leg, most_frames };
+        let (mut motions, mut roles) = shortlist::bake(&data, &kit, &standing);
+        let walks = |roles: &Roles| roles[Role::Walk as usize].or(roles[Role::Run as usize]).is_some();
+        let is_bare = !walks(&roles) && roles[Role::Idle as usize].is_none();
+        if let Some(humanoid) = humanoid.filter(|_| data.borrow.unwrap_or(is_bare)) {
+            warnings.add_if(Warning::NoArms, is_bare && arms.is_none());
+            borrow(&data, &humanoid, &kit.baker(), &standing, &mut motions, &mut roles);
+        }
+        let borrowed = clip_count..motions.len();
+        warnings.add_if(Warning::NoGait, !walks(&roles));
+        make_do(&data, &kit.baker(), &standing, &mut motions, &mut roles);
 
         let hips = || limbs.iter().map(|limb| Some(limb.joints.hip));
         let join = |a: Option<usize>, b: Option<usize>| common_ancestor(&data.joints, a?, b?);
@@ -95,10 +111,14 @@ impl Rig {
         let head = (0..pose.len()).reduce(|a, b| if pose[b].translation.y > pose[a].translation.y { b } else { a });
         let tops = || (0..pose.len()).filter(|&joint| data.joints[joint].parent.is_none()).collect();
         let is_solved = |&joint: &usize| {
-            limbs.iter().any(|limb| is_within(&data.joints, limb.joints.toe.unwrap_or(limb.joints.ankle), joint))
+            let ends = |limb: &Limb| [Some(limb.joints.ankle), limb.joints.toe, limb.tie.map(|tie| tie.shin)];
+            limbs.iter().flat_map(ends).flatten().any(|end| is_within(&data.joints, end, joint))
         };
         let in_leg = |&joint: &usize| {
-            is_solved(&joint) && limbs.iter().any(|limb| is_within(&data.joints, joint, limb.joints.hip))
+            let below_tie =
+                |limb: &Limb| limb.tie.is_some_and(|tie| tie.foot != joint) && limb.joints.toe == Some(joint);
+            is_solved(&joint)
+                && limbs.iter().any(|limb| is_within(&data.joints, joint, limb.joints.hip) || below_tie(limb))
         };
         let carriers: Vec<usize> = join(pelvis, head).map_or_else(tops, |carrier| vec![carrier]);
         Ok(Self(Arc::new(Analysis {
@@ -106,11 +126,14 @@ impl Rig {
             rest: local_pose(&data.joints, None),
             solved: (0..pose.len()).filter(|joint| is_solved(joint) || carriers.contains(joint)).collect(),
             pelvis: pelvis.unwrap_or(limbs[0].joints.hip),
-            bones: (0..pose.len()).filter(in_leg).map(|joint| (joint, standing.pose[joint])).collect(),
-            clip_count: data.clips.len(),
+            bones: (0..pose.len()).filter(in_leg).map(|joint| (joint, standing[joint])).collect(),
             fitted: data.scale.is_none(),
+            motions: Motions::new(kit, data.clips, motions),
+            joint_count,
+            clip_count,
+            borrowed,
+            warnings,
             channels,
-            motions,
             roles,
             limbs,
             carriers,
@@ -122,7 +145,12 @@ impl Rig {
     /// The built-in figure of a person, with a clip for every [`Role`].
     pub fn mannequin() -> Self {
         static MANNEQUIN: OnceLock<Rig> = OnceLock::new();
-        MANNEQUIN.get_or_init(|| Self::new(super::mannequin::data()).expect("the mannequin is a valid rig")).clone()
+        MANNEQUIN
+            .get_or_init(|| {
+                Self::new(RigData { borrow: Some(false), ..super::mannequin::data() })
+                    .expect("the mannequin is a valid rig")
+            })
+            .clone()
     }
 
     #[cfg(feature = "scenario")]
@@ -132,7 +160,7 @@ impl Rig {
 
     /// The number of joints in a pose.
     pub fn joint_count(&self) -> usize {
-        self.0.parents.len()
+        self.0.joint_count
     }
 
     /// The number of clips.
@@ -142,7 +170,12 @@ impl Rig {
 
     /// The legs as given, or as found: left before right, front before hind.
     pub fn legs(&self) -> impl Iterator<Item = LegJoints> {
-        self.0.limbs.iter().map(|limb| limb.joints)
+        self.0.limbs.iter().map(|limb| limb.own)
+    }
+
+    /// A sentence for each thing that the analysis had to guess. What was given in the [`RigData`] is no guess.
+    pub fn warnings(&self) -> impl Iterator<Item = &str> {
+        self.0.warnings.texts().map(|text| -> &str { text })
     }
 
     /// The rig's up, in its own space.
@@ -155,9 +188,14 @@ impl Rig {
         self.0.placement.rotation.conjugate() * Vec3::NEG_Z
     }
 
-    /// The clip that is played for a role.
+    /// The rig's own clip that is played for a role.
     pub fn role(&self, role: Role) -> Option<usize> {
         self.0.roles[role as usize].filter(|&clip| clip < self.0.clip_count)
+    }
+
+    /// Whether the mannequin's clip is played for a role.
+    pub fn borrows(&self, role: Role) -> bool {
+        self.0.roles[role as usize].is_some_and(|motion| self.0.borrowed.contains(&motion))
     }
 
     /// The speed at which a clip covers ground at rate 1, in the rig's units a second. Zero if it stands.
@@ -177,7 +215,7 @@ impl Rig {
     }
 
     pub(crate) fn clip(&self, clip: usize) -> Option<&Motion> {
-        self.0.motions[..self.0.clip_count].get(clip)
+        (clip < self.0.clip_count).then(|| &self.0.motions[clip])
     }
 }
 
@@ -196,34 +234,8 @@ impl Analysis {
     }
 }
 
-fn order_legs(legs: &mut [LegJoints], pose: &[Transform]) {
-    let hip = |leg: LegJoints| pose[leg.hip].translation;
-    for pair in (0..legs.len()).step_by(2) {
-        if hip(legs[pair]).x > hip(legs[pair + 1]).x {
-            legs.swap(pair, pair + 1);
-        }
-        for place in (2..=pair).rev().step_by(2) {
-            if hip(legs[place]).z < hip(legs[place - 2]).z {
-                legs[place - 2..place + 2].rotate_left(2);
-            }
-        }
-    }
-}
-
-fn bent_poses(data: &RigData, placement: &Transform) -> Vec<Vec<Transform>> {
-    let mut poses = Vec::new();
-    for clip in data.clips.iter().take(16) {
-        let (start, end) = time_span(clip);
-        for share in [0.1, 0.35, 0.6, 0.85] {
-            let local = local_pose(&data.joints, Some((clip, start + share * (end - start))));
-            poses.push(placed_pose(&data.joints, &local, placement));
-        }
-    }
-    poses
-}
-
 /// The properties that differ from the rest pose at any key. Exporters key every property of every joint.
-fn channels(data: &RigData) -> Vec<(usize, Property)> {
+fn channels(data: &RigData, limbs: &[Limb], humanoid: Option<&Humanoid>) -> Vec<(usize, Property)> {
     const PROPERTIES: [Property; 3] = [Property::Translation, Property::Rotation, Property::Scale];
     // Root motion is taken out at the top of the skeleton.
     let mut moved: Vec<_> = data.joints.iter().map(|joint| [joint.parent.is_none(), false, false]).collect();
@@ -231,6 +243,7 @@ fn channels(data: &RigData) -> Vec<(usize, Property)> {
         let rest = skeleton::get(&data.joints[joint].rest, property);
         value.iter().zip(rest.to_array()).any(|(value, part)| (value - part).abs() > 1e-5 * rest.length())
     };
+    humanoid.inspect(|humanoid| humanoid.mark(limbs, &mut moved));
     for track in data.clips.iter().flat_map(|clip| &clip.tracks) {
         let moves = track.values.chunks(track.property.width()).any(|key| differs(track.joint, track.property, key));
         moved[track.joint][track.property as usize] |= moves;
@@ -239,11 +252,38 @@ fn channels(data: &RigData) -> Vec<(usize, Property)> {
     all.filter(|&(joint, property)| moved[joint][property as usize]).collect()
 }
 
+/// Fills the roles that a humanoid has no clip for with the mannequin's, but for those that the user left empty.
+fn borrow(
+    data: &RigData,
+    humanoid: &Humanoid,
+    baker: &Baker,
+    standing: &[Transform],
+    motions: &mut Vec<Option<Motion>>,
+    roles: &mut Roles,
+) {
+    let (mannequin, has_walk) = (Rig::mannequin(), roles[Role::Walk as usize].is_some());
+    for role in Role::ALL {
+        // The mannequin's variants of its walk would hide the rig's own.
+        let is_variant = Role::GAITS.contains(&role) && !matches!(role, Role::Walk | Role::Run | Role::CrouchWalk);
+        let is_open = roles[role as usize].is_none() && data.roles.iter().all(|given| given.0 != role);
+        if let Some(clip) = mannequin.role(role).filter(|_| is_open && !(is_variant && has_walk)) {
+            roles[role as usize] = Some(motions.len());
+            motions.push(Some(humanoid.borrow(baker, standing, &mannequin.0, &mannequin.0.motions[clip])));
+        }
+    }
+}
+
 /// Fills the roles that the animator cannot do without.
-fn make_do(data: &RigData, baker: &Baker, standing: &[Transform], motions: &mut Vec<Motion>, roles: &mut Roles) {
+fn make_do(
+    data: &RigData,
+    baker: &Baker,
+    standing: &[Transform],
+    motions: &mut Vec<Option<Motion>>,
+    roles: &mut Roles,
+) {
     let gait = roles[Role::Walk as usize].or(roles[Role::Run as usize]);
     let idle = *roles[Role::Idle as usize].get_or_insert_with(|| {
-        motions.push(roles::stand_in_idle(baker, standing, gait.map(|gait| &data.clips[gait])));
+        motions.push(Some(roles::stand_in_idle(baker, standing, gait.and_then(|gait| data.clips.get(gait)))));
         motions.len() - 1
     });
     if gait.is_none() {
@@ -252,8 +292,9 @@ fn make_do(data: &RigData, baker: &Baker, standing: &[Transform], motions: &mut 
     }
     // A clip that was chosen as a gait but takes no steps gets a timetable too.
     for role in Role::GAITS {
-        if let Some(clip) = roles[role as usize].filter(|&clip| !motions[clip].is_gait()) {
-            motions[clip] = roles::stand_in_walk(baker, &motions[clip]);
+        let motion = roles[role as usize].and_then(|clip| motions[clip].as_mut());
+        if let Some(motion) = motion.filter(|motion| !motion.is_gait()) {
+            *motion = roles::stand_in_walk(baker, motion);
         }
     }
 }

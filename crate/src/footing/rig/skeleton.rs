@@ -1,7 +1,7 @@
 //! The checks on a rig's data, and posing its joints straight from the keys.
 
 use crate::error::{Error, require};
-use crate::footing::{Clip, Joint, LegJoints, Property, RigData, Track, Transform};
+use crate::footing::{ArmJoints, Clip, Joint, LegJoints, Property, RigData, Track, Transform};
 use glam::{Quat, Vec3, Vec4};
 
 const MOST_JOINTS: usize = 1024;
@@ -33,13 +33,26 @@ pub(super) fn validate(data: &RigData) -> Result<(), Error> {
         require(
             is_chain(&data.joints, leg),
             "rig.legs",
-            "chains of hip, knee, ankle and perhaps toe: joint indices, each a descendant of the one before",
+            "chains of hip, knee, ankle and perhaps toe: joint indices, each a descendant of the one before or a loose foot",
         )?;
         let apart = |other: &LegJoints| {
-            !is_within(&data.joints, leg.hip, other.hip) && !is_within(&data.joints, other.hip, leg.hip)
+            let holds = |a: &LegJoints, b: &LegJoints| {
+                [b.hip, b.ankle, b.toe.unwrap_or(b.ankle)]
+                    .iter()
+                    .any(|&joint| is_within(&data.joints, joint, a.hip) || joint == a.ankle)
+            };
+            !holds(leg, other) && !holds(other, leg)
         };
         require(data.legs[..index].iter().all(apart), "rig.legs", "separate: no leg may hang from another's hip")?;
     }
+    let is_arm = |arm: &ArmJoints| {
+        is_below(&data.joints, arm.elbow, arm.shoulder) && is_below(&data.joints, arm.wrist, arm.elbow)
+    };
+    require(
+        matches!(data.arms.len(), 0 | 2) && data.arms.iter().all(is_arm),
+        "rig.arms",
+        "two chains of shoulder, elbow and wrist: joint indices, each a descendant of the one before",
+    )?;
     let clips_exist = data.roles.iter().all(|(_, clip)| clip.is_none_or(|clip| clip < data.clips.len()));
     require(clips_exist, "rig.roles", "indices of the rig's clips")?;
     let [up, forward] = [data.up, data.forward].map(|direction| direction.map(Vec3::try_normalize));
@@ -64,9 +77,29 @@ fn track_fault(track: &Track, joints: usize) -> Option<&'static str> {
     }
 }
 
+fn is_below(joints: &[Joint], child: usize, parent: usize) -> bool {
+    child < joints.len() && child != parent && is_within(joints, child, parent)
+}
+
 fn is_chain(joints: &[Joint], leg: &LegJoints) -> bool {
-    let below = |child: usize, parent| child < joints.len() && child != parent && is_within(joints, child, parent);
-    below(leg.knee, leg.hip) && below(leg.ankle, leg.knee) && leg.toe.is_none_or(|toe| below(toe, leg.ankle))
+    let LegJoints { hip, knee, ankle, toe } = *leg;
+    let below = |child, parent| is_below(joints, child, parent);
+    if ankle == knee {
+        return toe.is_none() && hip < joints.len() && (knee == hip || below(knee, hip));
+    }
+    // One joint of the foot may hang from elsewhere, as an IK target does.
+    let is_loose = |foot: usize| foot < joints.len() && !is_within(joints, foot, hip) && !is_within(joints, hip, foot);
+    below(knee, hip)
+        && (below(ankle, knee) || is_loose(ankle))
+        && toe.is_none_or(|toe| below(toe, ankle) || (below(ankle, knee) && is_loose(toe)))
+}
+
+/// The joints from the top of a tree down to one of them.
+#[inline(never)]
+pub(super) fn chain(parents: &[Option<usize>], joint: usize) -> Vec<usize> {
+    let mut chain: Vec<usize> = core::iter::successors(Some(joint), |&joint| parents[joint]).collect();
+    chain.reverse();
+    chain
 }
 
 /// A joint, its parent, and so on up.

@@ -122,8 +122,12 @@ impl Body {
     /// Binds the next `points`.
     fn bind(&mut self, points: u32, [first, second]: [u16; 2], share: f32, colour: Cloth) {
         let share = (share * 255.0) as u8;
-        let vertex =
-            SkinVertex { joints: [first, second, 0, 0], weights: [255 - share, share, 0, 0], colour, uv: [0.0; 2] };
+        let vertex = SkinVertex {
+            joints: [first, second, 0, 0],
+            weights: [255 - share, share, 0, 0],
+            colour,
+            ..SkinVertex::default()
+        };
         self.skin.extend(std::iter::repeat_n(vertex, points as usize));
     }
 

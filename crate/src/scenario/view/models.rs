@@ -101,6 +101,7 @@ impl Models {
             skin_vertices: mesh.skin.len() as u32,
             indices: 3 * mesh.indices.len() as u32,
             texture_size: mesh.texture_size,
+            style: mesh.style,
         };
         let (vertices, skin, indices) = (cast_slice(&mesh.vertices), cast_slice(&mesh.skin), cast_slice(&mesh.indices));
         list.push_parts(Section::Mesh, &[bytes_of(&header), vertices, skin, indices, &mesh.texels]);

@@ -1,6 +1,6 @@
 //! From bare triangles to meshes that can be drawn: normals, and pieces small enough to cull.
 
-use crate::draw::{SkinVertex, Vertex};
+use crate::draw::{SkinVertex, Style, Vertex};
 use glam::Vec3;
 
 /// The cosine of 19°. Facets of a curve meet at less, and are shaded as one; a ramp's foot stays sharp.
@@ -21,6 +21,7 @@ pub(super) struct Shaded {
     pub skin: Vec<SkinVertex>,
     pub texture_size: [u32; 2],
     pub texels: Vec<u8>,
+    pub style: Style,
 }
 
 pub(super) fn vertex(position: [f32; 3], normal: Vec3) -> Vertex {

@@ -159,6 +159,7 @@ fn the_selected_piece_is_outlined_by_its_box() {
 #[test]
 fn a_skin_that_does_not_add_up_is_refused_by_name() {
     let good = SkinMesh {
+        style: &[0.0; 5],
         positions: &[0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0, 0.0],
         indices: &[0, 1, 2],
         joints: &[0; 12],
@@ -175,6 +176,7 @@ fn a_skin_that_does_not_add_up_is_refused_by_name() {
         (SkinMesh { indices: &[0, 1, 3], ..good }, "indices"),
         (SkinMesh { joints: &[1; 12], ..good }, "joints"),
         (SkinMesh { weights: &[f32::NAN; 12], ..good }, "weights"),
+        (SkinMesh { style: &[0.0], ..good }, "style"),
         (SkinMesh { uvs: &[0.0; 4], ..good }, "uvs"),
         (SkinMesh { texels: &[0; 12], width: 2, ..good }, "texels"),
         (SkinMesh { texels: &[0; 4], ..good }, "texels"),

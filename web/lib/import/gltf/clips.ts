@@ -1,5 +1,6 @@
 // A glTF's animations as linear or stepped tracks on a rig's joints.
 
+import type { GLTF } from "@gltf-transform/core";
 import { SurefootError } from "../../error.ts";
 import { checkCount } from "../limits.ts";
 import type { ParsedRig, RigTrack } from "../types.ts";
@@ -43,17 +44,35 @@ function readKeys(times: Numbers, values: Numbers, width: number, spline: boolea
     : { times: Float32Array.from(times), values: Float32Array.from(values) };
 }
 
+/** The node and the property that a channel sets, directly or through `KHR_animation_pointer`. */
+function targetOf({ target }: GLTF.IAnimationChannel): { node: number; path: string } {
+  const { pointer } = (target.extensions?.KHR_animation_pointer ?? {}) as { pointer?: unknown };
+  if (pointer === undefined) return { node: target.node ?? -1, path: target.path };
+  const [, node = -1, path = "pointer"] =
+    /^\/nodes\/(\d+)\/(translation|rotation|scale|weights)$/.exec(String(pointer)) ?? [];
+  return { node: Number(node), path };
+}
+
+/** The nodes that any animation moves, turns or scales. */
+export function animatedNodes({ json }: Gltf): Set<number> {
+  const channels = (json.animations ?? []).flatMap((_, index) => entry(json, "animations", index).channels ?? []);
+  const targets = channels.map(targetOf).filter(({ node, path }) => node >= 0 && Object.hasOwn(WIDTHS, path));
+  return new Set(targets.map(({ node }) => node));
+}
+
 /** Asks for the tracks that move `joints` (by node). Call the result once the reader has read. */
 export function wantClips(
-  { json }: Gltf,
+  { json, source }: Gltf,
   reader: AccessorReader,
   joints: Map<number, number>,
 ): () => ParsedRig["clips"] {
   let keyframes = 0;
   const clips = (json.animations ?? []).map((_, index) => {
     const { name, channels = [], samplers = [] } = entry(json, "animations", index);
-    const tracks = channels.flatMap(({ target, sampler }): (() => RigTrack)[] => {
-      const joint = joints.get(target.node ?? -1);
+    const tracks = channels.flatMap((channel): (() => RigTrack)[] => {
+      const [target, { sampler }] = [targetOf(channel), channel];
+      if (target.path === "pointer") source.warn("Left out animations of materials, visibility and other properties.");
+      const joint = joints.get(target.node);
       const width = WIDTHS[target.path];
       if (joint === undefined || typeof width !== "number") return [];
       const where = `animations[${index}].samplers[${sampler}]`;

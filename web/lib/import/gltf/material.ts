@@ -1,6 +1,7 @@
 // The base colour of a rig's surfaces. Looks are optional: what cannot be read is left plain.
 
 import type { GLTF } from "@gltf-transform/core";
+import type { RigMesh, TextureWrap } from "../types.ts";
 import type { Attributes } from "./accessors.ts";
 import { entry, type Gltf } from "./container.ts";
 import type { Surface } from "./primitive.ts";
@@ -22,6 +23,15 @@ interface TextureTransform {
 interface BaseColor {
   factor: number[];
   texture: GLTF.ITextureInfo | undefined;
+  alpha: RigMesh["alpha"];
+}
+
+const WRAPS: Record<number, TextureWrap> = { 33071: "clamp", 33648: "mirror" };
+const NEAREST = 9728;
+
+function alphaOf({ alphaMode, alphaCutoff }: GLTF.IMaterial = {}): RigMesh["alpha"] {
+  if (alphaMode === "MASK") return { mode: "mask", cutoff: typeof alphaCutoff === "number" ? alphaCutoff : 0.5 };
+  return alphaMode === "BLEND" ? { mode: "blend" } : undefined;
 }
 
 export function baseColorOf({ json }: Gltf, index: number | undefined): BaseColor {
@@ -33,21 +43,41 @@ export function baseColorOf({ json }: Gltf, index: number | undefined): BaseColo
   return {
     factor: legacy?.diffuseFactor ?? modern?.baseColorFactor ?? [],
     texture: legacy?.diffuseTexture ?? modern?.baseColorTexture,
+    alpha: alphaOf(material ?? {}),
   };
 }
 
-function toSrgb(linear: number): number {
-  const encoded = linear <= 0.0031308 ? 12.92 * linear : 1.055 * linear ** (1 / 2.4) - 0.055;
-  return Math.round(255 * Math.min(Math.max(encoded, 0), 1));
+function toByte(share: number): number {
+  return Math.round(255 * Math.min(Math.max(share, 0), 1));
 }
 
-export function vertexColors(surface: Surface, { factor }: BaseColor): Uint8Array {
+function toSrgb(linear: number): number {
+  return toByte(linear <= 0.0031308 ? 12.92 * linear : 1.055 * linear ** (1 / 2.4) - 0.055);
+}
+
+export function vertexColors(surface: Surface, { factor, alpha }: BaseColor): Uint8Array {
   const own = surface.attribute("COLOR_0") ?? [];
   const width = own.length / surface.vertexCount;
   return new Uint8Array(surface.vertexCount * 4).map((_, at) => {
     const channel = at % 4;
-    return channel === 3 ? 255 : toSrgb((factor[channel] ?? 1) * (own[(at >> 2) * width + channel] ?? 1));
+    const value = (factor[channel] ?? 1) * (channel < width ? (own[(at >> 2) * width + channel] ?? 1) : 1);
+    if (channel < 3) return toSrgb(value);
+    return alpha ? toByte(value) : 255;
   });
+}
+
+/** How the texture is sampled, where that is not glTF's default. */
+export function samplingOf(
+  { json }: Gltf,
+  { texture }: BaseColor,
+): Pick<NonNullable<RigMesh["texture"]>, "wrap" | "nearest"> {
+  const {
+    wrapS = 0,
+    wrapT = 0,
+    magFilter,
+  } = json.samplers?.[json.textures?.[texture?.index ?? -1]?.sampler ?? -1] ?? {};
+  const [u, v] = [WRAPS[wrapS], WRAPS[wrapT]];
+  return { ...((u || v) && { wrap: [u ?? "repeat", v ?? "repeat"] }), ...(magFilter === NEAREST && { nearest: true }) };
 }
 
 export function textureCoordinates(surface: Surface, { texture }: BaseColor): Float32Array {

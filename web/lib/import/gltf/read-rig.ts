@@ -1,48 +1,29 @@
 // Reads the character in a glTF's scene: its skinned meshes, and the rigid ones that its joints carry.
 
 import { SurefootError } from "../../error.ts";
-import { checkCount } from "../limits.ts";
+import { vrmBones, vrmLimbs } from "../../vrm.ts";
 import type { ParsedRig, RigMesh, Source } from "../types.ts";
 import { AccessorReader } from "./accessors.ts";
 import { type Anchor, Binding, type BoundSurface } from "./binding.ts";
 import { wantClips } from "./clips.ts";
-import { entry, type Gltf, openGltf } from "./container.ts";
-import { baseColorOf, MATERIAL_ATTRIBUTES, readImage, textureCoordinates, vertexColors } from "./material.ts";
+import { type Gltf, openGltf } from "./container.ts";
+import { bonesOf, carrierOf, skeletonOf, worn } from "./figure.ts";
+import {
+  baseColorOf,
+  MATERIAL_ATTRIBUTES,
+  readImage,
+  samplingOf,
+  textureCoordinates,
+  vertexColors,
+} from "./material.ts";
 import { invert, multiply } from "./matrix.ts";
-import { listPrimitives, type Surface, surfaceFinder } from "./primitive.ts";
+import { type Surface, surfaceFinder } from "./primitive.ts";
 import { checkDeclaredSize } from "./read-level.ts";
-import { localTransform, type PlacedNode, placeAll, placeMeshes } from "./scene.ts";
+import { type PlacedNode, placeAll, placeMeshes } from "./scene.ts";
 import { wantSkin } from "./skin.ts";
 
 interface Piece extends BoundSurface {
   surface: Surface;
-}
-
-/** The nodes that the shown meshes' skins name as joints. */
-function bonesOf({ json }: Gltf, shown: PlacedNode[]): Set<number> {
-  const skins = new Set(shown.map(({ node }) => node.skin).filter((skin) => skin !== undefined));
-  return new Set([...skins].flatMap((skin) => entry(json, "skins", skin).joints ?? []));
-}
-
-/** The nearest bone at or above a node. */
-function carrierOf(start: PlacedNode, bones: Set<number>): PlacedNode | undefined {
-  let placed: PlacedNode | undefined = start;
-  while (placed && !bones.has(placed.index)) placed = placed.parent;
-  return placed;
-}
-
-function worn(shown: PlacedNode[], bones: Set<number>): PlacedNode[] {
-  return shown.filter((placed) => placed.node.skin !== undefined || carrierOf(placed, bones));
-}
-
-/** The bones and all their ancestors, each after its parent. */
-function skeletonOf(everyNode: Map<number, PlacedNode>, bones: Set<number>): PlacedNode[] {
-  const kept = new Set<number>();
-  for (const bone of bones) {
-    for (let up = everyNode.get(bone); up && !kept.has(up.index); up = up.parent) kept.add(up.index);
-  }
-  checkCount("joints", kept.size);
-  return [...everyNode.values()].filter(({ index }) => kept.has(index));
 }
 
 function join<T extends { set(part: ArrayLike<number>, at: number): void }>(
@@ -79,33 +60,27 @@ async function mergePieces(gltf: Gltf, material: number | undefined, pieces: Pie
     joints: join(Uint16Array, joints),
     weights: join(Float32Array, weights),
     colors: join(Uint8Array, colors),
-    ...(image && { texture: { image, uvs: join(Float32Array, uvs) } }),
+    ...(image && { texture: { image, uvs: join(Float32Array, uvs), ...samplingOf(gltf, paint) } }),
+    ...(paint.alpha && { alpha: paint.alpha }),
   };
-}
-
-/** Whether most of the scene's triangles move with a skeleton, unlike those of a level with a figure in it. */
-export function isCharacter(source: Source): boolean {
-  const gltf = openGltf(source);
-  const shown = placeMeshes(gltf);
-  const bones = bonesOf(gltf, shown);
-  const count = (nodes: PlacedNode[]): number =>
-    nodes.flatMap(({ node }) => listPrimitives(gltf, node.mesh)).reduce((sum, { triangles }) => sum + triangles, 0);
-  return bones.size > 0 && 2 * count(worn(shown, bones)) > count(shown);
 }
 
 export async function readGltfRig(source: Source): Promise<Omit<ParsedRig, "warnings">> {
   const gltf = openGltf(source);
   const shown = placeMeshes(gltf);
   const bones = bonesOf(gltf, shown);
+  if (shown.length === 0 && gltf.json.animations?.length) {
+    throw new SurefootError("it has clips but no mesh. Give it in the clips option, with the model that it is for");
+  }
   if (bones.size === 0) {
-    throw new SurefootError("it has no skinned mesh. A character needs a skeleton, and a mesh that is weighted to it");
+    throw new SurefootError("it has no skinned mesh and no animated parts. A character needs one or the other");
   }
   const nodes = worn(shown, bones);
   if (nodes.length < shown.length) source.warn("Left out meshes that do not move with the skeleton.");
   checkDeclaredSize(gltf, nodes);
   const everyNode = placeAll(gltf.json);
-  const skeleton = skeletonOf(everyNode, bones);
-  const jointOf = new Map(skeleton.map(({ index }, joint) => [index, joint]));
+  const vrm = vrmBones(gltf.json.extensions);
+  const { joints: skeleton, jointOf } = skeletonOf(everyNode, new Set([...bones, ...(vrm?.nodes.values() ?? [])]));
 
   const reader = new AccessorReader(gltf);
   const surfacesOf = surfaceFinder(gltf, reader, MATERIAL_ATTRIBUTES);
@@ -139,11 +114,8 @@ export async function readGltfRig(source: Source): Promise<Omit<ParsedRig, "warn
   const meshes: RigMesh[] = [];
   for (const [material, pieces] of byMaterial) meshes.push(await mergePieces(gltf, material, pieces));
 
-  const joints = skeleton.map(({ node, index, parent }, joint) => ({
-    name: String(node.name ?? ""),
-    parent: jointOf.get(parent?.index ?? -1) ?? -1,
-    ...localTransform(node, index),
-    points: binding.points(joint),
-  }));
-  return { joints, clips: clips(), meshes, inverseBinds: binding.inverseBinds() };
+  const joints = skeleton.map((joint, place) => ({ ...joint, points: binding.points(place) }));
+  const limbs = vrm && vrmLimbs(vrm, joints, (node) => jointOf.get(node));
+  if (vrm && !limbs?.legs) source.warn("Its VRM bone map has no whole legs, so they are found from the skeleton.");
+  return { joints, clips: clips(), ...limbs, meshes, inverseBinds: binding.inverseBinds() };
 }

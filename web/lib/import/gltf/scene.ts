@@ -11,6 +11,8 @@ export interface PlacedNode {
   node: GLTF.INode;
   parent: PlacedNode | undefined;
   world: Matrix;
+  /** By `KHR_node_visibility`, on it or on an ancestor. */
+  hidden?: boolean;
 }
 
 export interface Transform {
@@ -54,7 +56,9 @@ function place(json: GLTF.IGLTF, roots: number[]): PlacedNode[] {
     const node = entry(json, "nodes", index);
     if (depth >= (json.nodes?.length ?? 0)) throw new SurefootError(`its nodes form a cycle, through nodes[${index}]`);
     const local = localMatrix(node, index);
-    const here = { index, node, parent, world: parent ? multiply(parent.world, local) : local };
+    const visibility = node.extensions?.KHR_node_visibility as { visible?: unknown } | undefined;
+    const hidden = parent?.hidden || visibility?.visible === false;
+    const here = { index, node, parent, hidden, world: parent ? multiply(parent.world, local) : local };
     placed.push(here);
     for (const child of node.children?.toReversed() ?? []) stack.push({ index: child, depth: depth + 1, parent: here });
     checkCount("nodes", placed.length + stack.length);
@@ -73,7 +77,7 @@ export function placeAll(json: GLTF.IGLTF): Map<number, PlacedNode> {
   return new Map(place(json, parentless(json)).map((placed) => [placed.index, placed]));
 }
 
-/** The nodes with a mesh in the default scene, or else in the first. */
+/** The visible nodes with a mesh in the default scene, or else in the first. */
 export function placeMeshes({ json, source }: Gltf): PlacedNode[] {
   const { scenes = [], scene = 0, nodes = [], meshes = [] } = json;
   if (scenes.length > 1) source.warn(`The file has ${scenes.length} scenes. Only scene ${scene} was read.`);
@@ -82,5 +86,7 @@ export function placeMeshes({ json, source }: Gltf): PlacedNode[] {
     return meshes.map((_, mesh) => ({ index: -1, node: { mesh }, parent: undefined, world: IDENTITY }));
   }
   const roots = scenes.length > 0 ? (entry(json, "scenes", scene).nodes ?? []) : parentless(json);
-  return place(json, roots).filter(({ node }) => node.mesh !== undefined);
+  const withMesh = place(json, roots).filter(({ node }) => node.mesh !== undefined);
+  if (withMesh.some(({ hidden }) => hidden)) source.warn("Left out meshes that the file hides.");
+  return withMesh.filter(({ hidden }) => !hidden);
 }

@@ -1,6 +1,6 @@
 // The third-party sample files beside the checkout, with the figures that their README states.
 
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 
@@ -32,4 +32,10 @@ export function listSamples(...folders) {
         };
       }),
   );
+}
+
+/** Every file of the sample rigs, by name. */
+export function rigFiles() {
+  if (listSamples("rigs").length === 0) return {};
+  return Object.fromEntries(readdirSync(join(root, "rigs")).map((name) => [name, join(root, "rigs", name)]));
 }
