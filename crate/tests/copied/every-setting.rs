@@ -34,6 +34,15 @@ fn settings() -> Settings {
     settings.mover = Mover::Sweep;
     settings.locomotion = Locomotion::Skate;
     settings.ledge = Ledge::StepOff;
+    settings.gravity_scale = 1.0;
+    settings.fall_gravity_scale = 1.0;
+    settings.swim_speed = 2.5;
+    settings.climb_speed = 2.0;
+    settings.mantle_height = 0.0;
+    settings.ledge_hang = false;
+    settings.wall_slide_speed = f32::INFINITY;
+    settings.wall_jump_speed = 0.0;
+    settings.soft_pushing = false;
     settings
 }
 

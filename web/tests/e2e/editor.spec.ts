@@ -79,18 +79,27 @@ test("a piece is made climbable, water and unwalkable, and water is still select
     return states.map(({ character }) => character.mode);
   };
   await list.selectOption({ label: "Crate" });
-  await flip("Climbable");
-  expect(await modesAhead()).toContain("climb");
   await flip("Water");
   await playground.frames();
   await list.selectOption({ label: "The whole scene" });
-  await page.mouse.click(500, 240);
-  await expect(box("Name")).toHaveValue("Crate");
+  // The edited scene takes a moment to be built.
+  await expect(async () => {
+    await page.mouse.click(500, 240);
+    await expect(box("Name")).toHaveValue("Crate", { timeout: 1000 });
+  }).toPass();
   expect(await modesAhead()).toContain("swim");
+  await flip("Water");
+  await flip("Climbable");
+  await playground.frames();
+  await playground.element.evaluate((element) => element.focus());
+  await playground.tap("KeyR");
+  expect(await modesAhead()).toContain("climb");
 
   await list.selectOption({ label: "Box" });
   await playground.enter("Friction", 0.05);
   await playground.frames();
+  await playground.element.evaluate((element) => element.focus());
+  await playground.tap("KeyR", 5);
   // A quarter of a second at a twentieth of 40 m/s².
   expect((await playground.hold(["KeyW"], 15)).character.velocity[2]).toBeCloseTo(-0.5, 1);
   await flip("Walkable");

@@ -247,7 +247,8 @@ test("a closed mesh that is tagged as water is swum in, also after a reload", as
   await panel.getByRole("combobox", { name: "Tag" }).selectOption("aligning");
   await expect(panel.getByRole("switch", { name: "tank" })).not.toBeChecked();
 
-  const { hash } = await playground.step(60);
+  await playground.element.evaluate((element) => element.focus());
+  const { hash } = await playground.hold(["Space"], 60);
   await page.reload();
   await playground.ready();
   await expect.poll(async () => (await playground.state()).hash).toBe(hash);
