@@ -26,6 +26,10 @@ pub enum Error {
     /// This build lacks a feature.
     #[error("{0}")]
     Unsupported(&'static str),
+    /// A saved character's JSON cannot be read.
+    #[cfg(feature = "json")]
+    #[error("the saved character {0}")]
+    SavedCharacter(String),
 }
 
 impl Error {

@@ -31,6 +31,7 @@
 //! | Shots and blasts | [`World::cast_ray_filtered`], [`World::overlap`] |
 //! | Planets and gravity zones | [`Field`] |
 //! | Rollback | [`World::snapshot`], [`World::restore`], [`World::hash`] |
+//! | A client that predicts its character | [`World::snapshot_character`], [`World::predict`], [`Collider::key`] |
 //! | A camera that stays out of walls | [`OrbitCamera`] |
 //! | A model's feet on the ground | [`footing`] |
 //!
@@ -45,6 +46,7 @@
 //! | `deterministic` | The same bits on every platform, wasm included. It makes glam scalar for the whole build |
 //! | `parallel` | Steps characters on rayon, with the result of one thread |
 //! | `dynamics` | Props and [`Mover::RigidBody`], on rapier3d |
+//! | `json` | Characters as JSON, for saved games |
 //! | `scenario` | The playground's scenario files and recordings |
 //! | `schema` | The JSON Schema of those files |
 //!
@@ -88,4 +90,4 @@ pub use gravity::field::{Field, FieldShape};
 pub use gravity::frame::Gravity;
 pub use math::Pose;
 pub use slots::{CharacterId, ColliderId, FieldId};
-pub use world::World;
+pub use world::{PredictionSettings, World};

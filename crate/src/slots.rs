@@ -7,6 +7,8 @@ use crate::codec::{Codec, DAMAGED, Reader, Writer, fields};
 use crate::error::{Error, Result};
 
 const INDEX_BITS: u32 = 22;
+/// Set in what a snapshot holds in place of an id: a name that means the same in every world.
+pub(crate) const NAMED: u64 = 1 << 63;
 
 /// An index, and a serial number that tells its tenants apart. It fits the 53 bits of a JavaScript number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -32,7 +34,7 @@ impl Key {
 
 impl Codec for Key {
     fn write(&self, writer: &mut Writer) {
-        writer.put(&if writer.hashing { self.index() as u64 } else { self.0 });
+        writer.put(&if writer.hashing && self.0 & NAMED == 0 { self.index() as u64 } else { self.0 });
     }
     fn read(reader: &mut Reader) -> Option<Self> {
         reader.decode().map(Key)
@@ -81,6 +83,11 @@ id!(
 fields!(ColliderId { 0 });
 fields!(CharacterId { 0 });
 fields!(FieldId { 0 });
+
+impl ColliderId {
+    /// No collider ever has it.
+    pub(crate) const NONE: Self = Self(Key(0));
+}
 
 impl CharacterId {
     /// The character's place in bulk arrays. Indices count from 0 and stay put; freed ones are refilled.

@@ -30,6 +30,20 @@ export function checkId(id: unknown, field: string): number {
   return id as number;
 }
 
+/** A view of the same memory, whichever kind of buffer the bytes came in. */
+export function asBytes(snapshot: unknown, maker: string): Uint8Array {
+  const view = snapshot instanceof ArrayBuffer ? new Uint8Array(snapshot) : snapshot;
+  if (!ArrayBuffer.isView(view)) throw invalid("snapshot", `the bytes from ${maker}.snapshot()`);
+  return new Uint8Array(view.buffer, view.byteOffset, view.byteLength);
+}
+
+export function checkWhole(value: unknown, field: string, min: number, max: number): number {
+  if (!(Number.isInteger(value) && (value as number) >= min && (value as number) <= max)) {
+    throw invalid(field, `a whole number from ${min} to ${max}`);
+  }
+  return value as number;
+}
+
 /** How far a frame lies between the last two steps. */
 export function checkAlpha(alpha: unknown): number {
   if (!(typeof alpha === "number" && alpha >= 0 && alpha <= 1)) throw invalid("alpha", "a number from 0 to 1");
@@ -83,9 +97,7 @@ export class Arguments {
   }
 
   whole(value: unknown, field: string, min: number, max: number): this {
-    if (value !== undefined && !(Number.isInteger(value) && (value as number) >= min && (value as number) <= max)) {
-      throw invalid(field, `a whole number from ${min} to ${max}`);
-    }
+    if (value !== undefined) checkWhole(value, field, min, max);
     return this.number(value);
   }
 

@@ -1,13 +1,14 @@
 // The handle through which a game drives and reads one character.
 
-import { asNumber, checkAlpha, checkOptions, invalid, required } from "./arguments.ts";
-import { SurefootError } from "./error.ts";
+import { asBytes, asNumber, checkAlpha, checkOptions, invalid, required } from "./arguments.ts";
 import { type Gravity, type GravityOptions, readGravity, writeGravity } from "./gravity.ts";
+import { INPUT, type Input, writeInput } from "./input.ts";
 import { MODES, type MovementMode } from "./modes.ts";
 import { idAt, poseAt, rotationAt, shortest, vectorAt } from "./replies.ts";
+import { type SavedCharacter, save } from "./saved.ts";
 import type { Settings } from "./settings.generated.ts";
 import { draftSettings, readSettings } from "./settings.ts";
-import type { Pose, PoseTarget, Quat, QuatLike, Vec2Like, Vec3, Vec3Like } from "./vectors.ts";
+import type { Pose, PoseTarget, Quat, QuatLike, Vec3, Vec3Like } from "./vectors.ts";
 import type { WorldHandle } from "./world-handle.ts";
 
 export interface CharacterOptions extends Partial<Settings> {
@@ -27,25 +28,6 @@ export interface DashOptions {
   seconds: number;
 }
 
-/** Input is kept until it is set again, and what is left out stays. */
-export interface Input {
-  /** A stick, as right and forward. Length 1 is the setting `speed`. It replaces `velocity`. */
-  move?: Vec2Like;
-  /** In world space. Its part along up is dropped, except in `fly` and `swim`. It replaces `move`. */
-  velocity?: Vec3Like;
-  /** The view's yaw about the body's up, in radians. At 0, forward is the body's -z. */
-  yaw?: number;
-  /** `true` asks for one jump, until it is used or the jump buffer runs out. `false` does not cancel that. */
-  jump?: boolean;
-  /** It starts `true`. Making it `false` cuts a rising jump short. */
-  jumpHeld?: boolean;
-  crouch?: boolean;
-  /** A direction in the world for the model to turn to, or `null` to face the way that it moves. */
-  face?: Vec3Like | null;
-  /** From -1 to 1 along up, in `fly` and `swim`. */
-  rise?: number;
-}
-
 export interface Contact {
   point: Vec3;
   /** Points at the character. */
@@ -55,7 +37,6 @@ export interface Contact {
   character: Character | null;
 }
 
-const INPUT = ["move", "velocity", "yaw", "jump", "jumpHeld", "crouch", "face", "rise"];
 const TELEPORT = ["position", "velocity", "facing"];
 const DASH = ["direction", "distance", "seconds"];
 
@@ -198,11 +179,7 @@ export class Character {
   setInput(input: Input): void {
     const { engine, raw } = this.#world;
     checkOptions(input, INPUT, "input");
-    const { move, velocity, yaw, jump, jumpHeld, crouch, face, rise } = input;
-    if (move !== undefined && velocity !== undefined) throw new SurefootError("input takes move or velocity, not both");
-    const args = engine.args().pair(move, "move").vector(velocity, "velocity").number(yaw);
-    args.flag(jump, "jump").flag(jumpHeld, "jumpHeld").flag(crouch, "crouch").number(rise);
-    args.flag(face !== undefined, "face").vector(face ?? undefined, "face");
+    writeInput(engine.args(), input);
     engine.check(raw.setInput(this.id));
   }
 
@@ -262,13 +239,34 @@ export class Character {
     engine.check(raw.dash(this.id, asNumber(distance), asNumber(seconds)));
   }
 
-  /** Where to draw the model, `alpha` of the way from the step before to the last one, with stairs smoothed. */
+  /** Where to draw the model, `alpha` of the way from the step before to the last one, with stairs and corrections smoothed. */
   pose(alpha?: number): Pose;
   pose<T extends PoseTarget>(alpha: number, out: T): T;
   pose(alpha = 1, out?: PoseTarget): PoseTarget {
     const { engine, raw } = this.#world;
     engine.check(raw.characterPose(this.id, checkAlpha(alpha)));
     return poseAt(engine.reply, 0, out);
+  }
+
+  /** All that affects its later steps, with its input and without its settings. Equal states give equal bytes. */
+  snapshot(): Uint8Array {
+    const { engine, raw } = this.#world;
+    return engine.check(raw.snapshotCharacter(this.id));
+  }
+
+  /**
+   * Takes the snapshot of any character, from any world of this release. With the same settings and the same colliders
+   * near it, it goes on to the same bits. If its ground has gone, it falls.
+   */
+  restore(snapshot: ArrayBuffer | ArrayBufferView): void {
+    const { engine, raw } = this.#world;
+    engine.check(raw.restoreCharacter(this.id, asBytes(snapshot, "character")));
+  }
+
+  /** It and its settings for a saved game, which is what `JSON.stringify` writes. `world.addCharacterFromJSON` reads it. */
+  toJSON(): SavedCharacter {
+    const { position, rotation, facing, crouching, settings } = this;
+    return save(this.#world, this.id, { position, rotation, facing, crouching, settings, snapshot: this.snapshot() });
   }
 
   /** What it touched in the last step. */

@@ -42,13 +42,18 @@ export interface ColliderOptions extends PoseOptions, SurfaceOptions {
   mass?: number;
   /** An axis through a prop's origin, in its own frame. It can only turn about that. */
   hinge?: Vec3Like;
+  /**
+   * The game's own whole number for it, the same in every world. Worlds that hold the same keyed colliders near a
+   * character give it the same bits, in whatever order they were added.
+   */
+  key?: number;
 }
 
 const POSE = ["position", "rotation"];
 /** @internal */
 export const SURFACE = ["align", "oneWay", "conveyor", "layers", "friction", "walkable", "climbable", "water"];
 /** @internal */
-export const COLLIDER = ["shape", ...POSE, "scale", "kinematic", "sensor", "mass", "hinge", ...SURFACE];
+export const COLLIDER = ["shape", ...POSE, "scale", "kinematic", "sensor", "mass", "hinge", "key", ...SURFACE];
 
 function surface(engine: Engine, options: SurfaceOptions): Arguments {
   const { align, oneWay, conveyor, layers, friction, walkable, climbable, water } = options;
@@ -72,8 +77,9 @@ export function writePose(engine: Engine, pose: PoseOptions): void {
 
 /** @internal */
 export function writeCollider(engine: Engine, options: ColliderOptions): void {
-  const { position, rotation, scale, kinematic, sensor, mass, hinge } = options;
+  const { position, rotation, scale, kinematic, sensor, mass, hinge, key } = options;
   const args = surface(engine, options).vector(position, "position").rotation(rotation, "rotation");
   args.vector(typeof scale === "number" ? [scale, scale, scale] : scale, "scale");
   args.flag(kinematic, "kinematic").flag(sensor, "sensor").number(mass).vector(hinge, "hinge");
+  args.whole(key, "key", 0, Number.MAX_SAFE_INTEGER);
 }

@@ -8,7 +8,7 @@ import type { WorldHandle } from "./world-handle.ts";
 let names: string[] | undefined;
 let namesOnAdding: string[] | undefined;
 
-function settingNames({ engine }: WorldHandle): string[] {
+export function settingNames({ engine }: WorldHandle): string[] {
   names ??= engine.glue.settingNames().split(",");
   return names;
 }

@@ -1,6 +1,6 @@
 // The world: colliders, characters, gravity and time. Each entry point binds this class to its own wasm build.
 
-import { asNumber, checkAlpha, checkId, checkOptions, invalid, required } from "./arguments.ts";
+import { asBytes, asNumber, checkAlpha, checkId, checkOptions, checkWhole, invalid, required } from "./arguments.ts";
 import { Bulk } from "./bulk.ts";
 import {
   type AnyCast,
@@ -39,7 +39,9 @@ import {
   writeGravity,
 } from "./gravity.ts";
 import { type Moved, type MoveOptions, moveAndSlide } from "./move-and-slide.ts";
+import { Prediction, type PredictionOptions } from "./prediction.ts";
 import { poseAt } from "./replies.ts";
+import { load, type SavedCharacter } from "./saved.ts";
 import { draftSettings } from "./settings.ts";
 import { Shape, type ShapeOptions, withShape } from "./shapes.ts";
 import type { NumberList, Pose, PoseTarget, QuatLike } from "./vectors.ts";
@@ -131,6 +133,18 @@ export abstract class BaseWorld {
     });
   }
 
+  /** The id of the collider that has a `key`, or null. */
+  colliderWithKey(key: number): number | null {
+    const id = this.#world.raw.colliderWithKey(checkWhole(key, "key", 0, Number.MAX_SAFE_INTEGER));
+    return Number.isNaN(id) ? null : id;
+  }
+
+  /** A collider's `key`, or null if it has none. */
+  colliderKey(id: number): number | null {
+    const key = this.#world.engine.check(this.#world.raw.colliderKey(checkId(id, "collider")));
+    return Number.isNaN(key) ? null : key;
+  }
+
   /**
    * A kinematic collider goes to the pose, and carries its riders. It is there at the end of the next `step`, or at the
    * end of the time that the next `advance` is given.
@@ -176,6 +190,14 @@ export abstract class BaseWorld {
     return this.#registry.handle(engine.check(raw.addCharacter()));
   }
 
+  /**
+   * Adds a character that `JSON.stringify` saved, in this release or any earlier one. It takes the text or its parsed form.
+   * In the same release, among the same colliders, the character goes on to the same bits.
+   */
+  addCharacterFromJSON(json: SavedCharacter | string): Character {
+    return this.#registry.handle(load(this.#world, json));
+  }
+
   removeCharacter(character: Character): void {
     const { engine, raw } = this.#world;
     engine.check(raw.removeCharacter(this.#registry.idOf(character)));
@@ -201,10 +223,15 @@ export abstract class BaseWorld {
     engine.check(raw.step(asNumber(dt)));
   }
 
-  /** Steps one character while all else stands still, as a client does to predict its own. */
+  /** Steps one character while all else stands still. To replay it over moving platforms, use `predict`. */
   stepCharacter(character: Character, dt: number): void {
     const { engine, raw } = this.#world;
     engine.check(raw.stepCharacter(this.#registry.idOf(character), asNumber(dt)));
+  }
+
+  /** Makes this world a client's, which runs `hero` ahead of a server. A spectator has none. A second call starts afresh. */
+  predict(hero: Character | null, options: PredictionOptions = {}): Prediction {
+    return new Prediction(this.#registry, hero, options);
   }
 
   /**
@@ -286,12 +313,16 @@ export abstract class BaseWorld {
     return this.#world.raw.snapshot(meshes);
   }
 
-  /** Takes a snapshot from any world of this release with the same static geometry. Handles stay valid. */
-  restore(snapshot: ArrayBuffer | ArrayBufferView): void {
+  /**
+   * Takes a snapshot from any world of this release with the same static geometry. Handles stay valid.
+   * With `strict: false` it works whatever static colliders have come or gone since, and leaves those as they are.
+   */
+  restore(snapshot: ArrayBuffer | ArrayBufferView, options: { strict?: boolean } = {}): void {
     const { engine, raw } = this.#world;
-    const view = snapshot instanceof ArrayBuffer ? new Uint8Array(snapshot) : snapshot;
-    if (!ArrayBuffer.isView(view)) throw invalid("snapshot", "the bytes from world.snapshot()");
-    engine.check(raw.restore(new Uint8Array(view.buffer, view.byteOffset, view.byteLength)));
+    checkOptions(options, ["strict"], "restore");
+    const { strict = true } = options;
+    if (typeof strict !== "boolean") throw invalid("strict", "true or false");
+    engine.check(raw.restore(asBytes(snapshot, "world"), strict));
   }
 
   /** Sixteen hexadecimal digits. Equal states give equal hashes, here and natively. */

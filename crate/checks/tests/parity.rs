@@ -2,7 +2,10 @@
 //! which `npm test wasm` compiles with that record, play the same run.
 
 use surefoot::glam::{DVec3, Quat, Vec3};
-use surefoot::{Collider, ColliderId, Field, FieldShape, Input, Locomotion, Pose, Settings, Shape, World};
+use surefoot::{
+    CharacterId, Collider, ColliderId, Field, FieldShape, Input, Locomotion, Pose, PredictionSettings, Settings, Shape,
+    World,
+};
 
 const TICKS: u32 = 900;
 const SNAPSHOT_TICK: u32 = 300;
@@ -84,6 +87,90 @@ fn play(world: &mut World, platform: ColliderId, ticks: std::ops::Range<u32>) ->
     hashes.collect()
 }
 
+/// A server, or a client that has loaded the same keyed level in the opposite order: tiles, a ladder and a lift.
+struct Peer {
+    world: World,
+    hero: CharacterId,
+    lift: ColliderId,
+}
+
+impl Peer {
+    /// The ticks in which the server shoves the hero.
+    const SHOVES: [u32; 3] = [130, 420, 700];
+
+    fn new(is_client: bool) -> Self {
+        let mut world = World::default();
+        for n in 0..27u32 {
+            let key = if is_client { 26 - n } else { n };
+            let (half_extents, position) = match key {
+                25 => ([2.0, 1.5, 1.0], [0.0, 1.5, -3.0]),
+                26 => ([2.0, 0.2, 2.0], [0.0, 0.0, 1.0]),
+                _ => ([8.0, 0.5, 8.0], [f64::from(key % 5) * 16.0 - 32.0, -0.5, f64::from(key / 5) * 16.0 - 32.0]),
+            };
+            add(&mut world, Shape::cuboid(half_extents).unwrap(), position, |it| {
+                (it.key, it.climbable, it.kinematic) = (Some(key.into()), key == 25, key == 26);
+            });
+        }
+        let hero = world.add_character([0.0, 0.5, 1.0], Settings::default()).unwrap();
+        if is_client {
+            world.predict(Some(hero), 0, PredictionSettings::default()).unwrap();
+        }
+        Self { hero, lift: world.collider_with_key(26).unwrap(), world }
+    }
+
+    /// Makes the step that leads to a tick, and gives the hero's snapshot.
+    fn tick(&mut self, tick: u32) -> Vec<u8> {
+        let height = f64::from(120 - (tick % 240).abs_diff(120)) / 100.0;
+        self.world.move_collider(self.lift, Pose::new([0.0, height, 1.0], Quat::IDENTITY)).unwrap();
+        let is_server = self.world.predicted_tick().is_none();
+        let (hero, choice) = (self.world.character_mut(self.hero).unwrap(), |kind| noise(tick / 50, kind));
+        let mut input = Input::stick(0.5 * choice(0), if tick % 300 < 170 { 0.6 } else { -0.7 }, 0.3 * choice(1));
+        input.jump = tick % 110 == 100;
+        hero.set_input(input).unwrap();
+        if is_server && Self::SHOVES.contains(&tick) {
+            hero.add_velocity([2.0 * choice(2), 3.0, 1.0]).unwrap();
+        }
+        self.world.step(DT).unwrap();
+        self.world.snapshot_character(self.hero).unwrap()
+    }
+}
+
+/// The server's snapshot of its hero at each tick, each after a byte for its length.
+#[cfg(not(target_arch = "wasm32"))]
+fn serve() -> Vec<u8> {
+    let mut server = Peer::new(false);
+    (1..=TICKS)
+        .map(|n| server.tick(n))
+        .flat_map(|state| [vec![state.len().try_into().unwrap()], state].concat())
+        .collect()
+}
+
+/// A client that hears of each of those ten ticks late is corrected for the shoves alone, and else has the same bytes.
+fn assert_client_agrees(mut served: &[u8]) {
+    let mut next = || {
+        let length = *served.split_off_first()?;
+        served.split_off(..usize::from(length))
+    };
+    let states: Vec<_> = std::iter::from_fn(&mut next).collect();
+    let (mut client, mut corrected) = (Peer::new(true), Vec::new());
+    for now in 1..=TICKS {
+        let is_unheard = |shove: &u32| (*shove..=shove + 10).contains(&now);
+        assert_eq!(client.tick(now) == states[now as usize - 1], !Peer::SHOVES.iter().any(is_unheard), "tick {now}");
+        if let Some(heard) = now.checked_sub(10).filter(|&heard| heard > 0) {
+            let correction = client.world.reconcile(heard, states[heard as usize - 1], |_, _| Ok(())).unwrap();
+            corrected.extend(correction.map(|_| heard));
+        }
+    }
+    assert_eq!(corrected, Peer::SHOVES);
+}
+
+#[cfg(not(target_arch = "wasm32"))]
+#[test]
+fn a_native_server_agrees_with_a_native_client_and_is_recorded_for_wasm() {
+    assert_client_agrees(&serve());
+    std::fs::write(concat!(env!("CARGO_TARGET_TMPDIR"), "/parity.bin.served"), serve()).unwrap();
+}
+
 #[cfg(not(target_arch = "wasm32"))]
 #[test]
 fn a_native_run_replays_from_its_snapshot_and_is_recorded_for_wasm() {
@@ -104,7 +191,7 @@ fn a_native_run_replays_from_its_snapshot_and_is_recorded_for_wasm() {
 mod in_wasm {
     use wasm_bindgen_test::wasm_bindgen_test;
 
-    use super::{SNAPSHOT_TICK, TICKS, level, play};
+    use super::{SNAPSHOT_TICK, TICKS, assert_client_agrees, level, play};
 
     const RECORD: &[u8] = include_bytes!(env!("SUREFOOT_NATIVE_RECORD", "run these with: npm test wasm"));
 
@@ -117,6 +204,11 @@ mod in_wasm {
         assert_eq!(hashes.len(), native.len());
         let parted = hashes.iter().zip(native).position(|(hash, bytes)| hash.to_le_bytes() != *bytes);
         assert_eq!(parted.map(|at| first as usize + at), None, "the tick at which wasm parts from native");
+    }
+
+    #[wasm_bindgen_test]
+    fn a_wasm_client_agrees_with_a_native_server_bit_for_bit() {
+        assert_client_agrees(include_bytes!(concat!(env!("SUREFOOT_NATIVE_RECORD"), ".served")));
     }
 
     #[wasm_bindgen_test]

@@ -2,6 +2,7 @@
 
 use glam::{DVec3, Quat, Vec3};
 
+use super::blend::Blend;
 use super::body::{Body, Placement, Velocity};
 use super::contact_report::MAX_CONTACTS;
 use super::events::Contact;
@@ -33,6 +34,8 @@ pub struct Character {
     pub(crate) state: State,
     /// The placement before the last step.
     pub(crate) before: Placement,
+    /// What is left of a correction, which only the drawn pose shows.
+    pub(crate) blend: Option<Box<Blend>>,
     pub(crate) contacts: Vec<Contact>,
     /// The sensors that it is in, by slot.
     pub(crate) sensors: Vec<ColliderId>,
@@ -55,6 +58,7 @@ impl Character {
             input: Input::default(),
             state,
             before: state.body.placement,
+            blend: None,
             contacts: Vec::with_capacity(MAX_CONTACTS),
             sensors: Vec::with_capacity(8),
             derived: Derived::default(),
@@ -114,13 +118,23 @@ impl Character {
     /// Sets its input, which is kept until it is set again.
     pub fn set_input(&mut self, input: Input) -> Result<()> {
         input.validate()?;
+        let face =
+            input.face.map(|face| if face.is_normalized() { face } else { face.as_dvec3().normalize().as_vec3() });
+        self.take_input(Input { face, ..input });
+        Ok(())
+    }
+
+    /// Sets input that has been checked.
+    pub(crate) fn take_input(&mut self, input: Input) {
         if input.jump {
             self.state.body.jump_request = Some(self.settings.jump_buffer);
         }
-        let face =
-            input.face.map(|face| if face.is_normalized() { face } else { face.as_dvec3().normalize().as_vec3() });
-        self.input = Input { jump: false, face, ..input };
-        Ok(())
+        self.input = Input { jump: false, ..input };
+    }
+
+    /// Its input with any jump that was asked for since the last step. An older request has less time left.
+    pub(crate) fn given_input(&self) -> Input {
+        Input { jump: self.state.body.jump_request == Some(self.settings.jump_buffer), ..self.input }
     }
 
     pub(crate) fn set_velocity_input(&mut self, velocity: Vec3) {
@@ -130,6 +144,20 @@ impl Character {
     /// The gravity that acts on it: its own, or else that of the world or of a field as of the last step.
     pub fn gravity(&self) -> Gravity {
         self.state.body.gravity.own.unwrap_or(self.state.body.gravity.current)
+    }
+
+    #[cfg(any(feature = "json", all(feature = "bindings", target_arch = "wasm32")))]
+    pub(crate) fn own_gravity(&self) -> Option<Gravity> {
+        self.state.body.gravity.own
+    }
+
+    /// Turns a new character's body to the frame that it was saved in. If that is not upright here, it eases round.
+    #[cfg(any(feature = "json", all(feature = "bindings", target_arch = "wasm32")))]
+    pub(crate) fn set_frame(&mut self, rotation: Quat) {
+        let body = &mut self.state.body;
+        body.rotate(rotation * body.placement.rotation.conjugate());
+        (body.needs_upright, body.leaning) = (false, true);
+        self.before = body.placement;
     }
 
     /// Gives it a gravity of its own. With `None` it follows the world and its fields again.
@@ -170,7 +198,7 @@ impl Character {
             _ => Mode::free(None, &mut body, &self.settings),
         };
         self.state = State { body, mode };
-        self.before = body.placement;
+        (self.before, self.blend) = (body.placement, None);
         self.contacts.clear();
         Ok(())
     }
@@ -262,17 +290,19 @@ impl Character {
         self.contacts.iter().copied()
     }
 
-    /// The model's feet and rotation a share `alpha` through the last step, with stairs smoothed.
+    /// The model's feet and rotation a share `alpha` through the last step, with stairs and corrections smoothed.
     pub fn pose(&self, alpha: f32) -> Pose {
-        let rotation = slerp(self.before.model_rotation(), self.model_rotation(), clamp_alpha(alpha));
+        let alpha = clamp_alpha(alpha);
+        let rotation = slerp(self.before.model_rotation(), self.model_rotation(), alpha);
+        let rotation = self.blend.as_ref().map_or(rotation, |blend| blend.model(rotation, alpha));
         Pose { rotation, ..self.view_frame(alpha) }
     }
 
     /// The same feet, with the eased frame that a camera orbits in.
     pub(crate) fn view_frame(&self, alpha: f32) -> Pose {
-        self.before
-            .view(self.state.body.height)
-            .lerp(self.state.body.placement.view(self.state.body.height), clamp_alpha(alpha))
+        let (alpha, height) = (clamp_alpha(alpha), self.state.body.height);
+        let view = self.before.view(height).lerp(self.state.body.placement.view(height), alpha);
+        self.blend.as_ref().map_or(view, |blend| blend.view(view, alpha))
     }
 
     pub(crate) fn stepping_off(&self) -> bool {

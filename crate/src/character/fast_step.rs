@@ -113,7 +113,7 @@ pub(super) fn prepare(before: &Support, after: &Support, wish: Vec3, body: &mut 
         return;
     }
     // It may turn into a ladder that it is walking along, or have just left one.
-    if !body.history.is_quiet() || (after.near_obstacle && motion.mover.world().tally().climbable > 0) {
+    if !body.history.is_quiet() || (after.near_obstacle && free_space::is_near_ladder(&motion.mover, motion.position)) {
         return;
     }
     let stuck =

@@ -73,6 +73,16 @@ impl LocalGravity {
         Self { current: gravity, up: gravity.up(), own: None, source: Source::World, source_rotation: gravity.rotation }
     }
 
+    /// The rotation that the world's gravity had in the last step, unless it was overruled.
+    pub(super) fn world_rotation(&self) -> Option<Quat> {
+        (self.source != Source::Own).then_some(self.source_rotation)
+    }
+
+    /// The field that acted on it in the last step.
+    pub(super) fn field_mut(&mut self) -> Option<&mut FieldId> {
+        if let Source::Field(id) = &mut self.source { Some(id) } else { None }
+    }
+
     pub fn is_sound(&self) -> bool {
         self.up.is_normalized()
             && [self.current.rotation, self.source_rotation].into_iter().all(Quat::is_normalized)

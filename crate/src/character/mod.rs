@@ -3,6 +3,7 @@
 //! `step.rs` has the order of a step. Each stage is a function in a file of its own, and `modes/` says how the
 //! character moves on the ground and in the air.
 
+mod blend;
 mod body;
 mod changes;
 mod commands;
@@ -30,20 +31,23 @@ mod saving;
 mod scripted;
 mod sensors;
 mod settings;
+mod snapshot;
 mod state;
 mod stateless;
 mod step;
 mod support;
 mod table;
 
+pub(crate) use blend::Appearance;
 pub use controller::Character;
-pub(crate) use crowd::Crowd;
+pub(crate) use crowd::{Crowd, Member};
 pub use events::{Contact, Event, EventKind};
 pub use input::{Input, Movement};
 pub use modes::MovementMode;
 pub(crate) use scripted::Shares;
 pub use settings::{Ledge, Locomotion, Mover, Settings};
+pub(crate) use snapshot::CharacterSnapshot;
 pub use stateless::{Move, Moved};
 pub(crate) use step::{Environment, Workspace};
-#[cfg(any(feature = "scenario", all(feature = "bindings", target_arch = "wasm32")))]
+#[cfg(any(feature = "json", all(feature = "bindings", target_arch = "wasm32")))]
 pub(crate) use table::SettingValue;

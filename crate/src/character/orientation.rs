@@ -8,6 +8,7 @@ use super::modes::{Departure, Mode};
 use super::settings::Mover;
 use super::state::State;
 use super::step::{Context, Environment, Motion};
+use crate::collision::collider::PlacedCollider;
 use crate::collision::query::{Hit, Ray};
 use crate::math::{Measure, angle_of, arc, ease, flatten, part_of};
 use crate::mover::capsule::Capsule;
@@ -188,7 +189,7 @@ fn surface_ahead(body: &Body, motion: &mut Motion, cx: &Context) -> Option<Vec3>
                 ray.and_then(|ray| world.cast_capsule(&Ray { mask: cx.settings.mask, ..ray }, Vec3::ZERO, radius));
             last_cast = Some((run, hit));
         }
-        let order = |hit: &Hit| (hit.distance, hit.collider.0.index());
+        let order = |hit: &Hit| (hit.distance, world.find(hit.collider).map(PlacedCollider::rank));
         let hit = last_cast.and_then(|(_, hit)| hit).filter(|hit| hit.collider == placed.id);
         first = hit.filter(|hit| first.is_none_or(|first| order(hit) < order(&first))).or(first);
     });

@@ -4,7 +4,7 @@
 //! that it stood on or ran into. Each step the frame moves it first, and it then moves by itself as if at rest. So
 //! what it does on a steadily moving vehicle is what it does on solid ground.
 
-use glam::{DVec3, Vec3};
+use glam::{DVec3, Quat, Vec3};
 
 use super::body::Body;
 use super::controller::Character;
@@ -19,12 +19,13 @@ use crate::collision::contacts::ContactPlane;
 use crate::collision::{CollisionWorld, Group};
 use crate::error::MAX_SPEED;
 use crate::gravity::angle::signed_twist;
-use crate::math::{Measure, flatten, max, turn};
+use crate::math::{Measure, Pose, flatten, max, turn};
 use crate::mover::depenetration::is_pinched_by;
 use crate::mover::ground::Ground;
 use crate::mover::horizontal::Walls;
 use crate::mover::platforms::{NEAR, Pushable, Pushed, carry_and_push};
 use crate::mover::tolerances::SKIN;
+use crate::slots::ColliderId;
 
 /// Velocities that differ by less than this, in m/s, are the same but for rounding.
 const SAME_VELOCITY: f32 = 1e-3;
@@ -68,6 +69,24 @@ pub(super) fn is_left_alone(
         candidates.no_movers = None;
     });
     alone
+}
+
+impl Character {
+    /// For a state that is `seconds` old: takes it along as its frame has gone since. `poses` gives where a collider
+    /// was then and is now, if it has moved.
+    pub(crate) fn catch_up_with_frame(&mut self, poses: &dyn Fn(ColliderId) -> Option<[Pose; 2]>, seconds: f32) {
+        let State { body, mode } = &mut self.state;
+        let (start, origin) = (body.placement.position, body.capsule(self.settings.radius).origin);
+        match mode.carrier_mut().map(|id| poses(*id)) {
+            Some(Some([then, now])) => {
+                body.placement.position += now.to_world(then.to_local(origin)) - origin;
+                turn_with(then.rotation, now.rotation, body, self.settings.radius);
+            }
+            Some(None) => {}
+            None => body.placement.position += (body.velocity.platform * seconds).as_dvec3(),
+        }
+        body.needs_ground_check |= body.placement.position != start;
+    }
 }
 
 /// The first half of a step: the character's frame carries it, and whatever moves otherwise pushes it.
@@ -138,13 +157,19 @@ fn ride_on(
     if !pushed.disturbed {
         cx.contacts.iter_mut().for_each(|contact| contact.point += exact);
     }
-    if carrier.pose.rotation != carrier.previous.rotation {
-        let yaw = turn(body.axis, signed_twist(carrier.previous.rotation, carrier.pose.rotation, body.axis));
-        body.rotate_about_foot_sphere(yaw, cx.settings.radius);
+    turn_with(carrier.previous.rotation, carrier.pose.rotation, body, cx.settings.radius);
+    pushed
+}
+
+/// Turns a rider about its up, as its carrier has turned.
+#[inline(never)]
+fn turn_with(from: Quat, to: Quat, body: &mut Body, radius: f32) {
+    if from != to {
+        let yaw = turn(body.axis, signed_twist(from, to, body.axis));
+        body.rotate_about_foot_sphere(yaw, radius);
         body.velocity.steered = yaw * body.velocity.steered;
         body.leaning = true;
     }
-    pushed
 }
 
 /// In the air the frame goes on as it was. Whatever gets in its way becomes the frame.
@@ -172,7 +197,7 @@ fn frame_aboard(body: &Body, cx: &Context) -> Vec3 {
     let mut best = ((body.velocity.own().norm(), 0), body.velocity.platform);
     cx.world.collision.each_in(Group::Moving, centre, half_extents, &mut |placed| {
         let frame = (placed.displacement_at(centre) / cx.dt).clamp_length_max(MAX_SPEED);
-        let rank = (frame.apart(velocity), placed.slot());
+        let rank = (frame.apart(velocity), placed.rank());
         if rank < best.0
             && !placed.dynamic
             && placed.blocks(cx.settings.mask)

@@ -3,16 +3,19 @@
 use glam::{Quat, Vec3};
 
 use super::body::{Body, Velocity};
-use super::modes::Mode;
+use super::modes::{Air, Mode};
 use super::settings::Settings;
 use super::support::Support;
 use crate::codec::fields;
 use crate::math::{Measure, ease};
 use crate::mover::ground::Ground;
 use crate::mover::walk_rules::WalkLimits;
+use crate::slots::ColliderId;
 
 /// The time constant, in seconds, with which the model catches up with the capsule after a step.
 const STEP_SMOOTHING: f32 = 0.07;
+/// No character gets this far from the origin, in metres: it is put down within a tenth of it.
+const MAX_POSITION: f64 = 1e10;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct State {
@@ -50,13 +53,34 @@ impl State {
         self.support().map_or(steered, |support| support.steered_along_ground(&self.body)) + carried + platform + belt
     }
 
+    /// Replaces each collider's id, on the way into a snapshot or out of one. The ground's slot follows its id, unless
+    /// that `is_name`.
+    #[inline(never)]
+    pub(super) fn rename_colliders(
+        &mut self,
+        rename: &dyn Fn(ColliderId) -> ColliderId,
+        is_name: &dyn Fn(ColliderId) -> bool,
+    ) {
+        let apply = |id: Option<&mut ColliderId>| id.into_iter().for_each(|id| *id = rename(*id));
+        apply(self.body.prop.as_mut());
+        apply(self.mode.carrier_mut());
+        apply(self.mode.air_mut().and_then(Air::pusher_mut));
+        if let Some(support) = self.mode.support_mut()
+            && let Some(id) = support.collider
+        {
+            support.ground.owner = if is_name(id) { 0 } else { id.0.index() as u32 };
+        }
+    }
+
     /// Whether a step could have made this state. A snapshot's digest catches accidents, and this catches forgeries.
     pub fn is_sound(&self) -> bool {
         let Body { placement, gravity, velocity, .. } = &self.body;
         let normals = self.ground().into_iter().flat_map(|ground| [ground.normal, ground.contact_normal]);
         let step_off = self.body.step_off.map_or(Vec3::ZERO, |step_off| step_off.velocity);
-        placement.position.is_finite()
-            && normals.chain([self.body.axis]).all(Vec3::is_normalized)
+        placement.position.abs().max_element() < MAX_POSITION
+            && placement.rise.abs() <= 1000.0
+            && self.ground().is_none_or(|ground| ground.point.norm() < 1e5)
+            && normals.chain([self.body.axis, placement.facing]).all(Vec3::is_normalized)
             && [placement.rotation, placement.lag, self.body.pending_turn].into_iter().all(Quat::is_normalized)
             && [velocity.steered, velocity.carried, velocity.platform, velocity.belt, step_off]
                 .iter()

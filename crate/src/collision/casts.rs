@@ -210,14 +210,15 @@ fn cast(
     radius: f32,
     test: &dyn Fn(&PlacedCollider, usize) -> Option<LaneHit>,
 ) -> Option<Hit> {
-    let mut best: Option<Hit> = None;
+    let (mut best, mut rank): (Option<Hit>, _) = (None, 0);
     let limit = Cell::new(ray.max_distance);
     let path = SweptBox::new(ray.origin, ray.direction, Vec3::splat(radius));
     scene.visit(ray.mask, &Region::Path(&path, &limit), &mut |placed| {
         each_packet_along(placed, ray, radius, &limit, &mut |packet| {
             let Some(((distance, point, normal, surface_normal), lane)) = test(placed, packet) else { return };
-            // The lower slot wins a tie, since the order of visits depends on the collision world's history.
-            if best.is_none_or(|best| (distance, placed.id.0.index()) < (best.distance, best.collider.0.index())) {
+            // The lower rank wins a tie, since the order of visits depends on the collision world's history.
+            if best.is_none_or(|best| (distance, placed.rank()) < (best.distance, rank)) {
+                rank = placed.rank();
                 let (point, triangle) =
                     (ray.origin + point.as_dvec3(), placed.shape.triangle_number(4 * packet + lane));
                 best = Some(Hit { distance, point, normal, surface_normal, collider: placed.id, triangle });

@@ -25,7 +25,7 @@ pub(crate) struct Changes<'a> {
 
 impl<'a> Changes<'a> {
     /// `searches` is how many are to be made.
-    pub(super) fn new(list: &'a [Change], searches: usize) -> Self {
+    pub fn new(list: &'a [Change], searches: usize) -> Self {
         let tree = (list.len() > FEW && searches > FEW).then(|| {
             let mut tree = Bvh::new();
             list.iter().zip(0..).for_each(|(change, index)| tree.insert(change.bounds, index));

@@ -3,8 +3,9 @@
 use glam::{DMat3, DVec3, Mat3, Quat, Vec3};
 use parry3d::bounding_volume::{Aabb, BoundingVolume};
 
+use super::keys::KEY_LIMIT;
 use super::path::Path;
-use crate::codec::{Writer, digest, fields};
+use crate::codec::fields;
 use crate::error::{self, Result, require};
 use crate::geometry::bounds::bounds;
 use crate::geometry::lanes::Segment;
@@ -57,6 +58,9 @@ pub struct Collider {
     pub mass: Option<f32>,
     /// An axis through a prop's origin, in its own frame. It can only turn about that.
     pub hinge: Option<Vec3>,
+    /// The game's own number for it, under 2^53 and the same in every world. Worlds that hold the same keyed colliders
+    /// near a character give it the same bits, in whatever order they were added.
+    pub key: Option<u64>,
 }
 
 impl Collider {
@@ -79,6 +83,7 @@ impl Collider {
             water: false,
             mass: None,
             hinge: None,
+            key: None,
         }
     }
 
@@ -125,6 +130,7 @@ impl ColliderOptions {
 #[derive(Clone, Debug)]
 pub(crate) struct PlacedCollider {
     pub id: ColliderId,
+    pub key: Option<u64>,
     pub shape: Shape,
     pub scale: f32,
     pub kinematic: bool,
@@ -158,8 +164,10 @@ impl PlacedCollider {
         let &Collider { friction, walkable, climbable, water, .. } = collider;
         let options = ColliderOptions { align, one_way, conveyor, layers, friction, walkable, climbable, water };
         options.check(collider.mass.is_some())?;
+        require(collider.key.is_none_or(|key| key < KEY_LIMIT), "key", "a whole number from 0 to 9007199254740991")?;
         let mut placed = Self {
             id: ColliderId::from_bits(0),
+            key: collider.key,
             shape,
             scale,
             kinematic,
@@ -306,20 +314,9 @@ impl PlacedCollider {
         ((high - low) * self.scale).length_squared()
     }
 
-    fn bounds_at(&self, pose: &Pose) -> Aabb {
+    pub(super) fn bounds_at(&self, pose: &Pose) -> Aabb {
         let (low, high) = self.shape.bounds();
         let centre = pose.to_world(((low + high) * (self.scale / 2.0)).as_dvec3());
         bounds(centre, Mat3::from_quat(pose.rotation).abs() * (high - low) * (self.scale / 2.0))
-    }
-
-    /// Equal for the same fixed geometry in the same slot.
-    pub fn fingerprint(&self) -> u64 {
-        let mut writer = Writer::new(true);
-        writer.put(&self.id);
-        writer.put(&self.shape.fingerprint);
-        writer.put(&self.scale);
-        writer.put(&self.pose);
-        writer.put(&self.sensor);
-        digest(&writer.bytes)
     }
 }

@@ -7,6 +7,7 @@ pub(crate) mod clearance;
 pub(crate) mod collider;
 pub(crate) mod contacts;
 mod inside;
+mod keys;
 mod overlaps;
 pub(crate) mod path;
 pub(crate) mod query;

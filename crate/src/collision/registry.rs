@@ -1,16 +1,18 @@
 //! Where colliders are stored: fixed ones in the even slots and kinematic ones in the odd.
 //!
 //! Each kind is numbered by itself, so a fixed collider has the same id in every world that adds the same fixed
-//! colliders, whatever else those worlds hold. That is what lets a server's snapshot fit a client.
+//! colliders, whatever else those worlds hold. That is what lets a server's snapshot fit a client without keys.
 
 use super::collider::PlacedCollider;
-use crate::error::Result;
+use super::keys::KeyIndex;
+use crate::error::{Result, require};
 use crate::slots::{ColliderId, Key, Slots};
 
 #[derive(Clone, Default)]
 pub(super) struct Registry {
     pub fixed: Slots<PlacedCollider>,
     pub kinematic: Slots<PlacedCollider>,
+    pub keys: KeyIndex,
 }
 
 fn within_kind(id: ColliderId) -> Key {
@@ -28,18 +30,25 @@ impl Registry {
     }
 
     pub fn insert(&mut self, placed: PlacedCollider) -> Result<ColliderId> {
-        let odd = usize::from(placed.kinematic);
-        let id = |key: Key| ColliderId(key.with_index(2 * key.index() + odd));
-        self.kind_mut(odd).insert(|key| placed.with_id(id(key))).map(id)
+        let (odd, key) = (usize::from(placed.kinematic), placed.key);
+        let is_free = key.is_none_or(|key| self.keys.get(key).is_none());
+        require(is_free, "key", "one that no other collider of this world has: this one is used twice")?;
+        let id = |within: Key| ColliderId(within.with_index(2 * within.index() + odd));
+        let id = self.kind_mut(odd).insert(|within| placed.with_id(id(within))).map(id)?;
+        key.into_iter().for_each(|key| self.keys.insert(key, id));
+        Ok(id)
     }
 
-    /// Stores a collider under the id that it had.
+    /// Stores a collider under the id that it had. No other may have its key.
     pub fn place(&mut self, placed: PlacedCollider) {
+        placed.key.into_iter().for_each(|key| self.keys.insert(key, placed.id));
         self.kind_mut(placed.id.0.index()).place(within_kind(placed.id), placed);
     }
 
     pub fn remove(&mut self, id: ColliderId) -> Option<PlacedCollider> {
-        self.kind_mut(id.0.index()).remove(within_kind(id))
+        let placed = self.kind_mut(id.0.index()).remove(within_kind(id))?;
+        placed.key.into_iter().for_each(|key| self.keys.remove(key));
+        Some(placed)
     }
 
     #[inline(always)]

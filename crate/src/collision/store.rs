@@ -1,7 +1,7 @@
 //! Adding, moving and finding colliders.
 
 use glam::{DVec3, Vec3};
-use parry3d::bounding_volume::BoundingVolume;
+use parry3d::bounding_volume::{Aabb, BoundingVolume};
 use parry3d::partitioning::Bvh;
 
 use super::changes::{Change, Changes};
@@ -143,6 +143,26 @@ impl CollisionWorld {
         }
     }
 
+    /// The colliders that have moved in this slice of a step.
+    pub fn moved(&self) -> impl Iterator<Item = &PlacedCollider> {
+        self.active.iter().filter_map(|&id| self.find(id)).filter(|placed| placed.moved())
+    }
+
+    /// Makes a move of the past again, which is no change for anyone to notice, and leaves the collider's path alone.
+    /// Gives the boxes round a solid one at both ends.
+    pub fn replay_move(&mut self, id: ColliderId, from: Pose, to: Pose) -> Option<[Aabb; 2]> {
+        let placed = self.colliders.get_mut(id)?;
+        placed.previous = from;
+        placed.set_pose(to);
+        refit(&mut self.trees, placed);
+        placed.is_solid().then(|| [placed.bounds_at(&from), placed.bounds_at(&to)])
+    }
+
+    /// Ends such a move.
+    pub fn settle(&mut self, id: ColliderId) {
+        self.colliders.get_mut(id).into_iter().for_each(|placed| placed.previous = placed.pose);
+    }
+
     /// Whether any collider may have moved in this step.
     #[inline]
     pub fn has_active(&self) -> bool {
@@ -259,11 +279,11 @@ impl CollisionWorld {
         each_leaf(tree, |other| other.intersects(&bounds), |slot| _ = self.at(slot).map(&mut *found));
     }
 
-    /// Lists the slots of the colliders near a box, in order, so that history does not show in a result.
+    /// Lists the slots of the colliders near a box, by rank, so that history does not show in a result.
     pub fn slots_in(&self, group: Group, centre: DVec3, half_extents: Vec3, slots: &mut Vec<u32>) {
         slots.clear();
         self.each_in(group, centre, half_extents, &mut |placed| {
-            slots.insert(slots.partition_point(|&slot| slot < placed.slot()), placed.slot());
+            slots.insert(slots.partition_point(|&slot| self.rank_at(slot) < placed.rank()), placed.slot());
         });
     }
 }

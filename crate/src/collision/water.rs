@@ -9,7 +9,7 @@ use super::store::{CollisionWorld, Group};
 use crate::math::max;
 
 impl CollisionWorld {
-    /// Of the bodies of water in a box that pass a test, the one in the lowest slot.
+    /// Of the bodies of water in a box that pass a test, the one of the lowest rank.
     pub fn find_water(
         &self,
         centre: DVec3,
@@ -17,13 +17,13 @@ impl CollisionWorld {
         mask: u32,
         test: &mut dyn FnMut(&PlacedCollider) -> bool,
     ) -> Option<&PlacedCollider> {
-        let mut first = u32::MAX;
+        let mut first = (u64::MAX, u32::MAX);
         self.each_in(Group::Sensors, centre, half_extents, &mut |placed| {
             if placed.options.water && placed.options.layers & mask != 0 && test(placed) {
-                first = first.min(placed.slot());
+                first = first.min((placed.rank(), placed.slot()));
             }
         });
-        self.at(first)
+        self.at(first.1)
     }
 
     pub fn water_at(&self, point: DVec3, mask: u32) -> Option<&PlacedCollider> {

@@ -31,7 +31,7 @@ pub(super) fn near<'a>(
         let (centre, half_extents) = body.reach(dt);
         collision.solids_in(centre, half_extents, body.mask, &mut |placed| {
             if !passes(placed) && placed.swept_meets(centre, half_extents) {
-                pairs.push((placed.slot(), index));
+                pairs.push((placed.rank(), placed.slot(), index));
             }
         });
     }
@@ -39,11 +39,11 @@ pub(super) fn near<'a>(
 
     let mut obstacles = Vec::new();
     for pairs in pairs.chunk_by(|a, b| a.0 == b.0) {
-        let Some(placed) = collision.at(pairs[0].0) else { continue };
+        let Some(placed) = collision.at(pairs[0].1) else { continue };
         let convex = shapes.convex(&placed.shape, placed.scale);
         match convex.filter(|_| !placed.options.one_way || placed.round(DVec3::ZERO).is_some()) {
             Some(convex) => obstacles.push(Obstacle { placed, shape: convex.shape, pose: placed.previous, only: None }),
-            None => obstacles.extend(pairs.iter().filter_map(|&(_, index)| patch(placed, &bodies[index], index, dt))),
+            None => obstacles.extend(pairs.iter().filter_map(|&(.., index)| patch(placed, &bodies[index], index, dt))),
         }
     }
     obstacles

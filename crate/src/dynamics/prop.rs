@@ -7,9 +7,9 @@ use parry3d::mass_properties::MassProperties;
 use super::convex_cache::Shapes;
 use super::rigid_body::{Body, Hinge, Role};
 use crate::codec::fields;
-use crate::collision::CollisionWorld;
 use crate::collision::changes::Changes;
 use crate::collision::collider::{Collider, PlacedCollider};
+use crate::collision::{CollisionWorld, Group};
 use crate::error::{self, Error, Result, require};
 use crate::math::{Pose, flatten, max, min};
 use crate::slots::ColliderId;
@@ -59,7 +59,19 @@ impl Prop {
     /// Itself, awake if the game has changed a collider that it may touch.
     pub fn after(self, changes: &Changes, world: &CollisionWorld) -> Self {
         let near = world.get(self.id).is_ok_and(|placed| changes.any_in(&placed.swept().loosened(WAKING)));
-        if near { Self { still: 0.0, asleep: None, ..self } } else { self }
+        if near { self.awake() } else { self }
+    }
+
+    pub fn awake(self) -> Self {
+        Self { still: 0.0, asleep: None, ..self }
+    }
+
+    /// A digest of the fixed colliders that it may touch.
+    pub fn surroundings(&self, world: &CollisionWorld) -> u32 {
+        world.find(self.id).map_or(0, |placed| {
+            let near = placed.swept().loosened(WAKING);
+            world.digest_in(Group::Fixed, near.center().as_dvec3(), near.half_extents(), u32::MAX)
+        })
     }
 
     /// It was teleported: it is at rest there, and its hinge has come along.

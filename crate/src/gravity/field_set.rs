@@ -4,7 +4,7 @@ use glam::{DVec3, Vec3};
 use parry3d::partitioning::Bvh;
 
 use super::field::{Field, FieldShape};
-use crate::codec::{Reader, Writer};
+use crate::codec::{Reader, Writer, mix_all};
 use crate::error::{Error, Result};
 use crate::geometry::bounds::{bounds, each_leaf_in};
 use crate::math::Pose;
@@ -79,6 +79,21 @@ impl FieldSet {
             }
         });
         best.map(|(_, pull)| pull)
+    }
+
+    /// What another world knows a field by: a digest of where it is. It is 0 for one that has gone.
+    pub fn name(&self, id: FieldId) -> u64 {
+        self.fields.get(id).map_or(0, |field| {
+            let place = mix_all(field.priority as u64, &field.position.to_array());
+            mix_all(place, &field.half_extents().as_dvec3().to_array()) >> 32 | 1
+        })
+    }
+
+    /// The field of a name, for a character at `point`. Failing that it has moved, and is taken for the one that acts.
+    pub fn named(&self, name: u64, point: DVec3) -> FieldId {
+        let acting = self.pull_at(point).map(|pull| pull.field).filter(|_| name != 0);
+        let mut candidates = acting.into_iter().chain(self.fields.iter().map(|entry| FieldId(entry.0)));
+        candidates.find(|&id| self.name(id) == name).or(acting).unwrap_or(FieldId::from_bits(0))
     }
 
     pub fn write(&self, writer: &mut Writer) {

@@ -55,7 +55,7 @@ pub(crate) fn buried_in(mover: &mut CapsuleMover, position: Vec3) -> Option<u32>
     let candidates = &mover.candidates;
     mover.world().solids_in(start + (axis / 2.0).as_dvec3(), axis.abs() / 2.0, candidates.mask, &mut |placed| {
         if candidates.admits(placed) && !placed.options.one_way && placed.encloses(start, axis) {
-            found = Some(found.map_or(placed.slot(), |slot| slot.min(placed.slot())));
+            found = found.filter(|&slot| mover.world().rank_at(slot) < placed.rank()).or(Some(placed.slot()));
         }
     });
     found

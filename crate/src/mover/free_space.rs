@@ -121,6 +121,19 @@ pub(crate) fn remember_corner(mover: &CapsuleMover, wish: Vec3) -> FreeSpace {
     if alone { corner } else { FreeSpace::default() }
 }
 
+/// Whether anything climbable is within the reach of free space along a wall. A far one must change nothing.
+#[inline(never)]
+pub(crate) fn is_near_ladder(mover: &CapsuleMover, position: Vec3) -> bool {
+    let reach = MAX_WALL_REACH * mover.limits.scale + mover.radius();
+    let ((centre, half_extents), mut near) = (mover.query_at(position, reach).bounds(), false);
+    if mover.world().tally().climbable > 0 {
+        mover.world().solids_in(centre, half_extents, mover.candidates.mask, &mut |placed| {
+            near |= placed.options.climbable && placed.meets(centre, half_extents);
+        });
+    }
+    near
+}
+
 /// Measures the free space at the end of a substep that asked for `wish`, by the planes at hand.
 #[inline]
 pub(crate) fn measure(

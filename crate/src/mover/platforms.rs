@@ -139,7 +139,8 @@ fn find_nearby(mover: &CapsuleMover, carry: Vec3, nearby: &mut Vec<Nearby>) -> b
                 && (turns || placed.meets(relative_centre, relative_half_extents));
             if near && placed.blocks(mover.candidates.mask) {
                 let precedence = if placed.kinematic { -placed.size_squared() } else { FIXED };
-                let at = nearby.partition_point(|other| (other.precedence, other.slot) < (precedence, slot));
+                let order = (precedence, placed.rank());
+                let at = nearby.partition_point(|other| (other.precedence, world.rank_at(other.slot)) < order);
                 nearby.insert(at, Nearby { slot, held, precedence });
                 turning |= turns;
             }

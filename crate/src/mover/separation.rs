@@ -125,7 +125,7 @@ fn collect_overlaps(mover: &mut CapsuleMover, from: Vec3, position: Vec3, reach:
                     gjk(axis + growth, corners, Vec3::ZERO).1 - girth > min(distance - girth, radius) - FLOOR_GAP;
             }
             // Colliders come in an order that depends on the world's history, which must not show in the result.
-            planes.insert(planes.partition_point(|other| other.owner <= plane.owner), plane);
+            planes.insert(planes.partition_point(|other| collision.rank_at(other.owner) <= placed.rank()), plane);
         })
     });
     headroom

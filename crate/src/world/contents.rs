@@ -117,7 +117,22 @@ impl World {
         #[cfg(feature = "dynamics")]
         self.props.teleport(id, pose.checked()?);
         self.limit_changes();
-        self.collision.teleport(id, pose)
+        let (from, kinematic) = self.collision.get(id).map(|placed| (placed.pose, placed.kinematic))?;
+        self.collision.teleport(id, pose)?;
+        if kinematic {
+            self.remember_teleport(id, from, pose.checked()?);
+        }
+        Ok(())
+    }
+
+    /// The collider that has a [key](Collider::key), if any has.
+    pub fn collider_with_key(&self, key: u64) -> Option<ColliderId> {
+        self.collision.with_key(key).map(|placed| placed.id)
+    }
+
+    /// A collider's [key](Collider::key), if it has one.
+    pub fn collider_key(&self, id: ColliderId) -> Result<Option<u64>> {
+        self.collision.get(id).map(|placed| placed.key)
     }
 
     /// What can be changed about a collider, as it is now.
@@ -147,16 +162,22 @@ impl World {
 
     /// Adds a character with its feet at `position`. If that is inside something, its first step finds the way out.
     pub fn add_character(&mut self, position: impl Into<DVec3>, settings: Settings) -> Result<CharacterId> {
-        let position = error::position("position", position.into())?;
-        settings.validate()?;
-        let mut character = Character::new(CharacterId::from_bits(0), position, settings, self.gravity);
-        character.settle_in(&self.environment(0.0));
+        let mut character = self.new_character(position.into(), settings)?;
         let id = CharacterId(self.characters.insert(|key| {
             character.id = CharacterId(key);
             character
         })?);
         self.crowd.touch(id);
         Ok(id)
+    }
+
+    /// One that has no id yet.
+    pub(super) fn new_character(&self, position: DVec3, settings: Settings) -> Result<Character> {
+        let position = error::position("position", position)?;
+        settings.validate()?;
+        let mut character = Character::new(CharacterId::from_bits(0), position, settings, self.gravity);
+        character.settle_in(&self.environment(0.0));
+        Ok(character)
     }
 
     /// Removes a character.

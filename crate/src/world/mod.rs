@@ -1,16 +1,25 @@
 //! The world: its colliders, gravity and characters, the order of a step, and snapshots.
 
+mod character_snapshot;
 mod contents;
 mod footing;
+mod prediction;
 #[cfg(feature = "dynamics")]
 mod props;
 mod queries;
+#[cfg(any(feature = "json", all(feature = "bindings", target_arch = "wasm32")))]
+mod saved_game;
+#[cfg(feature = "json")]
+mod saved_json;
 mod snapshot;
 mod stepping;
 
 use std::collections::VecDeque;
 use std::fmt;
 
+pub use self::prediction::PredictionSettings;
+#[cfg(all(feature = "bindings", target_arch = "wasm32", not(feature = "scenario")))]
+pub(crate) use self::saved_game::SavedCharacter;
 use crate::character::{Character, Crowd, Event, Shares, Workspace};
 use crate::collision::CollisionWorld;
 use crate::gravity::field_set::FieldSet;
@@ -35,6 +44,7 @@ pub struct World {
     script_shares: Shares,
     events: VecDeque<Event>,
     footings: footing::Footings,
+    prediction: Option<Box<prediction::Prediction>>,
     #[cfg(feature = "dynamics")]
     props: props::Props,
     crowd: Crowd,

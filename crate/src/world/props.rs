@@ -52,22 +52,28 @@ impl Props {
 
     /// Without props nothing is written, so that such a world has the same snapshots and hashes in every build.
     pub fn write(&self, writer: &mut Writer, changes: &Changes, world: &CollisionWorld) {
-        self.list
-            .iter()
-            .filter(|prop| world.get(prop.id).is_ok())
-            .for_each(|prop| writer.put(&prop.after(changes, world)));
-    }
-
-    pub fn read(reader: &mut Reader) -> Result<Vec<Prop>> {
-        let mut list: Vec<Prop> = Vec::new();
-        while !reader.0.is_empty() {
-            list.push(reader.get()?);
+        for prop in self.list.iter().filter(|prop| world.get(prop.id).is_ok()) {
+            writer.put(&prop.after(changes, world));
+            if !writer.hashing {
+                writer.put(&prop.surroundings(world));
+            }
         }
-        if list.is_sorted_by(|a, b| a.id.0.index() < b.id.0.index()) { Ok(list) } else { Err(DAMAGED) }
     }
 
-    pub fn restore(&mut self, list: Vec<Prop>) {
-        self.list = list;
+    /// Each prop, with the digest of its surroundings.
+    pub fn read(reader: &mut Reader) -> Result<Vec<(Prop, u32)>> {
+        let mut list: Vec<(Prop, u32)> = Vec::new();
+        while !reader.rest.is_empty() {
+            list.push((reader.get()?, reader.get()?));
+        }
+        if list.is_sorted_by(|a, b| a.0.id.0.index() < b.0.id.0.index()) { Ok(list) } else { Err(DAMAGED) }
+    }
+
+    /// A prop wakes if the fixed colliders round it are not those that it was saved among.
+    pub fn restore(&mut self, saved: Vec<(Prop, u32)>, world: &CollisionWorld) {
+        let restored =
+            |(prop, digest): (Prop, u32)| if prop.surroundings(world) == digest { prop } else { prop.awake() };
+        self.list = saved.into_iter().map(restored).collect();
     }
 }
 

@@ -4,7 +4,7 @@
 
 use super::World;
 use crate::character::Character;
-use crate::codec::{DAMAGED, Reader, Writer, digest};
+use crate::codec::{CUT_SHORT, DAMAGED, Reader, Writer, digest};
 use crate::error::{Error, Result};
 use crate::gravity::frame::Gravity;
 use crate::slots::CharacterId;
@@ -14,7 +14,7 @@ const TAG: &[u8] = concat!("surefoot ", env!("CARGO_PKG_VERSION"), "\n").as_byte
 
 impl World {
     /// The state as bytes, for rollback. Fixed geometry is left out, so it fits any world of the same release that
-    /// has the same fixed geometry, added in the same order.
+    /// has the same fixed geometry: with the same [keys](crate::Collider::key), or else added in the same order.
     ///
     /// ```
     /// # use surefoot::{Settings, World};
@@ -56,28 +56,49 @@ impl World {
     /// Brings back gravity, fields, characters, props and kinematic colliders under their ids. Events that have not been
     /// drained are dropped.
     pub fn restore(&mut self, snapshot: &[u8]) -> Result<()> {
+        self.restore_as(snapshot, true)
+    }
+
+    /// A [`restore`](Self::restore) that works whatever fixed colliders have come or gone since the snapshot, and
+    /// leaves those as they are. Characters and props go on to the same bits unless one was near them. Then they check
+    /// their room and their ground, and fall if that has gone.
+    pub fn restore_non_strict(&mut self, snapshot: &[u8]) -> Result<()> {
+        self.restore_as(snapshot, false)
+    }
+
+    fn restore_as(&mut self, snapshot: &[u8], strict: bool) -> Result<()> {
         let reader = &mut open(snapshot)?;
-        let collision = self.collision.read(reader)?;
+        let collision = self.collision.read(reader, strict)?;
+        let (same_geometry, mut surroundings) = (collision.same_geometry, Vec::new());
         let (gravity, directed) = (reader.get::<Gravity>()?.checked()?, reader.get()?);
         let fields = self.fields.read(reader)?;
-        let characters =
-            self.characters.read(reader, |key, reader| Character::read(CharacterId(key), reader, &self.collision))?;
+        let characters = self.characters.read(reader, |key, reader| {
+            let (character, digest) = Character::read(CharacterId(key), reader, &self.collision, same_geometry)?;
+            surroundings.push(digest);
+            Ok(character)
+        })?;
         #[cfg(feature = "dynamics")]
-        self.props.restore(super::props::Props::read(reader)?);
+        let props = super::props::Props::read(reader)?;
         // Only props come after the characters.
-        if !reader.0.is_empty() {
+        if !reader.rest.is_empty() {
             return Err(crate::error::NEEDS_DYNAMICS);
         }
 
         self.collision.restore(collision);
         let replaced = std::mem::replace(&mut self.characters, characters);
-        for character in self.characters.values_mut() {
+        for (character, surroundings) in self.characters.values_mut().zip(surroundings) {
             character.trace.on = replaced.get(character.id).is_some_and(|old| old.trace.on);
+            if !same_geometry {
+                character.compare_surroundings(surroundings, &self.collision);
+            }
         }
+        #[cfg(feature = "dynamics")]
+        self.props.restore(props, &self.collision);
         (self.gravity, self.directed, self.fields) = (gravity, directed, fields);
         self.riding = true;
         self.crowd.invalidate();
         self.events.clear();
+        self.forget_history();
         Ok(())
     }
 
@@ -102,20 +123,23 @@ impl World {
 
 /// Checks a snapshot's wrapping, and gives the state within.
 fn open(snapshot: &[u8]) -> Result<Reader<'_>> {
-    const SHORT: Error = Error::Snapshot("is cut short");
     let Some(rest) = snapshot.strip_prefix(TAG) else {
         return Err(match snapshot {
-            _ if TAG.starts_with(snapshot) => SHORT,
+            _ if TAG.starts_with(snapshot) => CUT_SHORT,
             _ if snapshot.starts_with(MAGIC) => Error::Snapshot("was made by another release"),
             _ => Error::Snapshot("is not one that surefoot made"),
         });
     };
-    let mut reader = Reader(rest);
-    if reader.get::<u64>().map_err(|_| SHORT)? > snapshot.len() as u64 {
-        return Err(SHORT);
+    let mut reader = Reader::new(rest);
+    if reader.get::<u64>().map_err(|_| CUT_SHORT)? > snapshot.len() as u64 {
+        return Err(CUT_SHORT);
     }
-    let (state, check) = reader.0.split_last_chunk().ok_or(SHORT)?;
-    if digest(&snapshot[..snapshot.len() - 8]) == u64::from_le_bytes(*check) { Ok(Reader(state)) } else { Err(DAMAGED) }
+    let (state, check) = reader.rest.split_last_chunk().ok_or(CUT_SHORT)?;
+    if digest(&snapshot[..snapshot.len() - 8]) == u64::from_le_bytes(*check) {
+        Ok(Reader::new(state))
+    } else {
+        Err(DAMAGED)
+    }
 }
 
 #[cfg(all(test, not(target_arch = "wasm32")))]

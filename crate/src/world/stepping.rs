@@ -55,7 +55,8 @@ impl World {
         Ok(())
     }
 
-    /// Steps one character while all else stands still, as a client does to replay its own input.
+    /// Steps one character while all else stands still. To replay it over moving platforms, use
+    /// [`predict`](Self::predict).
     pub fn step_character(&mut self, id: CharacterId, dt: f32) -> Result<()> {
         let slices = slices(dt)?;
         self.character(id)?;
@@ -132,6 +133,7 @@ impl World {
             return;
         }
         self.notice_changes();
+        self.begin_tick(dt);
         for slices_left in (1..=slices).rev() {
             let within = f64::from(slices_left - 1) / f64::from(slices);
             let frame_share = later.map(|later| self.clock.frame_share(f64::from(later) + within));
@@ -146,6 +148,7 @@ impl World {
         }
         self.script_shares = Shares::default();
         self.crowd.invalidate();
+        self.end_tick();
         self.footings.step(&self.collision, &self.characters, dt);
     }
 
@@ -168,6 +171,7 @@ impl World {
                 crowd.pass_on_pushes(characters, world, workspace);
             }
         });
+        self.remember_slice(dt, first);
         self.each_character(dt, |character, world, workspace| {
             if first && !riding {
                 character.begin_step();
@@ -190,7 +194,7 @@ impl World {
     }
 
     /// Lets the characters and props near each collider that the game has changed take that in.
-    fn notice_changes(&mut self) {
+    pub(super) fn notice_changes(&mut self) {
         if self.collision.pending_changes() == 0 {
             return;
         }
@@ -240,12 +244,22 @@ impl World {
         dt: f32,
         work: impl FnOnce(&Environment, &mut Slots<Character>, &mut Vec<Workspace>) -> T,
     ) -> T {
-        let (mut characters, mut workspaces) =
-            (std::mem::take(&mut self.characters), std::mem::take(&mut self.workspaces));
-        if workspaces.is_empty() {
-            workspaces.push(Workspace::default());
-        }
+        let (mut characters, mut workspaces) = self.take_characters();
         let result = work(&self.environment(dt), &mut characters, &mut workspaces);
+        self.return_characters(characters, workspaces);
+        result
+    }
+
+    #[inline(never)]
+    fn take_characters(&mut self) -> (Slots<Character>, Vec<Workspace>) {
+        if self.workspaces.is_empty() {
+            self.workspaces.push(Workspace::default());
+        }
+        (std::mem::take(&mut self.characters), std::mem::take(&mut self.workspaces))
+    }
+
+    #[inline(never)]
+    fn return_characters(&mut self, characters: Slots<Character>, mut workspaces: Vec<Workspace>) {
         for event in workspaces.iter_mut().flat_map(|workspace| workspace.events.drain(..)) {
             if self.events.len() == MAX_EVENTS {
                 self.events.pop_front();
@@ -253,7 +267,6 @@ impl World {
             self.events.push_back(event);
         }
         (self.characters, self.workspaces) = (characters, workspaces);
-        result
     }
 
     fn each_character(&mut self, dt: f32, stage: impl Fn(&mut Character, &Environment, &mut Workspace) + Sync) {

@@ -11,6 +11,8 @@ import { checkObject3D } from "./place.ts";
 
 export interface MeshOptions extends SurfaceOptions {
   sensor?: boolean;
+  /** The `key` of the first collider that these options make. Each one after it takes the next number. */
+  key?: number;
 }
 
 /** The same options for every mesh, or a function that gives each mesh's, and `false` to leave one out. */
@@ -36,7 +38,7 @@ interface Added {
   offset: Matrix4;
 }
 
-const OPTIONS = [...SURFACE, "sensor"];
+const OPTIONS = [...SURFACE, "sensor", "key"];
 /** Stretches that agree to this many digits share a shape. */
 const STRETCH_DIGITS = 6;
 const ONE = new Vector3(1, 1, 1);
@@ -87,7 +89,8 @@ class Builder {
     this.#world = world;
   }
 
-  add(mesh: Mesh, options: MeshOptions & { kinematic: boolean }): void {
+  /** Keys count from the collider at index `first`. */
+  add(mesh: Mesh, options: MeshOptions & { kinematic: boolean }, first: number): void {
     const [position, rotation] = [new Vector3(), new Quaternion()];
     for (const piece of piecesOf(mesh)) {
       const matrix = mesh.matrixWorld.clone().multiply(piece.instance);
@@ -96,7 +99,8 @@ class Builder {
       rigidPart(matrix, position, rotation);
       const rigid = new Matrix4().compose(position, rotation, ONE);
       const stretch = rigid.clone().invert().multiply(matrix).setPosition(0, 0, 0);
-      const id = this.#world.addCollider({ ...options, shape: this.#shapeOf(piece, stretch), position, rotation });
+      const key = typeof options.key === "number" ? options.key + this.added.length - first : options.key;
+      const id = this.#world.addCollider({ ...options, key, shape: this.#shapeOf(piece, stretch), position, rotation });
       this.added.push({ id, mesh, offset: mesh.matrixWorld.clone().invert().multiply(rigid) });
     }
   }
@@ -129,7 +133,8 @@ function addTree(world: BaseWorld, root: Object3D, options: TreeOptions, kinemat
       if (own === false) return;
       const given = own === true ? {} : (own ?? {});
       checkOptions(given, OPTIONS, "a mesh");
-      builder.add(mesh, { ...given, kinematic });
+      // Options for the whole tree number all of its colliders, and a mesh's own number only its own.
+      builder.add(mesh, { ...given, kinematic }, typeof options === "function" ? builder.added.length : 0);
     });
     return builder.added;
   } catch (cause) {

@@ -161,3 +161,12 @@ test.each([1, -1])("a hit's triangle is three.js's faceIndex, at a scale of %d a
     expect(hitFromAbove(at, 1.1).triangle).toBe(raycaster.intersectObject(mesh)[0].faceIndex);
   }
 });
+
+test("keys count up through a tree, or from each mesh's own", () => {
+  const tree = new THREE.Group().add(box(1, 1, 1), new THREE.InstancedMesh(new THREE.BoxGeometry(), material, 2));
+  const keysOf = ({ meshes }) => [...meshes.keys()].map((id) => world.colliderKey(id));
+  expect(keysOf(addColliders(world, tree, { key: 10 }))).toEqual([10, 11, 12]);
+  expect(keysOf(addColliders(world, tree, (mesh) => ({ key: mesh.isInstancedMesh ? 30 : 20 })))).toEqual([20, 30, 31]);
+  expect(() => addColliders(world, tree, { key: 8 })).toThrow("used twice");
+  expect(world.colliderWithKey(8)).toBeNull();
+});

@@ -6,7 +6,7 @@ use wasm_bindgen::prelude::wasm_bindgen;
 use super::RawWorld;
 use super::exchange::{Args, Reply, attempt, id_number, succeeds, update};
 use super::gravity::{read_delta, read_gravity, reply_gravity};
-use crate::{Character, CharacterId, ColliderId, Error, Movement};
+use crate::{Character, CharacterId, ColliderId, Error, Input, Movement};
 
 pub(crate) fn character_id(id: f64) -> CharacterId {
     CharacterId::from_bits(id as u64)
@@ -15,6 +15,23 @@ pub(crate) fn character_id(id: f64) -> CharacterId {
 /// Checked here, so that a call that refuses it has changed nothing yet.
 fn read_facing(args: &mut Args) -> Result<Option<Vec3>, Error> {
     args.vector().map(|facing| crate::error::direction("facing", facing)).transpose()
+}
+
+/// Lays what was given over `input`.
+#[inline(always)]
+pub(super) fn read_input(args: &mut Args, mut input: Input) -> Input {
+    let stick = args.numbers().map(|[right, forward]| (right as f32, forward as f32));
+    update(&mut input.movement, stick.map(|(right, forward)| Movement::Stick { right, forward }));
+    update(&mut input.movement, args.vector().map(Movement::Velocity));
+    update(&mut input.yaw, args.number());
+    update(&mut input.jump, args.flag());
+    update(&mut input.jump_held, args.flag());
+    update(&mut input.crouch, args.flag());
+    update(&mut input.rise, args.number());
+    if args.flag() == Some(true) {
+        input.face = args.vector();
+    }
+    input
 }
 
 impl RawWorld {
@@ -59,24 +76,19 @@ impl RawWorld {
         succeeds(|| self.world.step_character(character_id(id), dt))
     }
 
+    #[wasm_bindgen(js_name = snapshotCharacter)]
+    pub fn snapshot_character(&self, id: f64) -> Option<Vec<u8>> {
+        attempt(|| self.world.snapshot_character(character_id(id)))
+    }
+
+    #[wasm_bindgen(js_name = restoreCharacter)]
+    pub fn restore_character(&mut self, id: f64, snapshot: &[u8]) -> bool {
+        succeeds(|| self.world.restore_character(character_id(id), snapshot))
+    }
+
     #[wasm_bindgen(js_name = setInput)]
     pub fn set_input(&mut self, id: f64) -> bool {
-        self.change(id, |character| {
-            let mut args = Args::default();
-            let mut input = character.input();
-            let stick = args.numbers().map(|[right, forward]| (right as f32, forward as f32));
-            update(&mut input.movement, stick.map(|(right, forward)| Movement::Stick { right, forward }));
-            update(&mut input.movement, args.vector().map(Movement::Velocity));
-            update(&mut input.yaw, args.number());
-            update(&mut input.jump, args.flag());
-            update(&mut input.jump_held, args.flag());
-            update(&mut input.crouch, args.flag());
-            update(&mut input.rise, args.number());
-            if args.flag() == Some(true) {
-                input.face = args.vector();
-            }
-            character.set_input(input)
-        })
+        self.change(id, |character| character.set_input(read_input(&mut Args::default(), character.input())))
     }
 
     /// Without a position it stays where it is, and without a velocity it stops.

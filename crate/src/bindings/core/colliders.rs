@@ -3,7 +3,7 @@
 use wasm_bindgen::prelude::wasm_bindgen;
 
 use super::RawWorld;
-use super::exchange::{Args, Reply, attempt, succeeds, update};
+use super::exchange::{Args, Reply, attempt, id_number, succeeds, update};
 use super::shapes::RawShape;
 use crate::{Collider, ColliderId, Error, Pose};
 
@@ -28,6 +28,7 @@ fn read_collider(shape: &RawShape) -> Collider {
     update(&mut collider.kinematic, args.flag());
     update(&mut collider.sensor, args.flag());
     (collider.mass, collider.hinge) = (args.number(), args.vector());
+    collider.key = args.whole().map(|key| key as u64);
     collider
 }
 
@@ -48,6 +49,16 @@ impl RawWorld {
     #[wasm_bindgen(js_name = addCollider)]
     pub fn add_collider(&mut self, shape: &RawShape) -> Option<f64> {
         attempt(|| self.world.add_collider(read_collider(shape))).map(|id| id.to_bits() as f64)
+    }
+
+    #[wasm_bindgen(js_name = colliderWithKey)]
+    pub fn collider_with_key(&self, key: f64) -> f64 {
+        id_number(self.world.collider_with_key(key as u64).map(ColliderId::to_bits))
+    }
+
+    #[wasm_bindgen(js_name = colliderKey)]
+    pub fn collider_key(&self, id: f64) -> Option<f64> {
+        attempt(|| self.world.collider_key(collider_id(id))).map(id_number)
     }
 
     #[wasm_bindgen(js_name = moveCollider)]

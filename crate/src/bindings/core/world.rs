@@ -83,8 +83,8 @@ impl RawWorld {
         if with_meshes { self.world.snapshot_with_meshes() } else { self.world.snapshot() }
     }
 
-    pub fn restore(&mut self, snapshot: &[u8]) -> bool {
-        succeeds(|| self.world.restore(snapshot))
+    pub fn restore(&mut self, snapshot: &[u8], strict: bool) -> bool {
+        succeeds(|| if strict { self.world.restore(snapshot) } else { self.world.restore_non_strict(snapshot) })
     }
 
     pub fn hash(&self) -> u64 {

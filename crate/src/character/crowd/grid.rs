@@ -58,14 +58,19 @@ impl Grid {
             level.largest = level.largest.max(half_extents);
             level.cell_size = 4.0 * level.largest;
         }
+        self.empty(span);
+        boxes.for_each(|(index, centre, half_extents)| self.set(index, centre, half_extents));
+    }
+
+    /// Takes out every box, and makes room for the indices under `span`.
+    pub fn empty(&mut self, span: usize) {
         self.entries.clear();
         self.entries.resize(span, None);
         self.buckets.clear();
         self.buckets.resize((4 * span).next_power_of_two(), NONE);
-        boxes.for_each(|(index, centre, half_extents)| self.set(index, centre, half_extents));
     }
 
-    /// Moves the box at an index that `rebuild` allowed for.
+    /// Moves the box at an index that there is room for.
     pub fn set(&mut self, index: usize, centre: DVec3, half_extents: Vec3) {
         self.unlink(index);
         let level = level_of(half_extents);
@@ -80,7 +85,7 @@ impl Grid {
         self.entries[index] = Some(Entry { centre, half_extents, level, cell, next });
     }
 
-    fn unlink(&mut self, index: usize) {
+    pub fn unlink(&mut self, index: usize) {
         let Some(Entry { cell, next, .. }) = self.entries[index].take() else { return };
         let bucket = self.bucket(cell);
         let mut at = self.buckets[bucket];
@@ -100,10 +105,11 @@ impl Grid {
         ((mixed.x ^ mixed.y ^ mixed.z) >> 11) as usize & (self.buckets.len() - 1)
     }
 
-    /// Lists the other boxes that meet the one at `index`, in order, so that the grid's sizes show in no result.
-    pub fn neighbours(&self, index: usize, found: &mut Vec<u32>) {
+    /// Lists the other boxes within `margin` of the one at `index`, in order, so that the grid's sizes show in no result.
+    pub fn neighbours(&self, index: usize, margin: f32, found: &mut Vec<u32>) {
         found.clear();
-        let Some(&Some(me)) = self.entries.get(index) else { return };
+        let Some(&Some(mut me)) = self.entries.get(index) else { return };
+        me.half_extents += margin;
         let mut offer = |at: usize, other: &Entry| {
             let apart = (other.centre - me.centre).as_vec3().abs();
             if at != index && apart.cmple(me.half_extents + other.half_extents).all() {

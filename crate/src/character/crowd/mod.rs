@@ -100,10 +100,44 @@ impl Crowd {
         }
     }
 
+    /// Adds the members that a character could meet in this step, were a correction to put it somewhere near by.
+    pub fn members_near(&self, id: CharacterId, workspace: &mut Workspace, near: &mut Vec<Member>) {
+        /// How near by, in metres at the ordinary size.
+        const MARGIN: f32 = 2.0;
+        if let Some(me) = self.member(id.index() as u32) {
+            self.grid.neighbours(id.index(), MARGIN * me.scale, &mut workspace.buffers.slots);
+            near.extend(workspace.buffers.slots.iter().filter_map(|&index| self.member(index)));
+        }
+    }
+
+    /// For a crowd that serves only to replay a step: makes it one character and those of `others` that it may meet.
+    pub fn hold_only(&mut self, character: &Character, others: &[Member], world: &Environment) {
+        while let Some(id) = self.changed.pop() {
+            self.members[id.index()] = None;
+            self.grid.unlink(id.index());
+        }
+        let Some(last) = others.last() else { return };
+        let (me, span) = (Member::new(character, world), last.id.index().max(character.id.index()) + 1);
+        if span > self.members.len() {
+            self.members.resize(2 * span, None);
+            self.grid.empty(2 * span);
+        }
+        let reach = me.half_extents();
+        for member in others.iter().chain([&me]) {
+            if (member.centre - me.centre).as_vec3().abs().cmple(reach + member.half_extents()).all() {
+                self.insert(*member);
+                self.changed.push(member.id);
+            }
+        }
+    }
+
     fn update(&mut self, character: &Character, world: &Environment) {
-        let (index, member) = (character.id.index(), Member::new(character, world));
-        self.grid.set(index, member.centre, member.half_extents());
-        self.members[index] = Some(member);
+        self.insert(Member::new(character, world));
+    }
+
+    fn insert(&mut self, member: Member) {
+        self.grid.set(member.id.index(), member.centre, member.half_extents());
+        self.members[member.id.index()] = Some(member);
     }
 
     fn member(&self, index: u32) -> Option<&Member> {
@@ -121,7 +155,7 @@ impl Crowd {
         let (planes, neighbours) = (&mut workspace.scratch.character_planes, &mut workspace.buffers.slots);
         planes.clear();
         let Some(me) = self.member(character.id.index() as u32) else { return Vec3::ZERO };
-        self.grid.neighbours(me.id.index(), neighbours);
+        self.grid.neighbours(me.id.index(), 0.0, neighbours);
         let (mut separation, mut pressure, up) = (Vec3::ZERO, Vec3::ZERO, character.state.body.gravity.up);
         for other in neighbours.iter().filter_map(|&index| self.member(index)).filter(|other| me.is_blocked_by(other)) {
             separation += add_plane(me, other, up, planes);

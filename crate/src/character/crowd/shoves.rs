@@ -71,7 +71,7 @@ impl Crowd {
         }
         while let Some(index) = queue.waiting.pop_front() {
             characters.at_mut(index as usize).into_iter().for_each(|character| character.ride.shoved.queued = false);
-            self.grid.neighbours(index as usize, &mut queue.neighbours);
+            self.grid.neighbours(index as usize, 0.0, &mut queue.neighbours);
             for &other in &queue.neighbours {
                 let Some((&a, &b)) = self.member(index).zip(self.member(other)) else { continue };
                 let Some(overlap) = collision(&a, &b) else { continue };

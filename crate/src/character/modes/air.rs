@@ -117,6 +117,11 @@ impl Air {
         Self { jump_base: Some(0.0), kick: Some(Kick { velocity, time: KICK_TIME }), ..Self::default() }
     }
 
+    /// The collider that has run into it, while the two still touch.
+    pub(in crate::character) fn pusher_mut(&mut self) -> Option<&mut ColliderId> {
+        self.push.as_mut().map(|push| &mut push.collider)
+    }
+
     pub(super) fn kick_direction(&self) -> Option<Vec3> {
         self.kick?.velocity.unit()
     }

@@ -1,21 +1,31 @@
 //! State as little-endian bytes. Snapshots and hashes are written by the same code, so they cannot disagree.
 
+mod packing;
+
 use glam::{DVec3, Quat, Vec3};
 
+use self::packing::Packing;
 use crate::error::{Error, Result};
 use crate::math::Pose;
 
 pub(crate) const DAMAGED: Error = Error::Snapshot("is damaged");
+pub(crate) const CUT_SHORT: Error = Error::Snapshot("is cut short");
 
 pub(crate) struct Writer {
     pub bytes: Vec<u8>,
     /// A hash leaves out ids' serial numbers, which go on counting across a rollback, and the sign of zero.
     pub hashing: bool,
+    packing: Option<Packing>,
 }
 
 impl Writer {
     pub fn new(hashing: bool) -> Self {
-        Self { bytes: Vec::new(), hashing }
+        Self { bytes: Vec::new(), hashing, packing: None }
+    }
+
+    /// Goes on from `bytes` in as few bits as it can.
+    pub fn packed(bytes: Vec<u8>) -> Self {
+        Self { bytes, hashing: false, packing: Some(Packing::new()) }
     }
 
     pub fn put<T: Codec>(&mut self, value: &T) {
@@ -29,9 +39,26 @@ impl Writer {
     }
 }
 
-pub(crate) struct Reader<'a>(pub &'a [u8]);
+pub(crate) struct Reader<'a> {
+    pub rest: &'a [u8],
+    packing: Option<Packing>,
+}
 
-impl Reader<'_> {
+impl<'a> Reader<'a> {
+    pub fn new(bytes: &'a [u8]) -> Self {
+        Self { rest: bytes, packing: None }
+    }
+
+    /// For what [`Writer::packed`] wrote.
+    pub fn packed(bytes: &'a [u8]) -> Self {
+        Self { rest: bytes, packing: Some(Packing::new()) }
+    }
+
+    /// Whether packed values have stopped at an infinity or a NaN.
+    pub fn met_non_finite(&self) -> bool {
+        self.packing.as_ref().is_some_and(|packing| packing.met_non_finite)
+    }
+
     pub fn get<T: Codec>(&mut self) -> Result<T> {
         T::read(self).ok_or(DAMAGED)
     }
@@ -42,8 +69,8 @@ impl Reader<'_> {
     }
 
     fn take<const N: usize>(&mut self) -> Option<[u8; N]> {
-        let (head, rest) = self.0.split_first_chunk()?;
-        self.0 = rest;
+        let (head, rest) = self.rest.split_first_chunk()?;
+        self.rest = rest;
         Some(*head)
     }
 }
@@ -60,6 +87,12 @@ pub(crate) fn mix(digest: u64, word: u64) -> u64 {
     stirred ^ (stirred >> 29)
 }
 
+/// Folds numbers in, whatever the signs of their zeros.
+#[inline(never)]
+pub(crate) fn mix_all(digest: u64, numbers: &[f64]) -> u64 {
+    numbers.iter().fold(digest, |digest, number| mix(digest, (number + 0.0).to_bits()))
+}
+
 pub(crate) fn digest(bytes: &[u8]) -> u64 {
     let (words, rest) = bytes.as_chunks();
     let digest = words.iter().fold(bytes.len() as u64, |digest, word| mix(digest, u64::from_le_bytes(*word)));
@@ -67,34 +100,49 @@ pub(crate) fn digest(bytes: &[u8]) -> u64 {
 }
 
 macro_rules! integers {
-    ($($kind:ty),*) => {$(
+    ($($kind:ty as $unsigned:ty),*) => {$(
         impl Codec for $kind {
+            #[inline(never)]
             fn write(&self, writer: &mut Writer) {
-                writer.bytes.extend_from_slice(&self.to_le_bytes());
+                match &mut writer.packing {
+                    None => writer.bytes.extend_from_slice(&self.to_le_bytes()),
+                    Some(packing) => packing.put_whole(&mut writer.bytes, *self as $unsigned as u64),
+                }
             }
+            #[inline(never)]
             fn read(reader: &mut Reader) -> Option<Self> {
-                reader.take().map(Self::from_le_bytes)
+                match &mut reader.packing {
+                    None => reader.take().map(Self::from_le_bytes),
+                    Some(packing) => Some(<$unsigned>::try_from(packing.get_whole(&mut reader.rest)?).ok()? as Self),
+                }
             }
         }
     )*};
 }
-integers!(u8, u32, i32, u64);
+integers!(u8 as u8, u32 as u32, i32 as u32, u64 as u64);
 
 macro_rules! floats {
-    ($($kind:ty),*) => {$(
+    ($($kind:ty: $put:ident, $get:ident);*) => {$(
         impl Codec for $kind {
             #[inline(never)]
             fn write(&self, writer: &mut Writer) {
-                writer.put(&if writer.hashing { self + 0.0 } else { *self }.to_bits());
+                let value = if writer.hashing { self + 0.0 } else { *self };
+                match &mut writer.packing {
+                    None => writer.bytes.extend_from_slice(&value.to_le_bytes()),
+                    Some(packing) => packing.$put(&mut writer.bytes, value),
+                }
             }
             #[inline(never)]
             fn read(reader: &mut Reader) -> Option<Self> {
-                Some(Self::from_bits(reader.decode()?)).filter(|value| !value.is_nan())
+                match &mut reader.packing {
+                    None => reader.take().map(Self::from_le_bytes).filter(|value| !value.is_nan()),
+                    Some(packing) => packing.$get(&mut reader.rest),
+                }
             }
         }
     )*};
 }
-floats!(f32, f64);
+floats!(f32: put_f32, get_f32; f64: put_f64, get_f64);
 
 /// Implements `Codec` for a struct as the listed fields, in order. Any others are read as `..rest`.
 macro_rules! fields {
@@ -126,11 +174,19 @@ impl Codec for Quat {
 }
 
 impl Codec for bool {
+    #[inline(never)]
     fn write(&self, writer: &mut Writer) {
-        writer.put(&u8::from(*self));
+        match &mut writer.packing {
+            None => writer.bytes.push(u8::from(*self)),
+            Some(packing) => packing.put_bits(&mut writer.bytes, u64::from(*self), 1),
+        }
     }
+    #[inline(never)]
     fn read(reader: &mut Reader) -> Option<Self> {
-        Some(reader.decode::<u8>()? != 0)
+        match &mut reader.packing {
+            None => reader.take().map(|[byte]| byte != 0),
+            Some(packing) => packing.get_bits(&mut reader.rest, 1).map(|bit| bit != 0),
+        }
     }
 }
 
