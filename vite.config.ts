@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { defineConfig } from "vite";
+import { BY_PACKAGE_NAME } from "./scripts/lib/source-alias.mjs";
 import { withoutNode } from "./scripts/lib/without-node.mjs";
 import { manual } from "./scripts/site/manual.mjs";
 
@@ -18,13 +19,7 @@ export default defineConfig({
   // Other sites embed element.js, so the host must allow that, as GitHub Pages does.
   preview: { ...address, cors: true },
   plugins: [withoutNode(), manual()],
-  // The example imports the package by name, as a game would.
-  resolve: {
-    alias: [
-      { find: /^surefoot$/, replacement: `${web}/lib/index.ts` },
-      { find: /^surefoot\/(\w+)$/, replacement: `${web}/lib/$1.ts` },
-    ],
-  },
+  resolve: { alias: BY_PACKAGE_NAME },
   worker: { format: "es", plugins: () => [withoutNode()] },
   build: {
     outDir: "../dist/site",

@@ -35,6 +35,8 @@ const NAMES = {
     "movers",
     "footing",
     "rigs",
+    "online",
+    "saved-games",
   ],
   Reference: ["javascript", "rust", "settings", "files", "scenarios", "performance"],
   Playground: ["playground", "editor", "projects", "sharing", "embedding"],
