@@ -81,10 +81,14 @@ async function compile({ crate, features, rustc }, profile) {
 /** Rust's stack comes first in memory, and functions of like name are alike, and compress better side by side. */
 const PASSES = ["--low-memory-unused", "--reorder-functions-by-name", "--strip-debug", "--strip-producers"];
 
+/** It runs as a program of its own, as binaryen's library would block this one. */
+const REWRITE = join(ROOT, "scripts/rewrite-wasm.mjs");
+
 async function optimise(name) {
   say(`optimising the ${name} wasm`);
   const file = join(folderOf(name), "surefoot_bg.wasm");
-  if (BUILDS[name].barePanics) await run(process.execPath, [join(ROOT, "scripts/shrink.mjs"), file]);
+  const panics = BUILDS[name].barePanics ? ["--bare-panics"] : [];
+  if (BUILDS[name].crate === SIMULATION.crate) await run(process.execPath, [REWRITE, file, ...panics]);
   await runPackage("wasm-opt", [...BUILDS[name].optimise, ...PASSES, file, "-o", file]);
 }
 

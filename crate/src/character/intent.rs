@@ -49,15 +49,19 @@ fn read(body: &Body, aligned: bool, input: &Input, stick_speed: impl FnOnce() ->
         (Some(StepOff { velocity, .. }), _) | (None, Movement::Velocity(velocity)) => flatten(velocity, up),
         (None, Movement::Stick { right: 0.0, forward: 0.0 }) => Vec3::ZERO,
         (None, Movement::Stick { right, forward }) => {
-            let stick = DVec3::new(right.into(), 0.0, (-forward).into()).clamp_length_max(MAX_STICK.into()).as_vec3();
-            let (sin, cos) = libm::sincosf(input.yaw);
-            let way =
-                body.placement.rotation * Vec3::new(stick.x * cos + stick.z * sin, 0.0, stick.z * cos - stick.x * sin);
-            // While the body is still turning, the stick means what it will mean when that is done.
-            let way = if aligned { way } else { body.pending_turn * way };
-            flatten(way, up).unit_or_zero() * (stick.norm() * stick_speed())
+            read_stick(body, aligned, [right, forward], input.yaw, stick_speed(), up)
         }
     }
+}
+
+#[inline(never)]
+fn read_stick(body: &Body, aligned: bool, [right, forward]: [f32; 2], yaw: f32, speed: f32, up: Vec3) -> Vec3 {
+    let stick = DVec3::new(right.into(), 0.0, (-forward).into()).clamp_length_max(MAX_STICK.into()).as_vec3();
+    let (sin, cos) = libm::sincosf(yaw);
+    let way = body.placement.rotation * Vec3::new(stick.x * cos + stick.z * sin, 0.0, stick.z * cos - stick.x * sin);
+    // While the body is still turning, the stick means what it will mean when that is done.
+    let way = if aligned { way } else { body.pending_turn * way };
+    flatten(way, up).unit_or_zero() * (stick.norm() * speed)
 }
 
 /// Of a velocity that the game has given whole, what the input asks for is steered. Steering would else add it again.

@@ -28,6 +28,7 @@ pub(super) fn take_off(state: &mut State, motion: &mut Motion, cx: &mut Context)
 }
 
 /// Tells whether the character could jump.
+#[inline(never)]
 fn jump(body: &mut Body, mode: &mut Mode, motion: &mut Motion, cx: &mut Context) -> bool {
     let up = motion.mover.up;
     let base = (body.velocity.carried + body.velocity.belt).dot(body.gravity.up);

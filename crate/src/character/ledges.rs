@@ -61,6 +61,7 @@ pub(super) fn shed(ground: &Ground, velocity: Vec3, body: &mut Body, motion: &mu
 }
 
 /// Applies `Ledge::Block` and `Ledge::StepOff` to the substep that came of `attempt`.
+#[inline(never)]
 pub(super) fn apply_policy(
     attempt: Walk,
     substep: Substep,

@@ -59,12 +59,15 @@ fn stand_upright(body: &mut Body, delta: Quat) {
 }
 
 /// The new pull acts at once. Gives the part of the turn that the body should make at once too.
-#[inline]
+#[inline(always)]
 pub(super) fn follow_gravity(state: &mut State, motion: &mut Motion, cx: &mut Context) -> Quat {
+    let unchanged = !state.body.needs_upright && state.body.gravity.is_unchanged(cx.world);
+    if unchanged { Quat::IDENTITY } else { follow_change(state, motion, cx) }
+}
+
+#[inline(never)]
+fn follow_change(state: &mut State, motion: &mut Motion, cx: &mut Context) -> Quat {
     let (aligned, State { body, mode }, mover) = (state.is_aligned(), state, &mut motion.mover);
-    if !body.needs_upright && body.gravity.is_unchanged(cx.world) {
-        return Quat::IDENTITY;
-    }
     let change = update_gravity(body, cx.world, cx.input.yaw);
     if body.needs_upright
         || (body.needs_depenetration && change.is_some() && buried_in(mover, motion.position).is_some())
@@ -112,6 +115,7 @@ pub(super) fn turn_body(state: &mut State, motion: &mut Motion, cx: &Context, at
     }
 }
 
+#[inline(never)]
 fn turn_to_gravity(state: &mut State, motion: &mut Motion, cx: &Context, at_once: Quat) {
     let (airborne, body) = (state.support().is_none(), &mut state.body);
     let (pending, up) = (body.pending_turn, body.gravity.up);
@@ -147,6 +151,7 @@ fn swap_ends(State { body, mode }: &mut State, motion: &mut Motion, radius: f32)
     body.placement.lag = (body.placement.lag * half.conjugate()).normalize();
 }
 
+#[inline(never)]
 fn turn_to_surface(State { body, mode }: &mut State, motion: &mut Motion, cx: &Context) {
     let surface = match mode.support() {
         Some(support) => support.aligning.then_some(support.ground.normal),

@@ -90,6 +90,7 @@ impl Character {
 }
 
 /// The first half of a step: the character's frame carries it, and whatever moves otherwise pushes it.
+#[inline(never)]
 pub(super) fn ride(state: &mut State, motion: &mut Motion, cx: &mut Context) {
     let State { body, mode } = state;
     let pushable = match cx.mover {

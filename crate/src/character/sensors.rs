@@ -12,6 +12,7 @@ use crate::math::Measure;
 use crate::mover::capsule::Capsule;
 
 /// After a step that moved the character by `moved`. A sensor that it went right through is entered and left.
+#[inline(never)]
 pub(super) fn update(character: &mut Character, moved: Vec3, world: &CollisionWorld, workspace: &mut Workspace) {
     let Character { id, settings, state, sensors, .. } = character;
     let (Capsule { origin, axis, .. }, radius, centre) =

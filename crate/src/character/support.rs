@@ -146,6 +146,7 @@ impl Support {
 
 /// From an aligning surface, an ordinary collider can look like a step that would not bear the walker under gravity.
 /// That is a wall, or the walker would climb it and fall back again and again.
+#[inline(never)]
 fn stop_at_false_step(attempt: Walk, substep: Substep, gravity_up: Vec3, mover: &mut CapsuleMover) -> Substep {
     let (world, up) = (mover.world(), mover.up);
     let is_ordinary = |ground: &Ground| !world.at(ground.owner).is_some_and(|placed| placed.options.align);
@@ -169,6 +170,7 @@ fn stop_at_false_step(attempt: Walk, substep: Substep, gravity_up: Vec3, mover: 
 }
 
 /// A walker who comes down an aligning wall meets the floor as a wall, and steps over to it.
+#[inline(never)]
 fn floor_ahead(velocity: Vec3, body: &mut Body, motion: &mut Motion) -> Option<Ground> {
     let contacts = motion.mover.ensure_contacts(motion.position);
     let mover = contacts.mover();

@@ -11,7 +11,7 @@ use super::registry::Registry;
 use super::scene::Region;
 use super::shape_library::ShapeLibrary;
 use crate::error::{Error, Result, require};
-use crate::geometry::bounds::{bounds, each_leaf};
+use crate::geometry::bounds::{bounds, each_leaf_in};
 use crate::math::Pose;
 use crate::slots::ColliderId;
 
@@ -276,7 +276,7 @@ impl CollisionWorld {
     pub fn each_in(&self, group: Group, centre: DVec3, half_extents: Vec3, found: &mut dyn FnMut(&PlacedCollider)) {
         let bounds = bounds(centre, half_extents);
         let tree = &self.trees[group as usize];
-        each_leaf(tree, |other| other.intersects(&bounds), |slot| _ = self.at(slot).map(&mut *found));
+        each_leaf_in(tree, &bounds, &mut |slot| _ = self.at(slot).map(&mut *found));
     }
 
     /// Lists the slots of the colliders near a box, by rank, so that history does not show in a result.

@@ -1,8 +1,9 @@
 //! Boxes in the world, and searches of the trees that hold them.
 
 use glam::{DVec3, Vec3};
-use parry3d::bounding_volume::{Aabb, BoundingVolume};
+use parry3d::bounding_volume::Aabb;
 use parry3d::partitioning::{Bvh, TraversalAction};
+use wide::f32x4;
 
 /// An f32 box that holds the true one, however far from the origin that is.
 #[inline]
@@ -15,15 +16,27 @@ pub(crate) fn bounds(centre: DVec3, half_extents: Vec3) -> Aabb {
 /// Visits the leaves whose boxes pass a test. The order depends on the tree's history.
 #[inline]
 pub(crate) fn each_leaf(tree: &Bvh, test: impl Fn(&Aabb) -> bool, mut found: impl FnMut(u32)) {
-    tree.traverse(|node| {
-        if !test(&node.aabb()) {
-            return TraversalAction::Prune;
-        }
-        node.leaf_data().map(&mut found);
-        TraversalAction::Continue
-    });
+    tree.traverse_indexed(
+        None,
+        #[inline(always)]
+        |node, _| {
+            if !test(&node.aabb()) {
+                return TraversalAction::Prune;
+            }
+            node.leaf_data().map(&mut found);
+            TraversalAction::Continue
+        },
+    );
 }
 
+#[inline(never)]
 pub(crate) fn each_leaf_in(tree: &Bvh, region: &Aabb, found: &mut dyn FnMut(u32)) {
-    each_leaf(tree, |other| other.intersects(region), found);
+    let lanes = |corner: Vec3| f32x4::from_array([corner.x, corner.y, corner.z, corner.z]);
+    let (low, high) = (lanes(region.mins), lanes(region.maxs));
+    each_leaf(
+        tree,
+        #[inline(always)]
+        |other| (lanes(other.mins).simd_le(high) & low.simd_le(lanes(other.maxs))).all(),
+        found,
+    );
 }

@@ -150,11 +150,16 @@ impl Crowd {
     }
 
     /// Lists the planes between a character and its neighbours. Gives a velocity that takes it out of any overlap.
-    #[inline]
+    #[inline(always)]
     pub(super) fn character_planes(&self, character: &Character, dt: f32, workspace: &mut Workspace) -> Vec3 {
+        workspace.scratch.character_planes.clear();
+        let me = self.member(character.id.index() as u32);
+        me.map_or(Vec3::ZERO, |me| self.planes_of(me, character, dt, workspace))
+    }
+
+    #[inline(never)]
+    fn planes_of(&self, me: &Member, character: &Character, dt: f32, workspace: &mut Workspace) -> Vec3 {
         let (planes, neighbours) = (&mut workspace.scratch.character_planes, &mut workspace.buffers.slots);
-        planes.clear();
-        let Some(me) = self.member(character.id.index() as u32) else { return Vec3::ZERO };
         self.grid.neighbours(me.id.index(), 0.0, neighbours);
         let (mut separation, mut pressure, up) = (Vec3::ZERO, Vec3::ZERO, character.state.body.gravity.up);
         for other in neighbours.iter().filter_map(|&index| self.member(index)).filter(|other| me.is_blocked_by(other)) {

@@ -46,7 +46,7 @@ impl Drive {
     }
 
     /// Moves the capsule, and changes to the mode that follows.
-    #[inline]
+    #[inline(always)]
     pub fn travel(self, State { body, mode }: &mut State, motion: &mut Motion, cx: &mut Context, separation: Vec3) {
         match self {
             Self::Sweep => {
@@ -73,6 +73,7 @@ impl Drive {
 }
 
 /// For the movers that find their floor by a ray, and their own way out of overlaps.
+#[inline(never)]
 fn integrate(mode: Mode, body: &mut Body, motion: &mut Motion, cx: &mut Context) -> Mode {
     (body.needs_depenetration, body.crushed, body.squeeze) = (false, false, 0.0);
     mode.integrate(body, motion, cx)

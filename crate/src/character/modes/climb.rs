@@ -65,6 +65,7 @@ impl Climb {
         Some(Mode::Climb(Self { grip: Grip::take(collider, out, body, motion, cx), mounting }))
     }
 
+    #[inline(never)]
     pub(super) fn step(mut self, body: &mut Body, motion: &mut Motion, cx: &mut Context) -> Mode {
         if grip::is_broken(body, cx) {
             return grip::let_go(Mode::Climb(self), "Let go: an impulse or a crush broke its hold", body, motion, cx);

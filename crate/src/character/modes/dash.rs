@@ -50,6 +50,7 @@ impl Dash {
         self.across.norm() + self.rise.abs() <= 2.0 * MAX_SPEED && self.time_left >= 0.0
     }
 
+    #[inline(never)]
     pub(super) fn step(mut self, body: &mut Body, motion: &mut Motion, cx: &mut Context, separation: Vec3) -> Mode {
         motion.mover.trace.explain("Dash: the game asked for one");
         let up = motion.mover.up;

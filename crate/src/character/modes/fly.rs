@@ -8,6 +8,7 @@ use crate::character::step::{Context, Motion};
 use crate::character::{contact_report, intent};
 use crate::mover::slide::{clip_velocity, move_and_slide};
 
+#[inline(never)]
 pub(super) fn step(body: &mut Body, motion: &mut Motion, cx: &mut Context, separation: Vec3) -> Mode {
     let wanted = intent::wanted_in_volume(body, cx.input, cx.settings.speed);
     let velocity = Walking::accelerate(body.velocity.own(), wanted, 1.0, cx.settings, cx.dt);

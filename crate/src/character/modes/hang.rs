@@ -79,6 +79,7 @@ impl Hang {
         Some(Mode::Hang(Self { grip: Grip::take(top.collider, wall.out, body, motion, cx) }))
     }
 
+    #[inline(never)]
     pub(super) fn step(mut self, body: &mut Body, motion: &mut Motion, cx: &mut Context) -> Mode {
         if grip::is_broken(body, cx) || cx.input.crouch {
             return grip::let_go(Mode::Hang(self), "Let go: by a crouch, an impulse or a crush", body, motion, cx);

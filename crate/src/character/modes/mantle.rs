@@ -107,6 +107,7 @@ impl Mantle {
         self.out.is_normalized() && self.end.is_finite() && self.distance < 1e5 && self.speed.abs() <= 2.0 * MAX_SPEED
     }
 
+    #[inline(never)]
     pub(super) fn step(mut self, body: &mut Body, motion: &mut Motion, cx: &mut Context) -> Mode {
         let (up, radius, scale, from) = (motion.mover.up, cx.settings.radius, cx.settings.scale(), motion.position);
         let end = cx.world.collision.pose(self.collider).map(|pose| pose.to_world(self.end));

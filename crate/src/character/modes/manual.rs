@@ -18,6 +18,7 @@ fields!(Manual { support });
 
 impl Manual {
     /// The game's move has been made by now, as it is in every mode.
+    #[inline(never)]
     pub(super) fn step(mut self, body: &mut Body, motion: &mut Motion, cx: &mut Context, separation: Vec3) -> Mode {
         (body.velocity.steered, body.velocity.carried) = (Vec3::ZERO, Vec3::ZERO);
         let drift = scripted::belt(self.support.as_ref(), body, cx) + separation;

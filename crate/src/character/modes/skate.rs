@@ -39,6 +39,7 @@ fn as_horizontal(velocity: Vec3, up: Vec3) -> Vec3 {
 }
 
 impl Skate {
+    #[inline(never)]
     pub(super) fn step(mut self, body: &mut Body, motion: &mut Motion, cx: &mut Context, separation: Vec3) -> Mode {
         body.needs_ground_check = false;
         let grounded = if self.support.aligning {

@@ -82,6 +82,7 @@ impl Swim {
         Self { water: water.id }
     }
 
+    #[inline(never)]
     pub(super) fn step(mut self, body: &mut Body, motion: &mut Motion, cx: &mut Context, separation: Vec3) -> Mode {
         let (height, up) = (cx.settings.height, motion.mover.up);
         match water_round_trunk(motion, cx) {

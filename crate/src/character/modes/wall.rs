@@ -86,6 +86,7 @@ impl Wall {
         Some(Mode::Wall(Self { air, collider: wall.collider.id, out: wall.out, slack: 0.0 }))
     }
 
+    #[inline(never)]
     pub(super) fn step(mut self, body: &mut Body, motion: &mut Motion, cx: &mut Context, separation: Vec3) -> Mode {
         let (settings, up) = (cx.settings, motion.mover.up);
         if body.jump_request.is_some() {
