@@ -234,6 +234,10 @@ pub(super) fn approach_speed(plane: &ContactPlane, frame: Vec3, origin: DVec3, c
 /// a push gives no velocity, so that counts as zero.
 pub(super) fn wall_retreats(walls: &Walls, frame: Vec3, motion: &Motion, cx: &Context) -> [f32; 2] {
     let (planes, up) = (motion.mover.planes(), motion.mover.up);
+    let is_fixed = |plane: &ContactPlane| cx.world.collision.at(plane.owner).is_some_and(|placed| !placed.kinematic);
+    if frame == Vec3::ZERO && planes.all.iter().all(is_fixed) {
+        return [0.0; 2];
+    }
     walls.normals().map(|wall| {
         let retreats = planes.touching(motion.position).filter_map(|plane| {
             let out = flatten(plane.normal, up);

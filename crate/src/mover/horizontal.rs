@@ -58,9 +58,9 @@ impl Walls {
     }
 
     /// The same, where each draws back at a speed at which it may be followed.
-    #[inline]
+    #[inline(always)]
     pub fn clip_following(&self, velocity: Vec3, retreats: [f32; 2]) -> Vec3 {
-        if !self.any() {
+        if !self.any() || velocity == Vec3::ZERO {
             return velocity;
         }
         let walls = [0, 1].map(|wall| HalfSpace { normal: self.normals[wall], offset: retreats[wall] });
@@ -68,6 +68,7 @@ impl Walls {
     }
 
     /// What is left of the speeds at which they may be followed, for one who already goes at `velocity`.
+    #[inline(always)]
     pub fn retreats_from(&self, retreats: [f32; 2], velocity: Vec3) -> [f32; 2] {
         [0, 1].map(|wall| max(retreats[wall] + self.normals[wall].dot(velocity), 0.0))
     }

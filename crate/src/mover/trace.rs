@@ -29,7 +29,7 @@ impl fmt::Display for Decision {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str(match self {
             Self::Rested => "Stayed put: on the ground with no wish to move",
-            Self::InFreeSpace => "No query: what an earlier one showed still holds",
+            Self::InFreeSpace => "Walked on: the way was already known to be clear",
             Self::Blocked => "Slid: a wall took the part of the move that pointed into it",
             Self::Stepped => "Stepped up: a tread is within the step height",
             Self::NoTread => "No step: no walkable tread within the step height",
