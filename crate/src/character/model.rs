@@ -4,6 +4,7 @@ use glam::Vec3;
 
 use super::body::Body;
 use super::modes::{Gait, Mode, Walking, gait};
+use super::settings::Locomotion;
 use super::state::{Derived, State};
 use super::step::Context;
 use crate::math::{Measure, flatten};
@@ -16,7 +17,7 @@ const CAUGHT_UP: f32 = 1e-4;
 /// The way that the model should turn to: a wall that it is on, the input's `face`, or else the way that it goes.
 #[inline(always)]
 pub(super) fn heading(State { body, mode }: &State, wanted: Vec3, cx: &Context) -> Vec3 {
-    if let Mode::Walk(_) = mode {
+    if cx.settings.locomotion == Locomotion::Walk && mode.kind().is_basic() {
         return cx.input.face.unwrap_or_else(|| Walking.heading(body, true, wanted));
     }
     match (mode.wall(), cx.input.face, &body.script) {

@@ -10,7 +10,7 @@ use super::input::Input;
 use super::modes::{self, Gait, Mode, Walking, gait};
 use super::platforms::Ride;
 use super::scripted::{self, Shares};
-use super::settings::{Mover, Settings};
+use super::settings::{Locomotion, Mover, Settings};
 use super::state::{Derived, State};
 use super::{crouch, fast_step, intent, jump, model, orientation, platforms, recovery, sensors};
 use crate::collision::candidates::{Buffers, Candidates, Filter};
@@ -117,7 +117,7 @@ fn steer_and_jump(state: &mut State, wanted: Vec3, motion: &mut Motion, cx: &mut
     if !matches!(&state.mode, Mode::Air(air) if !air.can_steer()) {
         let (velocity, support, up) = (&mut state.body.velocity, state.mode.support(), motion.mover.up);
         // Nearly every character walks, and is spared the dynamic call.
-        if matches!(state.mode, Mode::Walk(_)) {
+        if cx.settings.locomotion == Locomotion::Walk {
             Walking.steer(velocity, support, wanted, up, cx);
         } else {
             gait(cx.settings).steer(velocity, support, wanted, up, cx);

@@ -226,34 +226,50 @@ impl Air {
         self.kick.iter_mut().for_each(|kick| kick.time = max(kick.time - dt, 0.0));
     }
 
-    #[inline]
-    pub(super) fn step(self, body: &mut Body, motion: &mut Motion, cx: &mut Context, separation: Vec3) -> Mode {
-        self.fall(cx.settings.terminal_speed, body, motion, cx, separation)
+    pub(super) fn step(mut self, body: &mut Body, motion: &mut Motion, cx: &mut Context, separation: Vec3) -> Mode {
+        self.fall(cx.settings.terminal_speed, body, motion, cx, separation).unwrap_or(Mode::Air(self))
     }
 
-    /// A step in which it falls no faster than `terminal`.
+    /// A step in which it falls no faster than `terminal`. If it meets anything, it gives the mode that follows.
     pub(super) fn fall(
-        mut self,
+        &mut self,
         terminal: f32,
         body: &mut Body,
         motion: &mut Motion,
         cx: &mut Context,
         separation: Vec3,
-    ) -> Mode {
+    ) -> Option<Mode> {
         self.age(cx.dt);
         body.needs_ground_check = false;
-        let (from, before, up) = (motion.position, body.velocity.own(), motion.mover.up);
-        let flight = apply_gravity(body, up, terminal, cx, separation);
-        let run = flight.steered + flight.carried + up * flight.rise;
-        let mut mode = if is_unobstructed(&mut motion.mover, from, run) {
-            motion.position += run;
-            Mode::Air(self)
-        } else if let Some(surface) = self.fly(&flight, body, motion, cx) {
+        let before = body.velocity.own();
+        let flight = apply_gravity(body, motion.mover.up, terminal, cx, separation);
+        let run = flight.steered + flight.carried + motion.mover.up * flight.rise;
+        if !is_unobstructed(&mut motion.mover, motion.position, run) {
+            return Some(self.collide(&flight, before, body, motion, cx));
+        }
+        motion.position += run;
+        contact_report::report_planes_at_hand(motion, cx);
+        self.push = None;
+        None
+    }
+
+    /// A step that meets something. `before` is the velocity that it began with.
+    #[inline(never)]
+    fn collide(
+        mut self,
+        flight: &Flight,
+        before: Vec3,
+        body: &mut Body,
+        motion: &mut Motion,
+        cx: &mut Context,
+    ) -> Mode {
+        let (from, up) = (motion.position, motion.mover.up);
+        let mut mode = if let Some(surface) = self.fly(flight, body, motion, cx) {
             let speed =
                 coasting_speed(before, -up * body.pull_in_air(before.dot(up), cx.settings), motion.position - from);
             land_aligned(surface, flight.velocity.unit_or_zero() * speed, body, motion, cx)
         } else {
-            self.land_or_slide(&flight, body, motion, cx)
+            self.land_or_slide(flight, body, motion, cx)
         };
         contact_report::report(mode.support(), motion, cx);
         if let Mode::Air(air) = &mut mode {

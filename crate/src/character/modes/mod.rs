@@ -178,12 +178,15 @@ impl Mode {
     #[inline(always)]
     pub(super) fn step(&mut self, body: &mut Body, motion: &mut Motion, cx: &mut Context, separation: Vec3) {
         *self = match self {
-            // Most steps are a walk that goes on, so that is made in place.
+            // Most steps are a walk or a flight that goes on, so those are made in place.
             Self::Walk(walk) => match walk.step(body, motion, cx, separation) {
                 Some(departure) => Self::Air(self.into_air(departure, body, motion, cx)),
                 None => return,
             },
-            Self::Air(air) => air.step(body, motion, cx, separation),
+            Self::Air(air) => match air.fall(cx.settings.terminal_speed, body, motion, cx, separation) {
+                Some(next) => next,
+                None => return,
+            },
             Self::Skate(skate) => skate.step(body, motion, cx, separation),
             Self::Fly => fly::step(body, motion, cx, separation),
             Self::Manual(manual) => manual.step(body, motion, cx, separation),

@@ -112,6 +112,7 @@ impl Wall {
         gait(settings).steer(&mut body.velocity, None, wanted, up, cx);
         let slide_speed = if wall.is_some() { settings.wall_slide_speed } else { f32::INFINITY };
         let next = self.air.fall(min(slide_speed, settings.terminal_speed), body, motion, cx, separation);
+        let next = next.unwrap_or(Mode::Air(self.air));
         let Mode::Air(air) = next else { return next };
         let over = self.slack > GRACE || body.crushed || body.velocity.carried.dot(up) > 0.0;
         if over && body.history.may_leave(cx.dt) { next } else { Mode::Wall(Self { air, ..self }) }
