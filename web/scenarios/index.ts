@@ -19,6 +19,7 @@ export const BUILT_IN: readonly BuiltIn[] = [
   { name: "obstacle-course", title: "Obstacle course", revision: 2 },
   { name: "parkour", title: "Parkour", revision: 1 },
   { name: "vehicles", title: "Vehicles", revision: 1 },
+  { name: "online", title: "Online", revision: 1 },
   { name: "crowd", title: "Crowd", revision: 1 },
   { name: "stepping-stones", title: "Stepping stones", revision: 1 },
   { name: "crates", title: "Crates", revision: 1 },

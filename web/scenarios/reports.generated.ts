@@ -34,6 +34,10 @@ export interface Info {
   crowd: boolean;
   goals: string[];
   labels: string[];
+  /**
+   * It is played as a client of a server.
+   */
+  online: boolean;
   show: Show[];
   stepRate: number;
   /**
@@ -140,6 +144,7 @@ export interface Readouts {
   limitDegrees: number;
   locomotion: Locomotion;
   mode: string;
+  online: OnlineReport | null;
   /**
    * The last time that the first character was sent back.
    */
@@ -160,6 +165,19 @@ export interface Readouts {
    * Its script is still steering.
    */
   trialRunning: boolean;
+}
+/**
+ * How a client's prediction has fared.
+ */
+export interface OnlineReport {
+  /**
+   * The corrections so far, and the sizes of two of them in metres.
+   */
+  count: number;
+  largest: number;
+  last: number;
+  snapshotBytes: number;
+  ticksAhead: number;
 }
 export interface SentBack {
   /**

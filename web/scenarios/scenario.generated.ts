@@ -12,6 +12,13 @@ export type Effect =
     }
   | {
       dash: Dash;
+    }
+  | {
+      /**
+       * @minItems 3
+       * @maxItems 3
+       */
+      shove: [number, number, number];
     };
 export type Side = "ahead" | "behind" | "left" | "right";
 /**
@@ -117,6 +124,7 @@ export interface Scenario {
   meshes?: {
     [k: string]: MeshData;
   };
+  online?: Online | null;
   pieces?: Piece[];
   /**
    * A recorded run, in base64.
@@ -644,6 +652,23 @@ export interface MeshData {
    * x, y and z of each vertex: numbers, or base64 of little-endian 32-bit floats.
    */
   positions: number[] | string;
+}
+/**
+ * Plays as a client of a server in the same page, over a link that the page has sliders for.
+ */
+export interface Online {
+  /**
+   * The round trip. Default 0.
+   */
+  delayMilliseconds?: number | null;
+  /**
+   * The most by which a packet is later than that. Default 0.
+   */
+  jitterMilliseconds?: number | null;
+  /**
+   * The share of the packets that are lost, each way. Default 0.
+   */
+  lossPercent?: number | null;
 }
 /**
  * One solid of the level.

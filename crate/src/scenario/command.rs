@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     error::{InItem, Result, ScenarioError},
-    format::{Effect, Scenario, Tuning},
+    format::{Effect, Online, Scenario, Tuning},
     limits,
 };
 use crate::{Gravity, Settings, footing::Stages};
@@ -26,12 +26,14 @@ pub(crate) enum Command {
     Trial(usize),
     /// Puts the first character here.
     Place([f64; 3]),
+    /// Sets a field of the scenario's `online`.
+    Link(String, f32),
 }
 
 impl Command {
     /// It changes how the run goes and is no move of the player's, so the input recorded after it still makes sense.
     pub fn is_tuning(&self) -> bool {
-        matches!(self, Self::Tune(_) | Self::Gravity(_) | Self::Crowd(_) | Self::Stage(..))
+        matches!(self, Self::Tune(_) | Self::Gravity(_) | Self::Crowd(_) | Self::Stage(..) | Self::Link(..))
     }
 
     /// One command that does what this one and then `later` do, if there is one.
@@ -39,8 +41,47 @@ impl Command {
         match (self, later) {
             (Self::Tune(first), Self::Tune(second)) => Some(Self::Tune(first.then(second))),
             (Self::Gravity(_), Self::Gravity(_)) | (Self::Crowd(_), Self::Crowd(_)) => Some(later.clone()),
+            (Self::Link(first, _), Self::Link(second, _)) if first == second => Some(later.clone()),
             _ => None,
         }
+    }
+}
+
+/// The link of an online scenario, in the units of its file.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Link {
+    pub delay: f32,
+    pub jitter: f32,
+    pub loss: f32,
+}
+
+impl Link {
+    /// Each field's name and limit.
+    const FIELDS: [(&str, f32); 3] =
+        [("delayMilliseconds", limits::DELAY), ("jitterMilliseconds", limits::JITTER), ("lossPercent", limits::LOSS)];
+
+    fn of(online: &Online) -> Self {
+        Self {
+            delay: online.delay_milliseconds.map_or(0.0, |delay| delay.0),
+            jitter: online.jitter_milliseconds.map_or(0.0, |jitter| jitter.0),
+            loss: online.loss_percent.map_or(0.0, |loss| loss.0),
+        }
+    }
+
+    pub fn values(self) -> impl Iterator<Item = (&'static str, f32)> {
+        Self::FIELDS.into_iter().map(|field| field.0).zip([self.delay, self.jitter, self.loss])
+    }
+
+    fn set(&mut self, name: &str, value: f32) -> Result<()> {
+        let mut fields = Self::FIELDS.into_iter().zip([&mut self.delay, &mut self.jitter, &mut self.loss]);
+        let Some(((_, most), field)) = fields.find(|(field, _)| field.0 == name) else {
+            return Err(ScenarioError::new("online", format!("has no field named {name}")));
+        };
+        if !(0.0..=most).contains(&value) {
+            return Err(ScenarioError::new(name, format!("must be a number from 0 to {most}")).within("online"));
+        }
+        *field = value;
+        Ok(())
     }
 }
 
@@ -53,6 +94,7 @@ pub(crate) struct Knobs {
     pub crowd: u32,
     pub gravity_strength: f32,
     pub stages: Stages,
+    pub link: Link,
 }
 
 impl Knobs {
@@ -73,6 +115,7 @@ impl Knobs {
             players,
             crowd_settings: shared,
             stages: scenario.footing,
+            link: scenario.online.as_ref().map(Link::of).unwrap_or_default(),
             crowd: scenario.crowd.as_ref().map_or(0, |crowd| crowd.count.0),
             gravity_strength: scenario.gravity.strength.map_or(Gravity::default().strength, |strength| strength.0),
         })
@@ -103,6 +146,8 @@ impl Knobs {
                     None => return refuse("footing", format!("has no stage named {name}")),
                 }
             }
+            Command::Link(..) if scenario.online.is_none() => return refuse("online", "this scenario is not".into()),
+            Command::Link(ref name, value) => knobs.link.set(name, value)?,
             Command::Trial(index) if index < scenario.trials.len() => {}
             Command::Trial(index) => return refuse("trials", format!("has no item {index}")),
             Command::Place(position) if position.iter().all(|axis| axis.abs() <= limits::REACH) => {}
@@ -124,6 +169,8 @@ impl Knobs {
         if self.crowd != start.crowd {
             commands.push(Command::Crowd(self.crowd));
         }
+        let changed = self.link.values().zip(start.link.values()).filter(|(now, then)| now != then);
+        commands.extend(changed.map(|((name, value), _)| Command::Link(name.into(), value)));
         let switched = self.switches().into_iter().zip(start.switches()).filter(|(now, then)| now != then);
         commands.extend(switched.map(|((name, on), _)| Command::Stage(name.into(), on)));
         commands

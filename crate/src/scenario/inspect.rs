@@ -8,7 +8,7 @@ use super::{
     obstacle::{self, centimetres},
     report::{
         ActionInfo, CameraState, CharacterInfo, CharacterState, GravityState, Info, Lane, LaneOutcome, ModeReport,
-        Pick, Readouts, Refusal, SentBack, Solver, State, Switches,
+        OnlineReport, Pick, Readouts, Refusal, SentBack, Solver, State, Switches,
     },
     run::{Outcome, Run},
     session::{Session, support_normal},
@@ -38,6 +38,7 @@ pub(crate) fn info(run: &Run) -> Info {
         actions: actions.collect(),
         tilt: scenario.tilt.is_some(),
         crowd: scenario.crowd.is_some(),
+        online: scenario.online.is_some(),
         goals: scenario.goals.iter().map(|goal| goal.name.0.clone()).collect(),
         labels: scenario.labels.iter().map(|label| label.text.0.clone()).collect(),
         characters: characters.collect(),
@@ -84,6 +85,13 @@ pub(crate) fn readouts(session: &Session) -> Readouts {
         trial: progress.trial,
         trial_running: progress.script.is_some(),
         footing: Switches(knobs.switches()),
+        online: run.online().map(|online| OnlineReport {
+            count: online.corrections.count,
+            last: online.corrections.last,
+            largest: online.corrections.largest,
+            ticks_ahead: run.tick() - online.server.tick(),
+            snapshot_bytes: online.snapshot_bytes,
+        }),
     }
 }
 

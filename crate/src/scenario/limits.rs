@@ -30,3 +30,7 @@ pub(crate) const COMMAND_BYTES: usize = 8 << 20;
 pub(crate) const REACH: f64 = 1e6;
 /// Gravity, in m/s².
 pub(crate) const STRENGTH: f32 = 1000.0;
+/// An online scenario's round trip and its jitter in milliseconds, and its loss in per cent.
+pub(crate) const DELAY: f32 = 1000.0;
+pub(crate) const JITTER: f32 = 300.0;
+pub(crate) const LOSS: f32 = 90.0;

@@ -24,6 +24,8 @@ reports! {
         pub tilt: bool,
         /// It has a crowd, and so a slider.
         pub crowd: bool,
+        /// It is played as a client of a server.
+        pub online: bool,
         pub goals: Vec<String>,
         pub labels: Vec<String>,
         pub characters: Vec<CharacterInfo>,
@@ -98,6 +100,17 @@ reports! {
         /// Whether each stage of footing is on.
         #[cfg_attr(feature = "schema", schemars(with = "std::collections::BTreeMap<String, bool>"))]
         pub footing: Switches,
+        pub online: Option<OnlineReport>,
+    }
+
+    /// How a client's prediction has fared.
+    struct OnlineReport {
+        /// The corrections so far, and the sizes of two of them in metres.
+        pub count: u32,
+        pub last: f32,
+        pub largest: f32,
+        pub ticks_ahead: u32,
+        pub snapshot_bytes: usize,
     }
 
     struct SentBack {

@@ -4,7 +4,7 @@ use surefoot::glam::{DVec3, Vec3};
 
 use crate::player::{Player, point};
 
-const WITHOUT_RIGID_BODIES: [&str; 9] = [
+const WITHOUT_RIGID_BODIES: [&str; 10] = [
     "gravity-flip",
     "half-pipe",
     "tilt-world",
@@ -12,6 +12,7 @@ const WITHOUT_RIGID_BODIES: [&str; 9] = [
     "obstacle-course",
     "parkour",
     "vehicles",
+    "online",
     "crowd",
     "stepping-stones",
 ];

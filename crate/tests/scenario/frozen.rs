@@ -7,8 +7,10 @@ use surefoot::scenario::{Controls, Session};
 pub const EVERYTHING: &str = include_str!("fixtures/everything-v1.json");
 /// It uses every field that version 2 adds.
 pub const ADDITIONS: &str = include_str!("fixtures/additions-v2.json");
-/// It uses every field that version 3 adds. `abilities.rs` plays it.
+/// It uses the fields that version 3 adds for the modes. `abilities.rs` plays it.
 pub const MODES: &str = include_str!("fixtures/modes-v3.json");
+/// It uses those for playing online, with a recording that sets a delay of 400 ms and shoves at tick 60.
+pub const ONLINE: &str = include_str!("fixtures/online-v3.json");
 
 #[test]
 fn a_file_of_version_1_replays_its_input_and_commands() {
@@ -63,4 +65,14 @@ fn a_run_whose_result_was_corrected_opens_whole_and_parts_from_its_recording_the
     assert_eq!((session.length(), session.parted_at()), (240, None));
     session.seek(240).unwrap();
     assert_eq!(session.parted_at(), Some(150));
+}
+
+#[test]
+fn an_online_run_of_version_3_hears_of_its_shove_a_round_trip_late() {
+    let mut session = Session::new(ONLINE).unwrap();
+    session.seek(60 + 24).unwrap();
+    assert_eq!(session.character().position().x, 0.0);
+    // From 8 m/s, braking at 40 m/s² takes 0.8 m, and a step more.
+    session.seek(150).unwrap();
+    assert!((session.character().position().x - 0.8).abs() < 0.14);
 }

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use surefoot::scenario::Session;
 
 use crate::{
-    frozen::{ADDITIONS, EVERYTHING, MODES},
+    frozen::{ADDITIONS, EVERYTHING, MODES, ONLINE},
     player::{Player, Random, built_in},
 };
 
@@ -88,6 +88,8 @@ fn a_mangled_scenario_is_refused_or_runs_and_replays() {
         EVERYTHING.into(),
         ADDITIONS.into(),
         MODES.into(),
+        ONLINE.into(),
+        built_in("online"),
         built_in("tilt-world"),
         built_in("compare"),
         built_in("crates"),

@@ -7,6 +7,7 @@ mod flips;
 mod format;
 mod frozen;
 mod fuzz;
+mod online;
 mod parkour;
 mod pieces;
 mod player;

@@ -14,7 +14,8 @@ interface Card {
 }
 
 const CARDS: readonly Card[] = [
-  { title: "Size", wanted: ({ crowd }) => crowd, load: () => import("../panels/crowd-card.ts") },
+  { title: "Size", wanted: ({ crowd, online }) => crowd && !online, load: () => import("../panels/crowd-card.ts") },
+  { title: "Link", wanted: ({ online }) => online, load: () => import("../panels/online-card.ts") },
   { title: "Footing", wanted: ({ show }) => show.includes("footing"), load: () => import("../panels/footing-card.ts") },
   {
     title: "Side by side",

@@ -7,7 +7,7 @@ import { type View, viewOf } from "./view.ts";
 
 export type Values = Record<string, number | boolean | string | null>;
 
-const GROUPS = ["settings", "footing", "gravity", "crowd", "camera"] as const;
+const GROUPS = ["settings", "footing", "gravity", "crowd", "online", "camera"] as const;
 
 export type Tuning = Record<(typeof GROUPS)[number], Values>;
 
@@ -28,10 +28,10 @@ const starts = new WeakMap<Scenario, { tuning: Tuning; view: View }>();
 export function startOf(engine: Engine, scenario: Scenario): { tuning: Tuning; view: View } {
   const known = starts.get(scenario);
   if (known) return known;
-  const { version, settings, gravity, camera, characters, crowd, footing } = scenario;
+  const { version, settings, gravity, camera, characters, crowd, online, footing } = scenario;
   const simulation = new engine.Simulation();
   try {
-    simulation.load(JSON.stringify({ version, settings, gravity, camera, footing, characters }), false);
+    simulation.load(JSON.stringify({ version, settings, gravity, camera, footing, characters, online }), false);
     const tuning = { ...tuningOf(simulation), crowd: { count: crowd?.count ?? 0 } };
     const start = { tuning, view: viewOf(simulation) };
     starts.set(scenario, start);
@@ -87,6 +87,7 @@ export function applyTuning(simulation: Simulation, changes: Changes): void {
     if (group === "footing") simulation.setFootingStage(name, Boolean(value));
     if (group === "gravity") simulation.setGravityStrength(Number(value));
     if (group === "crowd") simulation.setCrowd(Number(value));
+    if (group === "online") simulation.setLink(name, Number(value));
     if (group === "camera") simulation.setCameraSetting(name, Number(value));
   }
 }

@@ -18,11 +18,12 @@ const SETTINGS = [
 ];
 
 /** It may be unchecked JSON, from the editor's text: naming its faults is left to the simulation. */
-function needsVersion3({ pieces, settings, camera }: Scenario): boolean {
+function needsVersion3({ pieces, settings, camera, online }: Scenario): boolean {
   const hasAny = (object: unknown, fields: string[]): boolean => fields.some((field) => field in Object(object));
   const locomotion: Settings["locomotion"] = settings?.locomotion;
   return (
     (Array.isArray(pieces) && pieces.some((piece) => hasAny(piece, SURFACE_FIELDS))) ||
+    online !== undefined ||
     hasAny(settings, SETTINGS) ||
     hasAny(camera, CAMERA_FIELDS) ||
     locomotion === "fly" ||

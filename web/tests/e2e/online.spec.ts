@@ -1,4 +1,4 @@
-// The online example, as `npm run online` serves it.
+// The online example, as `npm run online` serves it, and the playground's online scenario.
 
 import { serveOnline } from "../../../scripts/lib/online.mjs";
 import { expect, test } from "./harness.ts";
@@ -36,4 +36,25 @@ test("two pages join the example, and each sees the other move, and leave", asyn
   } finally {
     await server.close();
   }
+});
+
+test.describe("the online scenario", () => {
+  test.use({ viewport: { width: 900, height: 600 }, deviceScaleFactor: 0.5 });
+
+  test("counts a shove as one correction, and its sliders spoil the link", async ({ playground }) => {
+    await playground.open("scenario=online");
+    const card = playground.element.locator(".card", { hasText: "Corrections" });
+    await playground.hold(["KeyW"], 60);
+    await expect(card).toContainText("Corrections: 0");
+    await playground.tap("KeyE", 90);
+    await expect(card).toContainText(/Corrections: 1\. Last \d{2,3} cm/);
+
+    for (const [name, value] of Object.entries({ Delay: "500", Jitter: "300", Loss: "50" })) {
+      await card.getByRole("slider", { name }).fill(value);
+    }
+    for (let leg = 0; leg < 12; leg++) await playground.hold([leg % 2 ? "KeyA" : "KeyD"], 15);
+    // Half the round trip and the server's buffer are 300 ms.
+    await expect(card).toContainText("18 ticks ahead");
+    await expect(card).not.toContainText("Corrections: 1.");
+  });
 });

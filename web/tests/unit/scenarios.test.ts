@@ -81,6 +81,16 @@ describe("the simulation", () => {
     }
   });
 
+  test("tunes an online scenario's link, within its limits", async () => {
+    const simulation = await open("online");
+    simulation.setLink("lossPercent", 30);
+    expect(JSON.parse(simulation.tuning()).online).toMatchObject({ delayMilliseconds: 150, lossPercent: 30 });
+    expect(thrownBy(() => simulation.setLink("lossPercent", 100)).path).toBe("online.lossPercent");
+    expect(thrownBy(() => simulation.setLink("lag", 1)).path).toBe("online");
+    const offline = await open("planets");
+    expect(thrownBy(() => offline.setLink("lossPercent", 1)).path).toBe("online");
+  });
+
   test("walks away from the camera, and a replay looks where the player looked", async () => {
     const simulation = await open("half-pipe");
     simulation.setSetting("locomotion", '"walk"');

@@ -161,6 +161,11 @@ impl Simulation {
         self.session.command(Command::Crowd(count))
     }
 
+    #[wasm_bindgen(js_name = setLink)]
+    pub fn set_link(&mut self, name: String, value: f32) -> Result<()> {
+        self.session.command(Command::Link(name, value))
+    }
+
     #[wasm_bindgen(js_name = setFootingStage)]
     pub fn set_footing_stage(&mut self, name: String, on: bool) -> Result<()> {
         self.session.command(Command::Stage(name, on))
@@ -176,16 +181,19 @@ impl Simulation {
         json(&Tuning::of(&self.session.knobs().players[0], None))
     }
 
-    /// The latest `settings`, `footing`, `gravity` and `crowd`, wherever the timeline is, and the `camera`'s settings.
+    /// The latest `settings`, `footing`, `gravity`, `crowd` and `online`, wherever the timeline is, and the `camera`'s settings.
     pub fn tuning(&self) -> String {
         let knobs = self.session.latest_knobs();
         let stages: Vec<_> = knobs.switches().iter().map(|(name, on)| format!(r#""{name}":{on}"#)).collect();
+        let link: Vec<_> = knobs.link.values().map(|(name, value)| format!(r#""{name}":{value}"#)).collect();
+        let is_online = self.session.run().online().is_some();
         format!(
-            r#"{{"settings":{},"footing":{{{}}},"gravity":{{"strength":{}}},"crowd":{{"count":{}}},"camera":{}}}"#,
+            r#"{{"settings":{},"footing":{{{}}},"gravity":{{"strength":{}}},"crowd":{{"count":{}}},"online":{{{}}},"camera":{}}}"#,
             json(&Tuning::of(&knobs.players[0], None)),
             stages.join(","),
             knobs.gravity_strength,
             knobs.crowd,
+            if is_online { link.join(",") } else { String::new() },
             self.camera_settings(),
         )
     }

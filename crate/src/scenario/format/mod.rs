@@ -96,6 +96,7 @@ objects! {
         pub actions: List<Action, { limits::FEW }>,
         pub tilt: Option<Tilt>,
         pub crowd: Option<Crowd>,
+        pub online: Option<Online>,
         #[serde(default)]
         pub footing: Stages,
         #[serde(default)]

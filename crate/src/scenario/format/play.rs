@@ -6,8 +6,8 @@ use super::{
     piece::{Cuboid, Sphere},
     tuning::Tuning,
     values::{
-        Acute, Bits, Color, DashLength, DashTime, Degrees, Extent, Length, List, Members, Offset, Point, Priority,
-        Rotation, Seconds, Signed, Stick, Strength, Sweep, Text, Vector,
+        Acute, Bits, Color, DashLength, DashTime, Degrees, Delay, Extent, Jitter, Length, List, Loss, Members, Offset,
+        Point, Priority, Rotation, Seconds, Signed, Stick, Strength, Sweep, Text, Vector,
     },
 };
 use crate::scenario::limits;
@@ -148,6 +148,8 @@ objects! {
         Cycle(List<Tuning, { limits::FEW }>),
         /// Dashes along the stick. In the air it works once, until the next foothold, handhold or swim.
         Dash(Dash),
+        /// Adds a velocity: right, up and back of the view. In an online scenario only the server does.
+        Shove(Vector),
     }
 
     pub(crate) struct Dash {
@@ -183,6 +185,16 @@ objects! {
         pub inner_radius: Option<Length>,
         /// The mean distance between neighbours. Default 1.6.
         pub spacing: Option<Length>,
+    }
+
+    /// Plays as a client of a server in the same page, over a link that the page has sliders for.
+    pub(crate) struct Online {
+        /// The round trip. Default 0.
+        pub delay_milliseconds: Option<Delay>,
+        /// The most by which a packet is later than that. Default 0.
+        pub jitter_milliseconds: Option<Jitter>,
+        /// The share of the packets that are lost, each way. Default 0.
+        pub loss_percent: Option<Loss>,
     }
 
     /// A scripted run that all characters make side by side. Moving platforms start their motion again with it.

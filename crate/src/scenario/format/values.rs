@@ -136,6 +136,9 @@ numbers! {
     Friction(f32): 0.0, 100.0, false;
     DashLength(f32): 0.01, 50.0, false;
     DashTime(f32): 0.05, 10.0, false;
+    Delay(f32): 0.0, limits::DELAY as f64, false;
+    Jitter(f32): 0.0, limits::JITTER as f64, false;
+    Loss(f32): 0.0, limits::LOSS as f64, false;
     Kilograms(f32): 0.001, 1e6, false;
     Count(u32): 1.0, 4096.0, true;
     Facets(u32): 1.0, 96.0, true;

@@ -7,6 +7,7 @@ use glam::{DVec3, Quat, Vec3};
 use super::Run;
 use crate::{
     Gravity,
+    error::MAX_SPEED,
     math::{flatten, turn},
     scenario::{
         command::Command,
@@ -30,6 +31,7 @@ impl Run {
             }
             Command::Crowd(_) => self.resize_crowd(),
             Command::Stage(..) => self.apply_stages(),
+            Command::Link(..) => Ok(()),
             Command::Trial(index) => self.start_trial(index),
             Command::Place(position) => {
                 let local = self.progress.placement[1].to_local(position.into());
@@ -48,6 +50,8 @@ impl Run {
             }
             Effect::TurnGravity(side) => Ok(self.world.set_gravity_direction(self.axis_towards(*side, record))?),
             Effect::Dash(dash) => self.dash(dash, record),
+            Effect::Shove(_) if self.online.is_some() => Ok(()),
+            Effect::Shove(velocity) => self.shove(velocity.0, record),
             Effect::Respawn => self.respawn(),
             Effect::NextTrial if self.scenario.trials.is_empty() => Ok(()),
             Effect::NextTrial => {
@@ -65,6 +69,11 @@ impl Run {
         self.world.rotate_gravity(turn(heading, PI))?;
         self.progress.squaring = (self.world.gravity().rotation.inverse() * square).normalize();
         Ok(())
+    }
+
+    fn shove(&mut self, in_view: Vec3, record: Record) -> Result<()> {
+        let velocity = (self.view(record) * in_view).clamp_length_max(MAX_SPEED / 2.0);
+        Ok(self.players.iter().try_for_each(|player| self.world.character_mut(player.id)?.add_velocity(velocity))?)
     }
 
     fn view(&self, record: Record) -> Quat {

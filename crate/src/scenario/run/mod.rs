@@ -6,6 +6,7 @@ mod feet;
 mod meter;
 mod mode_tracker;
 mod moving_pieces;
+mod online;
 mod rescue;
 mod ring_walkers;
 mod trial;
@@ -17,6 +18,7 @@ use glam::{DVec3, Quat, Vec2};
 use self::{
     feet::{Feet, SavedFeet},
     mode_tracker::ModeTracker,
+    online::Online,
     trial::Script,
 };
 pub(crate) use self::{meter::Meter, rescue::Accident, trial::Outcome};
@@ -79,9 +81,15 @@ pub(crate) struct Progress {
 
 /// A moment of a run, to go back to.
 pub(crate) struct Keyframe {
-    snapshot: Vec<u8>,
+    world: SavedWorld,
     feet: SavedFeet,
     progress: Progress,
+}
+
+enum SavedWorld {
+    Snapshot(Vec<u8>),
+    /// A snapshot would leave out what a client remembers of its last ticks.
+    Online(Box<World>, Box<Online>),
 }
 
 impl Keyframe {
@@ -92,7 +100,11 @@ impl Keyframe {
     pub fn bytes(&self) -> usize {
         let Progress { knobs, goals, meters, crowd, trackers, .. } = &self.progress;
         let lists = size_of_val(&knobs.players[..]) + goals.len() + size_of_val(&meters[..]) + size_of_val(&crowd[..]);
-        size_of::<Self>() + self.snapshot.capacity() + self.feet.bytes() + lists + size_of_val(&trackers[..])
+        let world = match &self.world {
+            SavedWorld::Snapshot(snapshot) => snapshot.capacity(),
+            SavedWorld::Online(_, online) => online.bytes(),
+        };
+        size_of::<Self>() + world + self.feet.bytes() + lists + size_of_val(&trackers[..])
     }
 }
 
@@ -108,6 +120,8 @@ pub(crate) struct Run {
     followed: usize,
     /// Those of the players, in the last step.
     events: Vec<Event>,
+    /// Its server, if it is a client.
+    online: Option<Box<Online>>,
 }
 
 impl Run {
@@ -140,24 +154,29 @@ impl Run {
             crowd: Vec::new(),
         };
         let scenario = Arc::new(scenario);
-        let mut run =
-            Self { scenario, stage, players, world, progress, feet: Feet::default(), followed: 0, events: Vec::new() };
+        let (feet, events) = Default::default();
+        let mut run = Self { scenario, stage, players, world, progress, feet, followed: 0, events, online: None };
         run.face_as_written()?;
         run.shoe_players()?;
         run.resize_crowd().map_err(|error| error.within("crowd"))?;
         run.world.step(SETTLING_STEP)?;
         run.world.drain_events().for_each(drop);
         run.progress.trackers = (0..run.players.len()).map(|index| ModeTracker::new(run.player(index))).collect();
+        run.go_online()?;
         Ok(run)
     }
 
     pub fn step<'a>(&mut self, record: Record, commands: impl Iterator<Item = &'a Command>) -> Result<()> {
+        let mut for_server = Vec::new();
         for command in commands {
             self.obey(command, record)?;
+            for_server.extend(self.online.is_some().then(|| command.clone()));
         }
         self.move_platforms(record)?;
         self.steer_players(record)?;
-        self.steer_crowd()?;
+        if self.online.is_none() {
+            self.steer_crowd()?;
+        }
         self.world.step(self.dt())?;
         self.progress.tick = self.progress.tick.saturating_add(1);
         self.collect_events();
@@ -166,7 +185,7 @@ impl Run {
         self.touch_goals();
         self.rescue_players()?;
         self.judge_trial();
-        Ok(())
+        self.exchange(record, for_server)
     }
 
     fn steer_players(&mut self, record: Record) -> Result<()> {
@@ -221,12 +240,21 @@ impl Run {
     }
 
     pub fn save(&self) -> Keyframe {
-        Keyframe { snapshot: self.world.snapshot(), feet: self.save_feet(), progress: self.progress.clone() }
+        let world = match &self.online {
+            Some(online) => SavedWorld::Online(Box::new(self.world.clone()), online.clone()),
+            None => SavedWorld::Snapshot(self.world.snapshot()),
+        };
+        Keyframe { world, feet: self.save_feet(), progress: self.progress.clone() }
     }
 
     pub fn restore(&mut self, keyframe: &Keyframe) -> Result<()> {
         self.unshoe_crowd()?;
-        self.world.restore(&keyframe.snapshot)?;
+        match &keyframe.world {
+            SavedWorld::Snapshot(snapshot) => self.world.restore(snapshot)?,
+            SavedWorld::Online(world, online) => {
+                (self.world, self.online) = (World::clone(world), Some(online.clone()))
+            }
+        }
         self.progress.clone_from(&keyframe.progress);
         self.events.clear();
         self.restore_feet(&keyframe.feet)

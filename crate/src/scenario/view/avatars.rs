@@ -13,6 +13,7 @@ use glam::Vec3;
 const DETAIL: [(f32, u8); 3] = [(4.0, 16), (10.0, 12), (24.0, 8)];
 /// Metres between the eye and a capsule, within which the body would fill the picture and only its shadow is drawn.
 const TOO_CLOSE: f32 = 0.2;
+const GHOST_OPACITY: f32 = 0.13;
 
 pub(super) fn draw(painter: &mut Painter, figures: &mut Figures, moment: Moment) {
     let tints = std::iter::once(palette::HERO).chain(palette::CROWD.into_iter().cycle());
@@ -24,17 +25,33 @@ pub(super) fn draw(painter: &mut Painter, figures: &mut Figures, moment: Moment)
             draw_one(painter, figures, character, colour, moment);
         }
     }
+    if let Some(online) = moment.run.online() {
+        draw_ghost(painter, online.server.lead(), moment.alpha);
+    }
+}
+
+/// The first character as the server has it: a capsule to see through.
+fn draw_ghost(painter: &mut Painter, character: &Character, alpha: f32) {
+    let (feet, radius, height) = (character.pose(alpha), character.settings().radius, character.height());
+    if !is_too_close(painter, feet, [radius, height]) {
+        let (solid, scale) = Solid::capsule(radius, height, DETAIL[0].1);
+        painter.solid(solid, at(feet, Vec3::Y * 0.5 * height), scale, Paint::marker(palette::GRAVITY, GHOST_OPACITY));
+    }
+}
+
+fn is_too_close(painter: &Painter, feet: Pose, [radius, height]: [f32; 2]) -> bool {
+    let eye = feet.to_local(painter.lens.eye).as_vec3();
+    eye.distance(Vec3::Y * eye.y.max(radius).min(height - radius)) < radius + TOO_CLOSE
 }
 
 fn draw_one(painter: &mut Painter, figures: &mut Figures, character: &Character, colour: Rgb, moment: Moment) {
     let feet = character.pose(moment.alpha);
     let (radius, height) = (character.settings().radius, character.height());
-    let eye = feet.to_local(painter.lens.eye).as_vec3();
-    let is_too_close = eye.distance(Vec3::Y * eye.y.max(radius).min(height - radius)) < radius + TOO_CLOSE;
-    let paint = Paint::glossy(colour).only_in(if is_too_close { !Batch::PICTURE } else { u16::MAX });
+    let passes = if is_too_close(painter, feet, [radius, height]) { !Batch::PICTURE } else { u16::MAX };
+    let paint = Paint::glossy(colour).only_in(passes);
     let footing = moment.run.world().footing(character.id());
     if !footing.is_ok_and(|footing| figures.draw(painter, character, footing, moment, paint)) {
-        capsule(painter, feet, [radius, height], eye.length() / height, paint);
+        capsule(painter, feet, [radius, height], painter.lens.relative(feet.position).length() / height, paint);
     }
 }
 
