@@ -6,7 +6,7 @@ import { SURFACE, type SurfaceOptions } from "../colliders.ts";
 import { SurefootError } from "../error.ts";
 import type { Shape, ShapeOptions } from "../shapes.ts";
 import type { BaseWorld } from "../world.ts";
-import { type Piece, piecesOf } from "./pieces.ts";
+import { eachMesh, type Piece, piecesOf } from "./pieces.ts";
 import { checkObject3D } from "./place.ts";
 
 export interface MeshOptions extends SurfaceOptions {
@@ -125,9 +125,7 @@ function addTree(world: BaseWorld, root: Object3D, options: TreeOptions, kinemat
   const builder = new Builder(world);
   let name = "";
   try {
-    root.traverse((object) => {
-      const mesh = object as Mesh;
-      if (!mesh.isMesh) return;
+    eachMesh(root, (mesh) => {
       name = mesh.name || mesh.uuid;
       const own = typeof options === "function" ? options(mesh) : options;
       if (own === false) return;

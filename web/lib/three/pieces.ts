@@ -1,6 +1,16 @@
 // The triangles that a tree of three.js objects draws: plain, instanced and batched meshes.
 
-import { type BatchedMesh, type BufferGeometry, type InstancedMesh, Matrix4, type Mesh, type SkinnedMesh } from "three";
+import {
+  type BatchedMesh,
+  type BufferGeometry,
+  type InstancedBufferGeometry,
+  type InstancedMesh,
+  type LOD,
+  Matrix4,
+  type Mesh,
+  type Object3D,
+  type SkinnedMesh,
+} from "three";
 import { SurefootError } from "../error.ts";
 
 /** A run of a geometry's corners, drawn once. */
@@ -33,11 +43,23 @@ function batchedPieces(mesh: BatchedMesh): Piece[] {
   return pieces;
 }
 
-/** None for a skinned mesh, whose triangles do not stay where its geometry has them. */
+/** Whether only its shader knows where its triangles are. A `Line2` is such a mesh, made of instances of a quad. */
+function isPlacedByShader(mesh: Mesh): boolean {
+  const instanced = (mesh.geometry as InstancedBufferGeometry).isInstancedBufferGeometry;
+  return (mesh as SkinnedMesh).isSkinnedMesh || (instanced && !(mesh as InstancedMesh).isInstancedMesh);
+}
+
+/** Visits every mesh in a tree, but for the coarser levels of each `LOD`. */
+export function eachMesh(object: Object3D, visit: (mesh: Mesh) => void): void {
+  if ((object as Mesh).isMesh) visit(object as Mesh);
+  const [finest, ...others] = (object as LOD).isLOD ? (object as LOD).levels.map((level) => level.object) : [];
+  for (const child of object.children) if (child === finest || !others.includes(child)) eachMesh(child, visit);
+}
+
 export function piecesOf(mesh: Mesh): Piece[] {
   const { geometry } = mesh;
   const position = geometry.getAttribute("position");
-  if (!position || (mesh as SkinnedMesh).isSkinnedMesh) return [];
+  if (!position || isPlacedByShader(mesh)) return [];
   if ((mesh as BatchedMesh).isBatchedMesh) return batchedPieces(mesh as BatchedMesh);
 
   const { start } = geometry.drawRange;

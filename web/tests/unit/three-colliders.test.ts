@@ -1,4 +1,6 @@
 import * as THREE from "three";
+import { Line2 } from "three/addons/lines/Line2.js";
+import { LineGeometry } from "three/addons/lines/LineGeometry.js";
 import { beforeAll, beforeEach, expect, test } from "vitest";
 import { init, OrbitCamera, World } from "../../lib/index.ts";
 import { addColliders, addPlatform, bindCamera } from "../../lib/three.ts";
@@ -26,6 +28,22 @@ function expectSameSurface(root) {
   }
   expect(hits).toBeGreaterThan(20);
 }
+
+test("a wide line, and instances that a shader places, leave no wall where their template is", () => {
+  const line = new Line2(new LineGeometry().setPositions([5, 0, 0, 9, 0, 0]));
+  const grass = new THREE.Mesh(new THREE.InstancedBufferGeometry().copy(new THREE.BoxGeometry()));
+  const rocks = new THREE.InstancedMesh(grass.geometry, material, 1);
+  rocks.setMatrixAt(0, new THREE.Matrix4().makeTranslation(3, 0, 0));
+  expect([...addColliders(world, new THREE.Group().add(line, grass, rocks)).meshes.values()]).toEqual([rocks]);
+  expect(hitFromAbove(0, 0)).toBeNull();
+});
+
+test("only the most detailed level of a LOD is solid, with whatever else hangs from it", () => {
+  const [fine, coarse, sign] = [box(2, 2, 2), box(4, 4, 4), box(1, 1, 1)];
+  const lod = new THREE.LOD().addLevel(new THREE.Group().add(coarse), 50).addLevel(fine, 0).add(sign);
+  expect([...addColliders(world, lod).meshes.values()]).toEqual([fine, sign]);
+  expect(hitFromAbove(0, 0).point[1]).toBeCloseTo(1, 4);
+});
 
 test("mirrored and sheared meshes collide where they are drawn", () => {
   const wedge = new THREE.Mesh(new THREE.ConeGeometry(1, 2, 5).translate(1, 0, 0.5), material);
