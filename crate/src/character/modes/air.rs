@@ -2,20 +2,19 @@
 
 use glam::Vec3;
 
+use super::landing::{aligning_surface, land, land_aligned};
 use super::{Mode, gait};
 use crate::character::body::{Body, Velocity};
 use crate::character::contact_report;
 use crate::character::events::EventKind;
-use crate::character::platforms::{approach_speed, ground_velocity, wall_retreats};
+use crate::character::platforms::{approach_speed, wall_retreats};
 use crate::character::settings::Settings;
 use crate::character::step::{Context, Motion};
-use crate::character::support::Support;
 use crate::codec::fields;
 use crate::collision::contacts::ContactPlane;
 use crate::math::{Measure, flatten, max, min};
 use crate::mover::cast::{Cast, cast};
 use crate::mover::coast::coasting_speed;
-use crate::mover::contact_set::Contacts;
 use crate::mover::ground::{Ground, find_ground};
 use crate::mover::horizontal::move_horizontal;
 use crate::mover::slide::{clip_velocity, is_unobstructed, move_and_slide};
@@ -24,8 +23,6 @@ use crate::slots::ColliderId;
 
 /// How long, in seconds, input cannot steer a jump off a wall. A player is still pushing into the wall then.
 const KICK_TIME: f32 = 0.3;
-/// A slower approach to an aligning surface, in m/s, is a slide along it.
-const MIN_APPROACH: f32 = 1e-3;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Air {
@@ -373,41 +370,4 @@ fn descend(distance: f32, velocity: Vec3, Motion { mover, position }: &mut Motio
     if find_ground(&mut contacts).is_none() {
         *position = move_and_slide(mover, *position, down * left);
     }
-}
-
-/// An aligning surface that the capsule touches and is moving into.
-fn aligning_surface(contacts: &Contacts, velocity: Vec3) -> Option<Ground> {
-    let mover = contacts.mover();
-    let plane = contacts.features().find(|plane| mover.aligns(plane) && plane.normal.dot(velocity) < -MIN_APPROACH)?;
-    Some(Ground::on(plane, contacts.position(), mover.radius()))
-}
-
-/// Takes the frame and the belt of `ground`. Gives what that adds to a velocity that was measured in the air.
-fn join_ground(ground: &Ground, velocity: &mut Velocity, motion: &Motion, cx: &Context) -> Vec3 {
-    let before = velocity.platform;
-    (velocity.platform, velocity.belt) = ground_velocity(ground, motion, cx);
-    if cx.world.collision.at(ground.owner).is_some_and(|placed| placed.dynamic) {
-        // A prop has yet to feel the rider's mass, which may stop it.
-        velocity.platform = before;
-    }
-    before - velocity.platform - velocity.belt
-}
-
-/// Comes down on ordinary ground.
-pub(in crate::character) fn land(ground: Ground, body: &mut Body, motion: &mut Motion, cx: &mut Context) -> Mode {
-    let (up, velocity) = (motion.mover.up, &mut body.velocity);
-    let change = join_ground(&ground, velocity, motion, cx);
-    velocity.carried += change;
-    cx.emit(EventKind::Landed { speed: max(-velocity.carried.dot(up), 0.0) });
-    gait(cx.settings).land(velocity, &ground, up, cx);
-    gait(cx.settings).mode(Support::stand_on(ground, body, motion))
-}
-
-fn land_aligned(ground: Ground, velocity: Vec3, body: &mut Body, motion: &mut Motion, cx: &mut Context) -> Mode {
-    let relative = velocity + join_ground(&ground, &mut body.velocity, motion, cx);
-    cx.emit(EventKind::Landed { speed: max(-relative.dot(ground.normal), 0.0) });
-    let parts = gait(cx.settings).land_aligned(body.velocity.steered, relative, ground.normal);
-    let support = Support::stand_on(ground, body, motion);
-    (body.velocity.steered, body.velocity.carried) = parts;
-    gait(cx.settings).mode(support)
 }

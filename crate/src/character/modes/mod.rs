@@ -11,6 +11,7 @@ mod fly;
 mod grip;
 mod hang;
 mod kind;
+mod landing;
 mod mantle;
 mod manual;
 mod skate;
@@ -20,13 +21,14 @@ mod wall;
 
 use glam::Vec3;
 
-pub(super) use self::air::{Air, Departure, land};
+pub(super) use self::air::{Air, Departure};
 use self::climb::Climb;
 pub(super) use self::dash::Dash;
 pub(super) use self::entry::enter;
 use self::hang::Hang;
 pub(super) use self::kind::History;
 pub use self::kind::MovementMode;
+pub(super) use self::landing::land;
 use self::mantle::Mantle;
 use self::manual::Manual;
 use self::skate::{Skate, Skating};
