@@ -22,6 +22,21 @@ export const ROLES = [
   "walkDown",
   "walkLeft",
   "walkRight",
+  "walkBack",
+  "strafeLeft",
+  "strafeRight",
+  "runBack",
+  "runLeft",
+  "runRight",
+  "swim",
+  "tread",
+  "fly",
+  "hover",
+  "climb",
+  "hang",
+  "mantle",
+  "wallSlide",
+  "dash",
 ] as const;
 
 /** What a clip is played for. In `walkLeft` the ground rises to the left. */

@@ -49,6 +49,15 @@ export interface Leg {
   planted: boolean;
 }
 
+/** World positions. */
+export interface Arm {
+  shoulder: Vec3;
+  elbow: Vec3;
+  wrist: Vec3;
+  /** Whether the hand is on a ledge or a ladder. */
+  holding: boolean;
+}
+
 /** A foot that has come down. */
 export interface Footstep {
   /** An index into `legs`. */
@@ -88,7 +97,8 @@ const LOCAL = 10;
 const MATRIX = 16;
 const PLAYING = 3;
 const MOST_PLAYING = 1024;
-/** Numbers a footstep. */
+/** Numbers an arm and a footstep. */
+const ARM = 10;
 const FOOTSTEP = 10;
 
 /** Each character's present footing. A handle that is not here has been removed or replaced. */
@@ -189,6 +199,16 @@ export class Footing {
       engine.check(raw.footingLeg(this.#id, leg));
       const [hip, knee, ankle, heel, toe] = [0, 3, 6, 9, 12].map((at) => vectorAt(engine.reply, at));
       return { hip, knee, ankle, heel, toe, planted: engine.reply[15] !== 0 };
+    });
+  }
+
+  /** Left and right, or none if the rig is not a biped with arms. */
+  get arms(): Arm[] {
+    const { engine, raw } = this.#world;
+    engine.check(raw.footingArms(this.#id));
+    return Array.from({ length: engine.reply[0] }, (_, arm) => {
+      const [shoulder, elbow, wrist] = [1, 4, 7].map((at) => vectorAt(engine.reply, ARM * arm + at));
+      return { shoulder, elbow, wrist, holding: engine.reply[ARM * arm + 10] !== 0 };
     });
   }
 

@@ -34,6 +34,7 @@ const NAMES = {
     "queries",
     "movers",
     "footing",
+    "gait",
     "rigs",
     "online",
     "saved-games",

@@ -15,6 +15,7 @@ mod crowd;
 mod drive;
 mod events;
 mod fast_step;
+mod holding;
 mod input;
 mod intent;
 mod jump;

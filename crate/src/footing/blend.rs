@@ -8,9 +8,9 @@ use glam::{Vec3, Vec4};
 /// Leg lengths that the body may travel in half a plant. A longer plant would end out of the leg's reach.
 const MOST_HALF_TRAVEL: f32 = 0.5;
 /// The share of a cycle for which any foot is down, however briefly its clip seems to touch.
-const LEAST_DUTY: f32 = 0.2;
+const LEAST_DUTY: f32 = 0.26;
 /// The share of a cycle for which a walker's foot is down.
-const WALKING_DUTY: f32 = 0.58;
+const WALKING_DUTY: f32 = 0.59;
 
 /// A motion that is playing.
 #[derive(Clone, Copy, Debug)]
@@ -56,11 +56,11 @@ pub(crate) struct Blend<'a> {
 }
 
 impl Blend<'_> {
-    /// Fills `values` with the rig's channels. Rotations are not yet of unit length.
-    pub fn channels(&self, values: &mut [Vec4]) {
+    /// Fills `values` with the rig's channels as they will be in `ahead` seconds. Rotations are not yet of unit length.
+    pub fn channels(&self, ahead: f32, values: &mut [Vec4]) {
         values.fill(Vec4::ZERO);
         for layer in self.layers {
-            let (first, second, share) = self.rig.motions[layer.motion].frames_at(layer.time);
+            let (first, second, share) = self.rig.motions[layer.motion].frames_at(layer.time + ahead * layer.rate);
             let (early, late) = (layer.weight * (1.0 - share), layer.weight * share);
             for (((sum, &(_, property)), &a), &b) in values.iter_mut().zip(&self.rig.channels).zip(first).zip(second) {
                 let value = a * early + b * late;
@@ -95,6 +95,20 @@ impl Blend<'_> {
     /// The weight of the clips that take steps.
     pub fn gait_weight(&self) -> f32 {
         self.layers.iter().filter(|layer| self.rig.motions[layer.motion].is_gait()).map(|layer| layer.weight).sum()
+    }
+
+    /// The velocity that the gaits show in model space, and their cycles a second.
+    pub fn stride(&self) -> (Vec3, f32) {
+        let (mut velocity, mut cadence, mut weight) = (Vec3::ZERO, 0.0, f32::MIN_POSITIVE);
+        for layer in self.layers {
+            let motion = &self.rig.motions[layer.motion];
+            if motion.is_gait() {
+                velocity += motion.velocity * layer.rate * layer.weight;
+                cadence += layer.rate.abs() / motion.cycle() * layer.weight;
+                weight += layer.weight;
+            }
+        }
+        (velocity * self.size, cadence / weight)
     }
 
     /// While striding, the gaits alone set the times. Otherwise the other clips say whether the foot is down.

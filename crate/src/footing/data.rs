@@ -183,11 +183,41 @@ pub enum Role {
     WalkLeft,
     /// Walking across ground that rises to the right.
     WalkRight,
+    /// Walking backwards.
+    WalkBack,
+    /// Walking to the left, facing forwards.
+    StrafeLeft,
+    /// Walking to the right, facing forwards.
+    StrafeRight,
+    /// Running backwards.
+    RunBack,
+    /// Running to the left, facing forwards.
+    RunLeft,
+    /// Running to the right, facing forwards.
+    RunRight,
+    /// Swimming along.
+    Swim,
+    /// Treading water.
+    Tread,
+    /// Flying along.
+    Fly,
+    /// Flying on the spot.
+    Hover,
+    /// Climbing a ladder or a wall.
+    Climb,
+    /// Hanging from a ledge.
+    Hang,
+    /// Pulling up from a hang to the top of a ledge.
+    Mantle,
+    /// Sliding down a wall, facing it.
+    WallSlide,
+    /// Dashing.
+    Dash,
 }
 
 impl Role {
     /// Every role, in the order of the variants.
-    pub(crate) const ALL: [Self; 14] = [
+    pub(crate) const ALL: [Self; 29] = [
         Self::Idle,
         Self::Walk,
         Self::Run,
@@ -202,11 +232,39 @@ impl Role {
         Self::WalkDown,
         Self::WalkLeft,
         Self::WalkRight,
+        Self::WalkBack,
+        Self::StrafeLeft,
+        Self::StrafeRight,
+        Self::RunBack,
+        Self::RunLeft,
+        Self::RunRight,
+        Self::Swim,
+        Self::Tread,
+        Self::Fly,
+        Self::Hover,
+        Self::Climb,
+        Self::Hang,
+        Self::Mantle,
+        Self::WallSlide,
+        Self::Dash,
     ];
 
     /// The roles whose clips take steps. They share one phase.
-    pub(crate) const GAITS: [Self; 7] =
-        [Self::Walk, Self::Run, Self::CrouchWalk, Self::WalkUp, Self::WalkDown, Self::WalkLeft, Self::WalkRight];
+    pub(crate) const GAITS: [Self; 13] = [
+        Self::Walk,
+        Self::Run,
+        Self::CrouchWalk,
+        Self::WalkUp,
+        Self::WalkDown,
+        Self::WalkLeft,
+        Self::WalkRight,
+        Self::WalkBack,
+        Self::StrafeLeft,
+        Self::StrafeRight,
+        Self::RunBack,
+        Self::RunLeft,
+        Self::RunRight,
+    ];
 }
 
 /// A clip that is being played.

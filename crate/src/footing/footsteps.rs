@@ -44,14 +44,17 @@ impl Footsteps {
         Self { lifted: [0.0; MOST_LEGS], waiting: Vec::with_capacity(MOST_FOOTSTEPS) }
     }
 
-    /// Notes the feet that the solver has just planted. `leg_length` is the height of the rig's hips.
-    pub fn record(&mut self, solver: &Solver, ground: &Ground, leg_length: f32, dt: f32) {
+    /// Notes the feet that the solver has just planted. `leg_length` is the height of the rig's hips. A step that
+    /// is `repeated` has had its footsteps.
+    pub fn record(&mut self, solver: &Solver, ground: &Ground, leg_length: f32, repeated: bool, dt: f32) {
         for (leg, (foot, lifted)) in solver.feet.iter().zip(&mut self.lifted).enumerate() {
             // Feet that appear on the ground, as after a teleport, have not stepped there.
             let lands = foot.planted && !solver.travel.fresh && *lifted >= LEAST_LIFT_TIME * leg_length.sqrt();
             *lifted = if foot.planted || solver.travel.fresh { 0.0 } else { *lifted + dt };
             let track = foot.track();
-            let Some(placed) = track.collider().filter(|_| lands).and_then(|id| ground.collision.get(id).ok()) else {
+            let Some(placed) =
+                track.collider().filter(|_| lands && !repeated).and_then(|id| ground.collision.get(id).ok())
+            else {
                 continue;
             };
             let point = ground.root.to_world(track.spot.position.as_dvec3());

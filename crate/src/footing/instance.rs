@@ -5,15 +5,18 @@ use super::blend::{Blend, Layer, Pace};
 use super::character_motion::CharacterMotion;
 use super::footsteps::{Footstep, Footsteps};
 use super::ground::{Ground, Slice, carried};
+use super::inertia::Inertia;
 use super::marks::Mark;
 use super::rig::FITTED_HEIGHT;
-use super::solver::{Animated, Solver, place};
+use super::skeleton_pose::{SkeletonPose, locate};
+use super::solver::{Animated, Solver};
 use super::transform::{level, mix, tidy, wrap, wrap_signed};
 use super::{Playing, Rig, Role, Stages, Transform};
+use crate::character::MovementMode;
 use crate::collision::CollisionWorld;
 use crate::error::Error;
 use crate::math::Pose;
-use glam::{DVec3, Mat4, Vec4};
+use glam::{DVec3, Mat4};
 
 /// Seconds. Speeds are found by dividing by a step, and after a long pause nothing is left to blend from.
 const STEP_RANGE: (f32, f32) = (1e-4, 0.25);
@@ -27,7 +30,7 @@ pub struct Footing {
     layers: Vec<Layer>,
     /// The layers of the frame before, from which another engine's rates are found.
     last_layers: Vec<Layer>,
-    channels: Vec<Vec4>,
+    inertia: Inertia,
     /// Every joint against its parent, after the last step and the one before.
     current: Vec<Transform>,
     previous: Vec<Transform>,
@@ -39,6 +42,8 @@ pub struct Footing {
     slice: Slice,
     marks: Option<Vec<Mark>>,
     footsteps: Footsteps,
+    /// While a rollback repeats steps: how many are left, and the footing as it was before the first.
+    repeating: Option<(u32, Box<Footing>)>,
 }
 
 /// A leg in world space.
@@ -59,6 +64,20 @@ pub struct Leg {
     pub planted: bool,
 }
 
+/// An arm in world space.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Arm {
+    /// The top of the upper arm.
+    pub shoulder: DVec3,
+    /// The top of the forearm.
+    pub elbow: DVec3,
+    /// The bottom of the forearm.
+    pub wrist: DVec3,
+    /// Whether the hand is on a ledge or a ladder.
+    pub holding: bool,
+}
+
 impl Footing {
     pub(crate) fn new(rig: Rig, collision: &CollisionWorld, body: &CharacterMotion) -> Self {
         let mut footing = Self {
@@ -66,7 +85,7 @@ impl Footing {
             animator: Animator::default(),
             layers: Vec::with_capacity(Role::ALL.len()),
             last_layers: Vec::with_capacity(Role::ALL.len()),
-            channels: vec![Vec4::ZERO; rig.0.channels.len()],
+            inertia: Inertia::new(rig.0.channels.len()),
             current: rig.0.rest.clone(),
             previous: rig.0.rest.clone(),
             root: body.root,
@@ -75,6 +94,7 @@ impl Footing {
             slice: Slice::default(),
             marks: None,
             footsteps: Footsteps::new(),
+            repeating: None,
             rig,
         };
         footing.step(collision, body, 1.0 / 60.0);
@@ -112,6 +132,17 @@ impl Footing {
             let [hip, knee, ankle, heel, toe] =
                 [hip, knee, ankle, heel, toe].map(|point| self.root.to_world(point.as_dvec3()));
             Leg { hip, knee, ankle, heel, toe, planted: foot.planted }
+        })
+    }
+
+    /// The left arm and the right, or none if the rig is not a biped with arms.
+    pub fn arms(&self) -> impl Iterator<Item = Arm> {
+        self.rig.0.upper.arms.iter().flatten().zip(self.solver.holding).map(|(arm, holding)| {
+            let [shoulder, elbow, wrist] = arm.joints.map(|joint| {
+                let placed = locate(&self.rig.0, &self.placement(), &self.current, Some(joint));
+                self.root.to_world(placed.translation.as_dvec3())
+            });
+            Arm { shoulder, elbow, wrist, holding }
         })
     }
 
@@ -175,6 +206,31 @@ impl Footing {
             if self.solver.travel.fresh {
                 self.previous.copy_from_slice(&self.current);
             }
+            self.count_repeated_step();
+        }
+    }
+
+    /// Notes that the world has gone back by some steps, which it may now repeat. `None` is any other restore.
+    pub(crate) fn rewind(&mut self, steps: Option<u32>) {
+        let (left, before) = self.repeating.take().unzip();
+        let left = steps.map_or(0, |steps| steps + left.unwrap_or(0));
+        if left > 0 && !self.foreign {
+            self.repeating = Some((left, before.unwrap_or_else(|| Box::new(self.clone()))));
+        }
+    }
+
+    /// Repeated steps are animated, since a game may show them. But once the world is back where it was, the stride
+    /// goes on from where it was too, unless the body has ended somewhere else.
+    fn count_repeated_step(&mut self) {
+        let Some((left, _)) = &mut self.repeating else { return };
+        *left -= 1;
+        if let Some((_, mut before)) = self.repeating.take_if(|repeating| repeating.0 == 0)
+            && before.root.position.distance(self.root.position) < f64::from(self.rig.0.leg * self.size)
+        {
+            before.solver.stages = self.solver.stages;
+            core::mem::swap(&mut before.footsteps.waiting, &mut self.footsteps.waiting);
+            core::mem::swap(&mut before.marks, &mut self.marks);
+            *self = *before;
         }
     }
 
@@ -203,6 +259,9 @@ impl Footing {
         self.update(collision, body, ahead, elapsed);
         let own = self.rig.0.solved.iter().take_while(|&&joint| joint < self.rig.joint_count());
         own.for_each(|&joint| pose[joint] = self.current[joint]);
+        if self.solver.moved_upper_body() {
+            self.rig.0.upper.joints().for_each(|joint| pose[joint] = self.current[joint]);
+        }
         Ok(())
     }
 
@@ -254,7 +313,8 @@ impl Footing {
         if travel == glam::Vec3::ZERO {
             return;
         }
-        place(rig, &rig.placement, &self.current, &mut self.solver.placed);
+        SkeletonPose { rig, placement: rig.placement, local: &mut self.current, placed: &mut self.solver.placed }
+            .place();
         let moved = rig
             .limbs
             .iter()
@@ -276,13 +336,19 @@ impl Footing {
         let mut ground =
             Ground { collision, root: frame, mask: body.mask, slice: &mut self.slice, marks: self.marks.as_mut() };
         let (solver, leg) = (&mut self.solver, rig.leg * self.size);
-        solver.sense(body, &mut ground, leg, dt);
+        // Without a clip for it, a dash is a fast run or a fall.
+        let runs = body.mode == MovementMode::Dash && (self.foreign || rig.roles[Role::Dash as usize].is_none());
+        let body = &CharacterMotion { mode: if runs { MovementMode::Manual } else { body.mode }, ..*body };
+        solver.sense(body, &mut ground, leg, self.foreign, dt);
 
+        let mut cut = None;
         if !self.foreign {
             let stages = solver.stages;
             let now = Situation {
                 body,
                 travel: &solver.travel,
+                warp: &solver.warp,
+                climbed: solver.holds.phase,
                 rise: solver.rise,
                 across: solver.across,
                 flight: solver.flight,
@@ -290,9 +356,9 @@ impl Footing {
                 size: self.size,
                 use_slopes: stages.slopes,
                 free_stride: stages.prediction && stages.locking && stages.legs,
-                first_leg_stays: solver.first_foot_leads(),
+                first_leg_stays: solver.first_foot_stays(),
             };
-            self.animator.update(rig, &now, dt, &mut self.layers);
+            cut = self.animator.update(rig, &now, dt, &mut self.layers);
             normalise(&mut self.layers);
         }
         let blend = Blend { rig, layers: &self.layers, size: self.size };
@@ -306,13 +372,19 @@ impl Footing {
                 walking: 0.0,
             }
         } else {
-            blend.channels(&mut self.channels);
-            rig.apply(&self.channels, &mut self.current);
+            self.inertia.update(&blend, cut, solver.travel.fresh, dt);
+            rig.apply(&self.inertia.values, &mut self.current);
             let walking = if solver.stages.locking { self.animator.walking } else { 0.0 };
             Pace { striding: self.animator.striding && blend.gait_weight() > 0.0, speed, rise: solver.rise, walking }
         };
-        solver.solve(body, &mut ground, Animated { blend, pace, local: &mut self.current, foreign: self.foreign }, dt);
-        self.footsteps.record(solver, &ground, leg, dt);
+        let (foreign, inertial, sink) = (self.foreign, self.inertia.is_active(), self.animator.sink);
+        solver.solve(
+            body,
+            &mut ground,
+            Animated { blend, pace, local: &mut self.current, foreign, inertial, sink },
+            dt,
+        );
+        self.footsteps.record(solver, &ground, leg, self.repeating.is_some(), dt);
     }
 }
 

@@ -21,26 +21,32 @@
 
 mod animator;
 mod blend;
+mod cadence;
+mod carriage;
 mod character_motion;
 mod data;
 mod foot;
 mod footsteps;
 mod ground;
+mod holds;
 mod ik;
+mod inertia;
 mod instance;
 pub(crate) mod mannequin;
 mod marks;
 mod pelvis;
 mod rig;
+mod skeleton_pose;
 mod solver;
 mod stages;
 mod transform;
+mod warp;
 
 pub(crate) use character_motion::CharacterMotion;
 pub use data::{ArmJoints, Clip, Joint, LegJoints, Plant, Playing, Property, RigData, Role, Track};
 pub use footsteps::Footstep;
 pub use ik::{Bent, TwoBone};
-pub use instance::{Footing, Leg};
+pub use instance::{Arm, Footing, Leg};
 #[cfg(feature = "scenario")]
 pub(crate) use marks::{Mark, MarkKind};
 pub use rig::Rig;

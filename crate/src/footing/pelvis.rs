@@ -7,15 +7,17 @@ use crate::math::Measure;
 use glam::{Quat, Vec3};
 
 /// Radians a second, for a leg of one metre, of the critically damped spring.
-const STIFFNESS: f32 = 17.0;
+const STIFFNESS: f32 = 14.5;
 /// Metres a second squared. A limit that is some time off is relaxed by the fall that this allows until then.
 const ANTICIPATION: f32 = 2.2;
 /// Seconds by which the spring lags, and so must start early.
-const LAG: f32 = 0.08;
+const LAG: f32 = 0.1;
 /// Metres a second, for a leg of one metre: the pelvis's speed along up unless the ground itself passes faster, and
 /// what it may add to that to keep a foot down.
-const MOST_SPEED: f32 = 1.6;
-const MOST_RESCUE: f32 = 0.6;
+const MOST_SPEED: f32 = 1.28;
+const MOST_RESCUE: f32 = 0.4;
+/// Legs shorter than this many step heights have the same stairs to take, and so the same speeds and offsets.
+const LEGS_PER_STEP: f32 = 2.65;
 /// A rescue never takes the pelvis further past its top speed than this factor: the foot lands late instead.
 const MOST_OVERSPEED: f32 = 1.1;
 /// Leg lengths. The pelvis never leaves the capsule by more.
@@ -35,14 +37,18 @@ pub(crate) struct Pelvis {
     /// Radians, with the front up.
     pitch: f32,
     /// The point between the hips that it pitches about.
-    centre: Vec3,
+    pub centre: Vec3,
 }
 
 /// One leg's part in the step.
 pub(crate) type Support<'a> = (&'a Foot, &'a Cue<'a>, Reach);
 
+fn stair_leg(now: &Moment) -> f32 {
+    now.leg.max(LEGS_PER_STEP * now.body.step_height)
+}
+
 impl Pelvis {
-    /// `sink` is a crouch that no clip provides.
+    /// `sink` is a crouch, a landing or a pump that no clip provides.
     pub fn update<'a>(&mut self, now: &Moment, legs: impl ExactSizeIterator<Item = Support<'a>> + Clone, sink: f32) {
         let count = legs.len() as f32;
         let stands = now.travel.supported && now.stages.pelvis;
@@ -88,7 +94,7 @@ impl Pelvis {
         } else {
             self.spring(now, target, ceiling, climb)
         };
-        self.offset.y = self.offset.y.max(-MOST_OFFSET * now.leg - sink).min(MOST_OFFSET * now.leg);
+        self.offset.y = self.offset.y.max(-MOST_OFFSET * stair_leg(now) - sink).min(MOST_OFFSET * now.leg);
     }
 
     /// Follows a target that itself rises at `climb`. It works against the ground, so that a capsule's jump at a
@@ -98,6 +104,7 @@ impl Pelvis {
         let height = self.offset.y - now.travel.moved.y;
         let (stiffness, error) = (STIFFNESS / unit, height + climb * dt - target);
         let closing = (self.speed - climb - dt * stiffness * stiffness * error) / (1.0 + stiffness * dt).powi(2);
+        let unit = stair_leg(now).sqrt();
         let most = (MOST_SPEED * unit).max(1.5 * climb.abs());
         self.speed = (climb + closing).max(-most).min(most);
         let rescue = ((height + self.speed * dt - ceiling) / dt).max(0.0).min(MOST_RESCUE * unit);
@@ -111,7 +118,7 @@ impl Pelvis {
     }
 
     /// Where a point of the animated body goes.
-    pub fn moved(&self, point: Vec3) -> Vec3 {
+    fn moved(&self, point: Vec3) -> Vec3 {
         self.centre + self.turn() * (point - self.centre) + self.offset
     }
 }

@@ -136,6 +136,16 @@ pub(crate) fn level(vector: Vec3) -> Vec3 {
     Vec3::new(vector.x, 0.0, vector.z)
 }
 
+/// Radians from -z to a vector, to the left.
+pub(crate) fn bearing(vector: Vec3) -> f32 {
+    libm::atan2f(-vector.x, -vector.z)
+}
+
+/// `value`, kept from `-most` to `most`.
+pub(crate) fn within(value: f32, most: f32) -> f32 {
+    value.max(-most).min(most)
+}
+
 /// 0 at `from`, 1 at `to`, and flat at both.
 pub(crate) fn smoothstep(from: f32, to: f32, value: f32) -> f32 {
     let t = ((value - from) / (to - from)).clamp(0.0, 1.0);

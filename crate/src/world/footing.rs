@@ -1,4 +1,4 @@
-//! The footings of a world's characters. They only watch: none is in a snapshot or the hash.
+//! The footings of a world's characters. They only watch: no pose is in a snapshot or the hash.
 
 use super::World;
 use crate::collision::CollisionWorld;
@@ -7,24 +7,41 @@ use crate::footing::{CharacterMotion, Footing, Playing, Rig, Transform};
 use crate::slots::Slots;
 use crate::{Character, CharacterId, Locomotion};
 
-/// In the order of their characters' ids.
+/// Seconds. A restore that goes back no further is taken for a rollback, whose steps will be repeated.
+const LONGEST_ROLLBACK: f32 = 1.0;
+
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Footings(Vec<(CharacterId, Box<Footing>)>);
+pub(crate) struct Footings {
+    /// In the order of their characters' ids.
+    list: Vec<(CharacterId, Box<Footing>)>,
+    /// Counts the world's steps. Snapshots hold it, so that a restore knows how far back it goes.
+    pub steps: u32,
+    /// The length of the last one.
+    dt: f32,
+}
 
 impl Footings {
     /// Steps each footing, and drops those whose characters have gone.
     pub fn step(&mut self, collision: &CollisionWorld, characters: &Slots<Character>, dt: f32) {
-        self.0.retain_mut(|(id, footing)| {
-            characters.get(*id).map(|character| footing.step(collision, &body(character, 1.0), dt)).is_some()
+        (self.steps, self.dt) = (self.steps.wrapping_add(1), dt);
+        self.list.retain_mut(|(id, footing)| {
+            characters.get(*id).map(|character| footing.step(collision, &body(character, collision, 1.0), dt)).is_some()
         });
     }
 
+    /// Goes to a snapshot's count of steps.
+    pub fn restore(&mut self, steps: u32) {
+        let back = core::mem::replace(&mut self.steps, steps).wrapping_sub(steps);
+        let back = (back as f32 * self.dt <= LONGEST_ROLLBACK && self.dt > 0.0).then_some(back);
+        self.list.iter_mut().for_each(|(_, footing)| footing.rewind(back));
+    }
+
     fn search(&self, id: CharacterId) -> std::result::Result<usize, usize> {
-        self.0.binary_search_by_key(&id, |entry| entry.0)
+        self.list.binary_search_by_key(&id, |entry| entry.0)
     }
 }
 
-fn body(character: &Character, alpha: f32) -> CharacterMotion {
+fn body(character: &Character, collision: &CollisionWorld, alpha: f32) -> CharacterMotion {
     let settings = character.settings();
     CharacterMotion {
         root: character.pose(alpha),
@@ -39,6 +56,11 @@ fn body(character: &Character, alpha: f32) -> CharacterMotion {
         crouching: character.crouching(),
         skating: settings.locomotion == Locomotion::Skate,
         stepping_off: character.stepping_off(),
+        mode: character.mode(),
+        faced: character.input().face.is_some(),
+        carrier: character.carrier(),
+        wall: character.wall(),
+        ledge: character.ledge_height(collision),
     }
 }
 
@@ -48,10 +70,11 @@ impl World {
     /// # Errors
     /// When the character is not in this world.
     pub fn add_footing(&mut self, character: CharacterId, rig: Rig) -> Result<()> {
-        let footing = Box::new(Footing::new(rig, &self.collision, &body(self.character(character)?, 1.0)));
+        let footing =
+            Box::new(Footing::new(rig, &self.collision, &body(self.character(character)?, &self.collision, 1.0)));
         match self.footings.search(character) {
-            Ok(index) => self.footings.0[index].1 = footing,
-            Err(index) => self.footings.0.insert(index, (character, footing)),
+            Ok(index) => self.footings.list[index].1 = footing,
+            Err(index) => self.footings.list.insert(index, (character, footing)),
         }
         Ok(())
     }
@@ -61,7 +84,7 @@ impl World {
     /// # Errors
     /// When it has none.
     pub fn remove_footing(&mut self, character: CharacterId) -> Result<()> {
-        self.footings.0.remove(self.footing_index(character)?);
+        self.footings.list.remove(self.footing_index(character)?);
         Ok(())
     }
 
@@ -70,7 +93,7 @@ impl World {
     /// # Errors
     /// When it has none.
     pub fn footing(&self, character: CharacterId) -> Result<&Footing> {
-        Ok(&self.footings.0[self.footing_index(character)?].1)
+        Ok(&self.footings.list[self.footing_index(character)?].1)
     }
 
     /// A character's footing, to switch its stages.
@@ -79,7 +102,7 @@ impl World {
     /// When it has none.
     pub fn footing_mut(&mut self, character: CharacterId) -> Result<&mut Footing> {
         let index = self.footing_index(character)?;
-        Ok(&mut self.footings.0[index].1)
+        Ok(&mut self.footings.list[index].1)
     }
 
     /// Corrects, in place, a pose that another engine has animated: each joint against its parent.
@@ -98,8 +121,8 @@ impl World {
         alpha: f32,
     ) -> Result<()> {
         let index = self.footing_index(character)?;
-        let body = body(self.character(character)?, alpha);
-        self.footings.0[index].1.correct(&self.collision, &body, pose, playing, elapsed, alpha)
+        let body = body(self.character(character)?, &self.collision, alpha);
+        self.footings.list[index].1.correct(&self.collision, &body, pose, playing, elapsed, alpha)
     }
 
     fn footing_index(&self, character: CharacterId) -> Result<usize> {

@@ -71,6 +71,7 @@ impl World {
         let collision = self.collision.read(reader, strict)?;
         let (same_geometry, mut surroundings) = (collision.same_geometry, Vec::new());
         let (gravity, directed) = (reader.get::<Gravity>()?.checked()?, reader.get()?);
+        let steps = reader.get()?;
         let fields = self.fields.read(reader)?;
         let characters = self.characters.read(reader, |key, reader| {
             let (character, digest) = Character::read(CharacterId(key), reader, &self.collision, same_geometry)?;
@@ -95,6 +96,7 @@ impl World {
         #[cfg(feature = "dynamics")]
         self.props.restore(props, &self.collision);
         (self.gravity, self.directed, self.fields) = (gravity, directed, fields);
+        self.footings.restore(steps);
         self.riding = true;
         self.crowd.invalidate();
         self.events.clear();
@@ -114,6 +116,9 @@ impl World {
         self.collision.write(writer, with_meshes);
         writer.put(&self.gravity);
         writer.put(&self.directed);
+        if !writer.hashing {
+            writer.put(&self.footings.steps);
+        }
         self.fields.write(writer);
         self.characters.write(writer, |character, writer| character.write(writer, &changes, &self.collision));
         #[cfg(feature = "dynamics")]

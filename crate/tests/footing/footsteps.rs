@@ -76,3 +76,56 @@ fn the_latest_32_wait() {
     let steps = drain(&mut walk);
     assert!(steps.len() == 32 && steps[31].point.x > 77.0 && drain(&mut walk).is_empty());
 }
+
+/// Runs for four seconds. With `back`, every frame first goes back by that many steps and repeats them, as a client of
+/// a server does. `error` is how far each such correction moves it along its way.
+fn run_with_rollback(back: usize, error: f64) -> (Vec<Footstep>, Vec<Vec3>) {
+    let terrain = field();
+    let mut walk = Walk::mannequin(&terrain);
+    let (mut saved, mut steps, mut ankles) = (Vec::<Vec<u8>>::new(), Vec::new(), Vec::new());
+    for frame in 0..240 {
+        if back > 0 && frame >= back {
+            walk.world.restore(&saved[frame - back]).unwrap();
+            if error > 0.0 && frame % 10 == 0 {
+                let (position, velocity) = (walk.character().position(), walk.character().velocity());
+                walk.character().teleport(position + DVec3::X * error, velocity).unwrap();
+            }
+            for snapshot in &mut saved[frame - back..] {
+                *snapshot = walk.world.snapshot();
+                walk.step(Vec3::X * 4.0);
+                steps.extend(drain(&mut walk));
+            }
+        }
+        saved.push(walk.world.snapshot());
+        walk.step(Vec3::X * 4.0);
+        steps.extend(drain(&mut walk));
+        ankles.push(walk.legs()[0].ankle);
+    }
+    (steps, ankles)
+}
+
+#[test]
+fn a_rollback_that_changes_nothing_changes_no_footstep_and_no_pose() {
+    let plain = run_with_rollback(0, 0.0);
+    assert!(plain.0.len() > 9);
+    for back in [1, 6, 25] {
+        assert_eq!(run_with_rollback(back, 0.0), plain, "{back} steps back");
+    }
+}
+
+#[test]
+fn a_rollback_that_corrects_the_character_still_gives_each_footstep_once() {
+    let (plain, corrected) = (run_with_rollback(0, 0.0).0, run_with_rollback(8, 0.04).0);
+    assert!(corrected.len().abs_diff(plain.len()) <= 1, "{} against {}", corrected.len(), plain.len());
+    assert!(corrected.windows(2).all(|pair| pair[0].leg != pair[1].leg && pair[1].point.x > pair[0].point.x + 0.5));
+}
+
+#[test]
+fn footsteps_go_on_at_once_from_an_old_snapshot() {
+    let terrain = field();
+    let mut walk = Walk::mannequin(&terrain);
+    let saved = walk.world.snapshot();
+    listen(&mut walk, 4.0, 3.0);
+    walk.world.restore(&saved).unwrap();
+    assert!(listen(&mut walk, 4.0, 1.0).len() >= 2);
+}

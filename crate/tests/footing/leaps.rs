@@ -2,6 +2,7 @@
 
 use super::figure::{SPEED, biped, walking};
 use super::gaits::assert_sound;
+use super::natural::weight;
 use super::terrain::{self, Solid, Terrain, floor};
 use super::walk::{Tilt, Walk};
 use std::f32::consts::{FRAC_PI_2, PI};
@@ -11,11 +12,6 @@ use surefoot::glam::{DVec3, Quat, Vec3};
 fn teleport_by(walk: &mut Walk, offset: Vec3) {
     let position = walk.character().position() + DVec3::from(offset);
     walk.character().teleport(position, Vec3::ZERO).unwrap();
-}
-
-fn weight(walk: &Walk, role: Role) -> f32 {
-    let footing = walk.world.footing(walk.hero).unwrap();
-    footing.playing().filter(|clip| Some(clip.clip) == footing.rig().role(role)).map(|clip| clip.weight).sum()
 }
 
 /// At every step, no heel or toe is inside anything and every planted foot touches something.

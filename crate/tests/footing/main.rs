@@ -3,11 +3,15 @@
 
 mod bad_input;
 mod builds;
+mod directions;
 mod figure;
 mod footsteps;
 mod gaits;
 mod ik;
 mod leaps;
+mod manner;
+mod modes;
+mod natural;
 mod rigs;
 mod situations;
 mod surfaces;

@@ -51,11 +51,11 @@ fn plants_and_speed_are_found_in_place_and_with_root_motion() {
 }
 
 #[test]
-fn the_mannequin_has_a_clip_of_its_own_for_every_role() {
+fn the_mannequin_has_a_clip_of_its_own_for_every_role_that_it_does_not_warp() {
     use Role::*;
-    let roles =
-        [Idle, Walk, Run, Jump, Fall, Land, Crouch, CrouchWalk, Skate, StepOff, WalkUp, WalkDown, WalkLeft, WalkRight];
-    let mut clips = roles.map(|role| Rig::mannequin().role(role).unwrap());
+    let on_foot = [Idle, Walk, Run, Jump, Fall, Land, Crouch, CrouchWalk, Skate, StepOff, WalkUp, WalkDown, WalkLeft];
+    let roles = [&on_foot[..], &[WalkRight, Swim, Tread, Fly, Hover, Climb, Hang, Mantle, WallSlide, Dash]].concat();
+    let mut clips: Vec<_> = roles.iter().map(|&role| Rig::mannequin().role(role).unwrap()).collect();
     clips.sort_unstable();
     assert!(clips.into_iter().eq(0..roles.len()));
 }

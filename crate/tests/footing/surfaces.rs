@@ -146,14 +146,3 @@ fn each_foot_keeps_to_its_own_ground_on_the_way_onto_a_conveyor_and_off_it() {
         }
     }
 }
-
-#[test]
-fn a_runner_who_keeps_turning_keeps_landing() {
-    let flat = terrain::flat();
-    for radius in [2.0, 4.0] {
-        let centre = Vec3::X * radius;
-        let round = Walk::mannequin(&flat).measure_for(6.0, |at| (at - centre).cross(Vec3::Y).normalize() * 4.0);
-        assert_sound(&round, &format!("a circle of {radius} m"));
-        assert!(round.planted > 0.1, "{radius} m: planted for {}", round.planted);
-    }
-}

@@ -17,6 +17,8 @@ pub struct Solid {
     /// The velocity of its surface, in its own frame.
     pub conveyor: Vec3,
     pub align: bool,
+    pub climbable: bool,
+    pub water: bool,
 }
 
 impl Solid {
@@ -31,6 +33,8 @@ impl Solid {
             spin: 0.0,
             conveyor: Vec3::ZERO,
             align: false,
+            climbable: false,
+            water: false,
         }
     }
 

@@ -27,6 +27,16 @@ pub struct Limb {
 }
 
 impl Limb {
+    /// Degrees from straight.
+    pub fn knee_bend(&self) -> f32 {
+        (self.knee - self.hip).angle_between(self.ankle - self.knee).to_degrees()
+    }
+
+    /// Degrees from upright towards +x.
+    pub fn thigh_swing(&self) -> f32 {
+        (self.knee.x - self.hip.x).atan2(self.hip.y - self.knee.y).to_degrees()
+    }
+
     fn sole(&self) -> impl Iterator<Item = Vec3> {
         (0..=24_u8).map(|sample| self.heel.lerp(self.toe, f32::from(sample) / 24.0))
     }
@@ -42,6 +52,8 @@ pub struct Walk<'a> {
     pub dt: f32,
     /// Another engine's animation: its pose and its clip at a time.
     pub engine: Option<Engine>,
+    /// The way to face, in the terrain's frame.
+    pub face: Option<Vec3>,
     frame: Pose,
     colliders: Vec<ColliderId>,
 }
@@ -93,12 +105,14 @@ impl<'a> Walk<'a> {
             (collider.position, collider.rotation) =
                 (frame.to_world(solid.centre.into()), frame.rotation * solid.rotation);
             (collider.kinematic, collider.align, collider.conveyor) = (solid.moves(), solid.align, solid.conveyor);
+            (collider.climbable, collider.water) = (solid.climbable, solid.water);
             colliders.push(world.add_collider(collider).unwrap());
         }
         let hero = world.add_character(frame.to_world(DVec3::Y * 0.06), Settings::default()).unwrap();
         world.add_footing(hero, rig).unwrap();
         world.footing_mut(hero).unwrap().set_stages(stages);
-        let mut walk = Self { world, hero, terrain, time: 0.0, dt: 1.0 / 60.0, engine: None, frame, colliders };
+        let mut walk =
+            Self { world, hero, terrain, time: 0.0, dt: 1.0 / 60.0, engine: None, face: None, frame, colliders };
         walk.go(Vec3::ZERO, 0.7);
         walk
     }
@@ -114,6 +128,7 @@ impl<'a> Walk<'a> {
         }
         let mut input = Input::default();
         input.movement = Movement::Velocity(self.frame.rotation * velocity);
+        input.face = self.face.map(|face| self.frame.rotation * face);
         self.character().set_input(input).unwrap();
         self.world.step(self.dt).unwrap();
         if let Some((mut pose, playing)) = self.engine.map(|engine| engine(self.time)) {
@@ -162,6 +177,19 @@ impl<'a> Walk<'a> {
         self.world.footing(self.hero).unwrap().legs().map(limb).collect()
     }
 
+    /// The way that the model faces, and its pelvis's right.
+    pub fn axes(&self) -> [Vec3; 2] {
+        let legs = self.legs();
+        let facing = self.world.character(self.hero).unwrap().facing();
+        [self.frame.rotation.conjugate() * facing, (legs[1].hip - legs[0].hip).normalize()]
+    }
+
+    /// Each arm's shoulder and wrist, and whether it holds on.
+    pub fn arms(&self) -> Vec<(Vec3, Vec3, bool)> {
+        let arms = self.world.footing(self.hero).unwrap().arms();
+        arms.map(|arm| (self.local(arm.shoulder), self.local(arm.wrist), arm.holding)).collect()
+    }
+
     /// How far a foot slid in the last step. It rolls about one point of its sole, so this is the least that any
     /// point moved along a solid that it touches. A sole that touches nothing is judged against the terrain.
     pub fn slide(&self, before: &Limb, after: &Limb) -> f32 {
@@ -194,7 +222,11 @@ impl<'a> Walk<'a> {
     }
 
     /// Measures for as long as `steer` gives a velocity.
-    pub fn measure(&mut self, watch: &mut dyn FnMut(&Self), mut steer: impl FnMut(&Self) -> Option<Vec3>) -> Measures {
+    pub fn measure(
+        &mut self,
+        watch: &mut dyn FnMut(&Self),
+        mut steer: impl FnMut(&mut Self) -> Option<Vec3>,
+    ) -> Measures {
         let mut worst = Measures::default();
         let (first, mut last_pelvis, mut last_speed) = (self.legs(), self.pelvis(), 0.0);
         let (mut last, mut slides, mut downs, mut steps) =

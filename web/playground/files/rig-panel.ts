@@ -21,6 +21,14 @@ const FACINGS: Record<string, Vec3> = { "+Z": [0, 0, 1], "−Z": [0, 0, -1], "+X
 const UNSET: LegJoints = { hip: -1, knee: -1, ankle: -1 };
 const PARTS = { hip: "Hip", knee: "Knee", ankle: "Ankle", toe: "Toe" } as const;
 const ROLE_LABELS: Partial<Record<Role, string>> = {
+  walkBack: "Walk backwards",
+  strafeLeft: "Walk to the left",
+  strafeRight: "Walk to the right",
+  runBack: "Run backwards",
+  runLeft: "Run to the left",
+  runRight: "Run to the right",
+  tread: "Tread water",
+  wallSlide: "Wall slide",
   crouchWalk: "Crouched walk",
   stepOff: "Step off",
   walkUp: "Walk uphill",

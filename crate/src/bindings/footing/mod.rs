@@ -115,6 +115,19 @@ impl RawWorld {
         })
     }
 
+    /// Replies with the number of arms, then each one's shoulder, elbow and wrist, and whether it holds on.
+    #[wasm_bindgen(js_name = footingArms)]
+    pub fn footing_arms(&self, id: f64) -> bool {
+        succeeds(|| {
+            let (footing, mut reply) = (self.world.footing(character_id(id))?, Reply::default());
+            reply.number(2 * u8::from(footing.rig().0.upper.arms.is_some()));
+            for arm in footing.arms() {
+                reply.vector(arm.shoulder).vector(arm.elbow).vector(arm.wrist).number(u8::from(arm.holding));
+            }
+            Ok(())
+        })
+    }
+
     /// Ten numbers a footstep: its leg, point, normal, collider, triangle and speed.
     #[wasm_bindgen(js_name = drainFootsteps)]
     pub fn drain_footsteps(&mut self, id: f64) -> Option<Vec<f64>> {

@@ -16,7 +16,7 @@ use crate::mover::holds::{Top, WallPoint, WallSearch, find_top, find_wall_betwee
 use crate::mover::slide::move_and_slide;
 
 /// How far the ledge is over the feet, in heights.
-const HANDS: f32 = 1.05;
+pub(in crate::character) const HANDS: f32 = 1.05;
 /// How far under and over the hands, in radii, a ledge can be caught, and how far either way it can be kept.
 const CATCH: [f32; 2] = [1.0, 0.7];
 const KEEP: f32 = 1.5;

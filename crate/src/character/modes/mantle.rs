@@ -8,6 +8,7 @@ use crate::character::body::Body;
 use crate::character::step::{Context, Motion};
 use crate::character::{contact_report, intent};
 use crate::codec::fields;
+use crate::collision::CollisionWorld;
 use crate::error::MAX_SPEED;
 use crate::math::{Measure, flatten, max, min};
 use crate::mover::cast::cast;
@@ -103,6 +104,11 @@ impl Mantle {
         Some(Mode::Mantle(Self { collider, out, end, distance, speed, stalled: 0.0 }))
     }
 
+    /// Where the foot sphere's centre will be.
+    pub(in crate::character) fn end(&self, world: &CollisionWorld) -> Option<DVec3> {
+        world.pose(self.collider).map(|pose| pose.to_world(self.end))
+    }
+
     pub(super) fn is_sound(&self) -> bool {
         self.out.is_normalized() && self.end.is_finite() && self.distance < 1e5 && self.speed.abs() <= 2.0 * MAX_SPEED
     }
@@ -110,7 +116,7 @@ impl Mantle {
     #[inline(never)]
     pub(super) fn step(mut self, body: &mut Body, motion: &mut Motion, cx: &mut Context) -> Mode {
         let (up, radius, scale, from) = (motion.mover.up, cx.settings.radius, cx.settings.scale(), motion.position);
-        let end = cx.world.collision.pose(self.collider).map(|pose| pose.to_world(self.end));
+        let end = self.end(cx.world.collision);
         let rest = end.map(|end| (end - motion.foot_sphere()).as_vec3());
         let rest = rest.filter(|rest| rest.norm() <= self.distance + radius && self.stalled < PATIENCE);
         let Some(rest) = rest.filter(|_| !grip::is_broken(body, cx)) else {

@@ -25,6 +25,7 @@ pub(super) use self::air::{Air, Departure};
 use self::climb::Climb;
 pub(super) use self::dash::Dash;
 pub(super) use self::entry::enter;
+pub(super) use self::hang::HANDS;
 use self::hang::Hang;
 pub(super) use self::kind::History;
 pub use self::kind::MovementMode;

@@ -11,14 +11,18 @@ use crate::math::Measure;
 use glam::{Quat, Vec3};
 
 /// The last share of a leg's length, over which its knee straightens softly. A planted foot stays short of it.
-const SOFTNESS: f32 = 0.005;
-/// The share of its length that a leg prefers, which leaves the pelvis room to be late.
-const EASY_REACH: f32 = 0.988;
+const SOFTNESS: f32 = 0.0015;
+/// The share of its length that a leg prefers: on even ground, and on uneven, where the pelvis needs room to be late.
+const EASY_REACH: [f32; 2] = [0.9965, 0.984];
+/// Leg lengths between the heights of one plant and the next from which ground is uneven.
+const UNEVEN: f32 = 0.05;
 /// The share of its length that a swinging leg keeps between the heights of hip and ankle, if it can.
 const FOLDED: f32 = 0.45;
 /// Radians that a heel rises to keep a foot in reach: what the pelvis counts on, and the most.
 const EASY_TIPTOE: f32 = 0.85;
 const MOST_TIPTOE: f32 = 1.15;
+/// Radians a second at which a heel comes up. Any faster, and the foot would snap.
+const HEEL_RATE: f32 = 12.0;
 /// Seconds, for a raised heel to come down.
 const TIPTOE_HALF_LIFE: f32 = 0.04;
 /// Leg lengths. A plant that the ground stands higher over is chosen again.
@@ -64,8 +68,10 @@ impl Foot {
 
     /// Tells `limit` how far the hip may be above its animated height, and in how many seconds that will matter.
     pub fn limit_hip(&self, now: &Moment, cue: &Cue, reach: &Reach, limit: &mut dyn FnMut(f32, f32)) {
+        let climb = (self.goal.spot.position.y - self.origin.spot.position.y).abs() / now.leg + now.rise.abs();
+        let share = mix(EASY_REACH[0], EASY_REACH[1], smoothstep(0.0, UNEVEN, climb) * f32::from(now.striding));
         let mut limit_at = |time: f32, pitch: f32, hip_rise: f32| {
-            let ahead = now.travel.velocity * time;
+            let ahead = now.travel.ahead(time);
             // Only a foot that the body has passed rolls onto its toes.
             let behind = (self.goal.spot.position - reach.hip - ahead).dot(self.goal.spot.rotation * Vec3::Z) / now.leg;
             let pitch = mix(
@@ -74,7 +80,7 @@ impl Foot {
                 smoothstep(0.0, 0.4, behind) * f32::from(now.striding && self.firm[1]),
             );
             let shape = cue.limb.shape(pitch, 0.0, -pitch, now.size);
-            limit(reach.headroom(reach.ankle(&self.goal.spot, &shape), ahead, EASY_REACH) - hip_rise, time);
+            limit(reach.headroom(reach.ankle(&self.goal.spot, &shape), ahead, share) - hip_rise, time);
         };
         match self.state {
             State::Swinging if self.plant().is_some() => {
@@ -83,7 +89,11 @@ impl Foot {
             State::Planted => {
                 limit_at(0.0, self.pose.pitch, 0.0);
                 if now.striding && cue.beat.until_lift > 0.0 {
-                    limit_at(cue.beat.until_lift, 0.0, cue.hip_rise[1]);
+                    limit_at(
+                        cue.beat.until_lift,
+                        self.planted_pitch(now, cue.lifting_pitch.min(0.0), f32::MAX),
+                        cue.hip_rise[1],
+                    );
                 }
             }
             _ => {}
@@ -98,7 +108,9 @@ impl Foot {
         let at = |pitch| {
             reach.headroom(reach.ankle(&self.goal.spot, &self.shape(now, cue, pitch)), Vec3::ZERO, 1.0 - 1.5 * SOFTNESS)
         };
-        at(self.pose.pitch).max(if self.firm[1] { at(self.pose.pitch.min(-EASY_TIPTOE)) } else { f32::MIN })
+        // The heel can rise only so far in this step, and one that has just struck gains nothing by the toes' fall.
+        let raised = (self.pose.pitch - self.tiptoe - 0.5 * HEEL_RATE * now.dt).max(-EASY_TIPTOE).min(self.pose.pitch);
+        at(self.pose.pitch).max(if self.firm[1] { at(raised) } else { f32::MIN })
     }
 
     /// Puts the foot of a pose, which is in model space in `placed`, where it belongs.
@@ -163,8 +175,7 @@ impl Foot {
             (reach.ankle(spot, &self.shape(now, cue, pitch - raise)) - reach.hip).norm()
                 - (1.0 - 1.2 * SOFTNESS) * reach.length
         };
-        // A heel comes up at a limited rate, in radians a second, so that the foot does not snap.
-        let most = (MOST_TIPTOE + pitch).min(self.tiptoe + 12.0 * now.dt);
+        let most = (MOST_TIPTOE + pitch).min(self.tiptoe + HEEL_RATE * now.dt);
 
         if self.state != State::Free && rolls && most > self.tiptoe && excess(self.tiptoe) > 0.0 {
             let (mut low, mut high) = ((self.tiptoe, excess(self.tiptoe)), (most, excess(most)));
@@ -174,7 +185,9 @@ impl Foot {
                     let guess = (guess, excess(guess));
                     *if guess.1 > 0.0 { &mut low } else { &mut high } = guess;
                 }
-                self.tiptoe = mix(low.0, high.0, low.1 / (low.1 - high.1));
+                // From a raised toe the ankle first sinks, and the guesses creep.
+                let guess = mix(low.0, high.0, low.1 / (low.1 - high.1));
+                self.tiptoe = if pitch > 0.0 && excess(guess) > 0.0 { mix(guess, high.0, 0.5) } else { guess };
             } else if high.1 < low.1 - 0.02 * reach.length * (most - low.0) {
                 self.tiptoe = most;
             }

@@ -7,12 +7,13 @@ mod swing;
 pub(crate) use leg::Reach;
 
 use super::Stages;
-use super::blend::Beat;
+use super::blend::{Beat, Blend, Pace};
 use super::character_motion::{CharacterMotion, Travel};
 use super::ground::{Anchor, Foothold, Ground, Search, Spot, Wish, gradient, sole_frame};
 use super::marks::MarkKind;
 use super::rig::{FootPose, Limb};
 use super::transform::{Transform, blend, fade, level, mix, smoothstep, yawed};
+use super::warp::Warp;
 use crate::math::Measure;
 use glam::Vec3;
 use swing::Swing;
@@ -37,16 +38,27 @@ const CAST_BELOW: f32 = 0.45;
 pub(crate) struct Moment<'a> {
     pub body: &'a CharacterMotion,
     pub travel: &'a Travel,
+    pub warp: &'a Warp,
     pub stages: Stages,
     pub dt: f32,
     /// The rig's size against the analysed one, and the height of its hips.
     pub size: f32,
     pub leg: f32,
     pub striding: bool,
-    /// The ground-plane joint of the playing clips.
+    /// Whether the body has just jumped, and its feet are to keep their plants while they can.
+    pub pushing_off: bool,
+    /// The ground-plane joint of the playing clips, turned with the hips.
     pub plane: Transform,
     /// The ground's rise along the way.
     pub rise: f32,
+}
+
+impl Moment<'_> {
+    /// The point of the hips' centre line that is beside another.
+    fn abreast(&self, point: Vec3) -> Vec3 {
+        let back = level(self.plane.rotation * Vec3::Z).unit_or_zero();
+        back * point.dot(back)
+    }
 }
 
 /// What one foot is given in one step.
@@ -57,7 +69,9 @@ pub(crate) struct Cue<'a> {
     pub animated: FootPose,
     /// The pitch to have while planted, which is free of wobble.
     pub planted_pitch: f32,
+    /// The clips' pitch when the foot next lands, and when it next lifts.
     pub landing_pitch: f32,
+    pub lifting_pitch: f32,
     /// How far the clips will have raised the hip when the foot next lands, and when it next lifts.
     pub hip_rise: [f32; 2],
     /// Where the foot beside it stands or will stand.
@@ -75,9 +89,33 @@ impl<'a> Cue<'a> {
             animated: FootPose::default(),
             planted_pitch: 0.0,
             landing_pitch: 0.0,
+            lifting_pitch: 0.0,
             hip_rise: [0.0; 2],
             partner: None,
             may_step: false,
+        }
+    }
+
+    /// Reads the timetable and the baked foot.
+    pub fn take_from(&mut self, blend: &Blend, pace: Pace) {
+        let baked = blend.foot(self.index, 0.0);
+        (self.beat, self.animated, self.planted_pitch) = (blend.beat(self.index, pace), baked, baked.pitch);
+        let [landing, lift] =
+            [self.beat.until_landing, self.beat.until_lift].map(|time| blend.foot(self.index, time.max(0.0)));
+        (self.landing_pitch, self.lifting_pitch) = (landing.pitch, lift.pitch);
+        self.hip_rise = [landing.hip - baked.hip, lift.hip - baked.hip];
+    }
+
+    /// Turns the plants with the hips, and fits them to a step askew.
+    pub fn warp(&mut self, warp: &Warp) {
+        let outwards = Vec3::X * warp.spread * self.limb.hip.x.signum();
+        self.beat.place = yawed(warp.hips) * (self.beat.place + outwards);
+        self.beat.yaw += warp.hips;
+        let FootPose { base, pitch, bend, .. } = &mut self.animated;
+        for part in
+            [&mut base.y, pitch, bend, &mut self.planted_pitch, &mut self.landing_pitch, &mut self.lifting_pitch]
+        {
+            *part *= 1.0 - warp.flatness;
         }
     }
 
@@ -194,6 +232,7 @@ impl Foot {
         let swings = !beat.planted && now.striding && beat.until_landing > SHORTEST_SWING;
         let lifted = !beat.planted && !now.striding;
         match self.state {
+            State::Planted if now.pushing_off && stages.legs => {}
             _ if !walks || lifted || (swings && !stages.prediction) => self.state = State::Free,
             State::Free | State::Planted if swings => self.lift(now, false),
             State::Planted if !stages.locking => self.state = State::Free,
@@ -213,8 +252,13 @@ impl Foot {
 
     /// Takes a free foot to the nearest foothold: in a moment, or at once if it has only just appeared.
     fn touch_down(&mut self, ground: &mut Ground, now: &Moment, cue: &Cue) {
-        let base = self.track.spot.position;
-        let wish = Wish { position: base, yaw: cue.animated.yaw, abreast: Vec3::Z * base.z };
+        let mut base = self.track.spot.position;
+        if self.is_free() && !now.striding && !now.travel.fresh {
+            // One that came down far from its place would have to step there at once.
+            let astray = level(base - cue.beat.place);
+            base -= astray * (1.0 - 0.8 * MOST_DRIFT * now.leg / astray.norm()).max(0.0);
+        }
+        let wish = Wish { position: base, yaw: cue.animated.yaw + now.warp.hips, abreast: now.abreast(base) };
         self.lift(now, true);
         self.plan(ground, now, cue, &wish);
         self.origin = self.goal;
@@ -271,7 +315,9 @@ impl Foot {
         let mut target = cue.animated_spot(now);
         let last = self.track.spot;
         if !was_free {
-            self.offset = last.position + now.travel.moved - target.position;
+            // A foot that pushes off stays behind. Any other goes on with the body.
+            let carried = if now.pushing_off { level(now.travel.moved) } else { now.travel.moved };
+            self.offset = last.position + carried - target.position + Vec3::Y * (self.pose.base.y - animated.base.y);
         }
         let pull = match self.under {
             Some((under, pull)) => {
@@ -294,7 +340,11 @@ impl Foot {
         if now.stages.reaction && now.travel.supported {
             let next = now.plane.point(level(2.0 * animated.base - self.last_animated));
             let position = if now.travel.fresh { target.position } else { next };
-            self.question = Some(Question::Under(Wish { position, yaw: animated.yaw, abreast: Vec3::Z * position.z }));
+            self.question = Some(Question::Under(Wish {
+                position,
+                yaw: animated.yaw + now.warp.hips,
+                abreast: now.abreast(position),
+            }));
         } else if self.under.take().is_some() {
             self.offset = self.track.spot.position - cue.animated_spot(now).position;
         }

@@ -4,18 +4,23 @@
 //! stays whole when the clips change under it, and can be a single step that no clip has.
 
 use super::{Cue, Foot, Moment, Question, State};
+use crate::footing::cadence::walking;
 use crate::footing::ground::{Anchor, Ground, Hull, Spot, Wish};
 use crate::footing::rig::FootPose;
 use crate::footing::transform::{blend, level, mix, smoothstep, yawed};
 use crate::math::Measure;
 use glam::Vec3;
 
-/// Seconds, for a leg of one metre: a single step, one that a stride forces, and a free foot's settling.
+/// Seconds, for a leg of one metre: a single step, one in a fast turn, one that a stride forces, and a free foot's
+/// settling.
 const STEP_TIME: f32 = 0.34;
+const TURNING_TIME: f32 = 0.22;
 const HURRIED_TIME: f32 = 0.24;
 const SETTLING_TIME: f32 = 0.09;
 /// Leg lengths that a foot lifts by itself, however low its clip keeps it.
-const LEAST_LIFT: f32 = 0.05;
+const LEAST_LIFT: f32 = 0.035;
+/// A runner's foot stays behind for longer than a walker's. Brought through as early, it would raise the knee to the hip.
+const RUNNING_DELAY: f32 = 0.25;
 /// A plant is chosen again when its wish has moved by so many leg lengths, or turned so far (a cosine). It takes
 /// more as the landing nears, because a late change of tread is a jerk.
 const REPLAN_DISTANCE: f32 = 0.06;
@@ -28,8 +33,6 @@ const ABANDON_DISTANCE: f32 = 0.4;
 const MOST_OVERDUE: f32 = 0.15;
 /// Leg lengths that a plant is moved on up a gradient of 1, where the hip is nearer to the ground.
 const UPHILL_BIAS: f32 = 0.08;
-/// Seconds for which a turning body is expected to go on turning.
-const TURN_TIME: f32 = 0.1;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Swing {
@@ -38,6 +41,8 @@ pub(super) struct Swing {
     pub hull: Hull,
     /// From 0 to 1.
     clock: f32,
+    /// How far the progress lags the clock.
+    delay: f32,
     /// The progress at `start`.
     started: f32,
     /// Seconds to the landing.
@@ -54,7 +59,7 @@ pub(super) struct Swing {
 impl Swing {
     /// The share of the way that the foot has come.
     pub fn progress(&self) -> f32 {
-        smoothstep(0.0, 1.0, self.clock)
+        smoothstep(0.0, 1.0, self.clock * (1.0 - self.delay * (1.0 - self.clock)))
     }
 
     pub fn is_due(&self) -> bool {
@@ -74,6 +79,7 @@ impl Foot {
             start: self.track,
             first: self.pose,
             settling,
+            delay: if settling { 0.0 } else { RUNNING_DELAY * (1.0 - walking(now.travel.speed, now.leg)) },
             remaining,
             since_plan: f32::MAX,
             ..Swing::default()
@@ -130,7 +136,7 @@ impl Foot {
         let left = 1.0 - swing.clock;
         let due = match () {
             () if swing.settling => left * SETTLING_TIME * unit,
-            () if !now.striding => left * STEP_TIME * unit,
+            () if !now.striding => left * mix(STEP_TIME, TURNING_TIME, now.warp.hurry()) * unit,
             () if cue.beat.until_landing > -now.dt => cue.beat.until_landing + now.dt,
             () => left * HURRIED_TIME * unit,
         };
@@ -150,13 +156,13 @@ impl Foot {
     fn wish(&self, now: &Moment, cue: &Cue) -> Wish {
         let travel = now.travel;
         let time = self.swing.remaining + if now.striding { cue.beat.half_plant } else { 0.1 };
-        let turn = (travel.turning * time.min(TURN_TIME)).clamp(-1.2, 1.2);
+        let turn = now.warp.turn_in(travel, time);
         let uphill = if now.striding { UPHILL_BIAS * now.leg * now.rise.max(0.0) } else { 0.0 };
-        let ahead = travel.velocity * time.min(1.5) + travel.direction() * uphill;
+        let ahead = travel.ahead(time.min(1.5)) + travel.direction() * uphill;
         Wish {
             position: ahead + yawed(turn) * cue.beat.place,
             yaw: cue.beat.yaw + turn,
-            abreast: ahead + yawed(turn) * (Vec3::Z * cue.beat.place.z),
+            abreast: ahead + yawed(turn) * now.abreast(cue.beat.place),
         }
     }
 

@@ -22,6 +22,8 @@ const SHIFT_COST: f32 = 0.5;
 const SIDE_COST: f32 = 0.9;
 /// A gap under the sole costs no more when it is deeper than this.
 const DEEP_GAP: f32 = 0.06;
+/// A heel or a toe with a smaller gap under it can be rolled over.
+const FIRM: f32 = 0.002;
 /// The room that is wanted between a foot and a riser, and the least that will do.
 const ROOMY: f32 = 0.035;
 const TIGHT: f32 = 0.008;
@@ -241,7 +243,7 @@ impl Search {
             return None;
         }
         flaw += 0.06 * (1.0 - room / ROOMY);
-        let firm = [heel, toe].map(|gap| gap < 0.006);
+        let firm = [heel, toe].map(|gap| gap < FIRM);
         Some(Rest { height, gradient, firm, flaw: flaw + 0.1 * (gradient.abs() - 0.7).max(0.0) })
     }
 }

@@ -10,6 +10,8 @@ use glam::{Vec2, Vec3};
 const UPRIGHT: f32 = 1e-4;
 /// Metres. Without it a foot on the seam between a floor and a platform would be handed back and forth.
 const TIE: f32 = 0.001;
+/// The gradient that parts a face to climb from a top to hold on to.
+const STEEP: f32 = 0.95;
 /// The pieces that the top of a sphere or capsule is cut into.
 const ROUND_PIECES: usize = 16;
 const RIM_HALVINGS: usize = 10;
@@ -180,6 +182,22 @@ impl Slice {
                 }
             }
         }
+    }
+
+    /// The nearest point to another on a steep face, or with `on_top` at the near end of a piece that is not steep. Also gives
+    /// that piece, from end to end, and its collider.
+    pub fn nearest(&self, point: Vec2, on_top: bool) -> Option<(Vec2, Vec2, ColliderId)> {
+        let (mut best, mut least) = (None, f32::MAX);
+        for &Piece { ends: [from, to], collider, .. } in &self.pieces {
+            let run = to - from;
+            let share = ((point - from).dot(run) / run.length_squared().max(1e-12)).clamp(0.0, 1.0);
+            let near = if on_top { from } else { from + run * share };
+            let suits = if on_top { run.y.abs() < STEEP * run.x } else { run.y.abs() > STEEP * run.x };
+            if suits && near.distance_squared(point) < least {
+                (best, least) = (Some((near, run, collider)), near.distance_squared(point));
+            }
+        }
+        best
     }
 
     /// How far a level line at `height` gets from one distance towards another before it meets a surface.

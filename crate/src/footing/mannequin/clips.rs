@@ -38,23 +38,24 @@ struct Gait {
 const WALK: Gait = Gait {
     seconds: 1.0,
     speed: 1.4,
-    duty: 0.6,
-    lead: 0.36,
+    duty: 0.59,
+    lead: 0.38,
     track: 0.075,
     pitch: &[
-        (0.0, 17.0),
-        (0.11, 0.0),
-        (0.28, 0.0),
-        (0.4, -9.0),
-        (0.5, -28.0),
-        (0.63, -62.0),
-        (0.8, -20.0),
-        (0.92, 10.0),
-        (1.0, 17.0),
+        (0.0, 22.0),
+        (0.1, 0.0),
+        (0.3, 0.0),
+        (0.4, -4.5),
+        (0.5, -17.0),
+        (0.6, -62.0),
+        (0.67, -67.0),
+        (0.8, -11.0),
+        (0.92, 5.0),
+        (1.0, 22.0),
     ],
-    lift: &[(0.0, 0.0), (0.25, 0.04), (0.55, 0.03), (0.8, 0.035), (1.0, 0.0)],
-    hip_height: 0.913,
-    bob: (0.018, 0.03),
+    lift: &[(0.0, 0.0), (0.25, 0.028), (0.55, 0.03), (0.8, 0.021), (1.0, 0.0)],
+    hip_height: 0.918,
+    bob: (0.015, 0.024),
     sway: (0.02, 5.0),
     lean: 3.0,
     swing: (-4.0, 17.0),
@@ -63,9 +64,10 @@ const WALK: Gait = Gait {
 };
 
 const WALK_UP: Gait = Gait {
-    speed: 0.95,
-    lead: 0.33,
-    pitch: &[(0.0, 0.0), (0.22, 0.0), (0.45, -24.0), (0.63, -55.0), (0.85, -10.0), (1.0, 0.0)],
+    speed: 1.05,
+    duty: 0.6,
+    lead: 0.31,
+    pitch: &[(0.0, 0.0), (0.32, 0.0), (0.48, -16.0), (0.63, -55.0), (0.85, -10.0), (1.0, 0.0)],
     lift: &[(0.0, 0.0), (0.3, 0.04), (0.75, 0.045), (1.0, 0.0)],
     hip_height: 0.905,
     lean: 13.0,
@@ -77,12 +79,12 @@ const WALK_UP: Gait = Gait {
 
 const WALK_DOWN: Gait = Gait {
     seconds: 0.9,
-    speed: 0.95,
+    speed: 1.1,
     duty: 0.58,
-    lead: 0.25,
+    lead: 0.28,
     track: 0.085,
     pitch: &[(0.0, 0.0), (0.3, 0.0), (0.45, -12.0), (0.62, -40.0), (0.85, -10.0), (1.0, 0.0)],
-    hip_height: 0.865,
+    hip_height: 0.89,
     bob: (0.012, 0.1),
     sway: (0.022, 3.0),
     lean: 1.0,
@@ -93,26 +95,27 @@ const WALK_DOWN: Gait = Gait {
 };
 
 const WALK_ACROSS: Gait =
-    Gait { speed: 1.25, lead: 0.32, track: 0.09, hip_height: 0.885, sway: (0.015, 4.0), lean: 5.0, ..WALK };
+    Gait { speed: 1.25, lead: 0.33, track: 0.09, hip_height: 0.89, sway: (0.015, 4.0), lean: 5.0, ..WALK };
 
 const RUN: Gait = Gait {
-    seconds: 0.7,
+    seconds: 0.72,
     speed: 4.0,
-    duty: 0.28,
-    lead: 0.28,
+    duty: 0.3,
+    lead: 0.3,
     track: 0.055,
-    pitch: &[(0.0, 6.0), (0.05, 0.0), (0.12, 0.0), (0.28, -52.0), (0.48, -95.0), (0.72, -35.0), (0.9, 4.0), (1.0, 6.0)],
-    lift: &[(0.0, 0.0), (0.15, 0.15), (0.38, 0.31), (0.62, 0.25), (0.85, 0.11), (1.0, 0.0)],
-    hip_height: 0.89,
-    bob: (0.035, 0.12),
+    pitch: &[(0.0, 6.0), (0.05, 0.0), (0.12, 0.0), (0.3, -54.0), (0.48, -92.0), (0.72, -30.0), (0.9, 2.0), (1.0, 6.0)],
+    lift: &[(0.0, 0.0), (0.15, 0.14), (0.36, 0.23), (0.6, 0.09), (0.85, 0.05), (1.0, 0.0)],
+    hip_height: 0.905,
+    bob: (0.035, 0.13),
     sway: (0.008, 7.0),
-    lean: 11.0,
+    lean: 9.0,
     swing: (-4.0, 34.0),
     elbow: (72.0, 30.0),
     gradient: Vec2::ZERO,
 };
 
 const CROUCH_WALK: Gait = Gait {
+    duty: 0.6,
     speed: 1.1,
     seconds: 0.9,
     lead: 0.36,
@@ -149,7 +152,7 @@ pub(super) fn all() -> Vec<Clip> {
     clips
 }
 
-pub(super) fn wave(phase: f32) -> f32 {
+fn wave(phase: f32) -> f32 {
     libm::cosf(TAU * phase)
 }
 
@@ -170,6 +173,7 @@ impl Gait {
             arms: [arm(-stride), arm(stride)],
             feet: [self.foot(phase, -1.0), self.foot(phase + 0.5, 1.0)],
             gradient: self.gradient,
+            ..Posture::default()
         }
     }
 
@@ -191,14 +195,14 @@ fn standing(track: f32, splay: f32) -> [Foot; 2] {
     [-1.0, 1.0].map(|side| Foot { base: vec3(side * track, 0.0, -0.04), yaw: -side * splay, ..Foot::default() })
 }
 
-pub(super) fn hanging(base: Vec3, pitch: f32) -> Foot {
+fn hanging(base: Vec3, pitch: f32) -> Foot {
     Foot { base, pitch, ..Foot::default() }
 }
 
 fn idle(phase: f32) -> Posture {
     let (shift, breath) = (wave(phase), wave(2.0 * phase));
     Posture {
-        hips: vec3(0.012 * shift, 0.931, 0.0),
+        hips: vec3(0.012 * shift, 0.935, 0.0),
         pelvis: vec3(1.0, 0.0, 0.6 * shift),
         chest: vec3(1.0 + 0.8 * breath, 1.5 * wave(phase - 0.2), -0.8 * shift),
         head: vec3(1.0 - 0.6 * breath, 5.0 * wave(phase - 0.3), 0.0),
@@ -255,11 +259,11 @@ fn fall(phase: f32) -> Posture {
 fn land(phase: f32) -> Posture {
     let sink = curve(&[(0.0, 0.3), (0.25, 1.0), (1.0, 0.0)], phase);
     Posture {
-        hips: vec3(0.0, 0.93 - 0.24 * sink, 0.09 * sink),
-        pelvis: vec3(16.0 * sink, 0.0, 0.0),
-        chest: vec3(28.0 * sink, 0.0, 0.0),
+        hips: vec3(0.0, 0.93 - 0.38 * sink, 0.14 * sink),
+        pelvis: vec3(24.0 * sink, 0.0, 0.0),
+        chest: vec3(40.0 * sink, 0.0, 0.0),
         head: vec3(14.0 * sink, 0.0, 0.0),
-        arms: [vec3(42.0 * sink, 6.0 + 16.0 * sink, 12.0 + 35.0 * sink); 2],
+        arms: [vec3(58.0 * sink, 6.0 + 20.0 * sink, 12.0 + 35.0 * sink); 2],
         feet: standing(0.1, 7.0),
         ..Posture::default()
     }

@@ -1,18 +1,11 @@
 //! The built-in figure. It is ordinary rig data, and is analysed like anyone's.
 
 mod clips;
-#[cfg(feature = "scenario")]
-mod figure;
-#[cfg(feature = "scenario")]
-mod mode_animator;
-#[cfg(feature = "scenario")]
-mod mode_poses;
+mod mode_clips;
 mod posture;
 
 use super::{Joint, RigData, Transform};
 use glam::{Quat, Vec3, vec3};
-#[cfg(feature = "scenario")]
-pub(crate) use mode_animator::{ModeAnimator, ModeMotion};
 
 /// Each joint's name, parent and rest position in model space. Every rest rotation is the identity.
 pub(crate) const JOINTS: [(&str, Option<usize>, Vec3); 20] = [
@@ -63,5 +56,7 @@ pub(crate) fn data() -> RigData {
         joints[thigh + 2].points.push(HEEL);
         joints[thigh + 3].points.push(TOE);
     }
-    RigData { joints, clips: clips::all(), ..RigData::default() }
+    let mut clips = clips::all();
+    clips.extend(mode_clips::all());
+    RigData { joints, clips, ..RigData::default() }
 }

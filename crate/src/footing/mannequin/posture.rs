@@ -18,6 +18,10 @@ pub(super) struct Posture {
     pub head: Vec3,
     /// Swing forwards, spread outwards, bend of the elbow.
     pub arms: [Vec3; 2],
+    /// Where the wrists go, in place of `arms`.
+    pub wrists: Option<[Vec3; 2]>,
+    /// How far the whole posture then lies over forwards, about the hips.
+    pub lie: f32,
     pub feet: [Foot; 2],
     /// The ground's rise along x and along z.
     pub gradient: Vec2,
@@ -42,7 +46,7 @@ fn turned(degrees: Vec3) -> Quat {
 
 impl Posture {
     /// The pelvis's position, and every joint's rotation in model space.
-    pub fn pose(&self) -> (Vec3, [Quat; JOINTS.len()]) {
+    fn pose(&self) -> (Vec3, [Quat; JOINTS.len()]) {
         let mut rotations = [Quat::IDENTITY; JOINTS.len()];
         let (pelvis, chest, head) = (turned(self.pelvis), turned(self.chest), turned(self.head));
         rotations[PELVIS..=HEAD].copy_from_slice(&[
@@ -56,15 +60,22 @@ impl Posture {
         for (side, outward) in [-1.0, 1.0].into_iter().enumerate() {
             let [swing, spread, elbow] = self.arms[side].to_array().map(f32::to_radians);
             let upper = chest * pitched(swing) * rolled(outward * spread) * yawed(outward * 0.25);
-            rotations[ARMS[side]..][..3].copy_from_slice(&[
-                upper,
-                upper * pitched(elbow),
-                upper * pitched(elbow + 0.1),
-            ]);
+            let mut arm = [upper, upper * pitched(elbow)];
+            if let Some(wrists) = self.wrists {
+                let to_chest = pelvis * offset(PELVIS + 1) + rotations[PELVIS + 1] * offset(PELVIS + 2);
+                let shoulder = position + to_chest + chest * offset(ARMS[side]);
+                let elbow = shoulder + offset(ARMS[side] + 1);
+                let limb = TwoBone::new(shoulder, elbow, elbow + offset(ARMS[side] + 2), wrists[side]);
+                let bent = limb.bend(Vec3::X, Vec3::new(outward, -0.4, 0.6).cross(wrists[side] - shoulder));
+                arm = [bent.hip_turn, bent.knee_turn];
+            }
+            rotations[ARMS[side]..][..3].copy_from_slice(&[arm[0], arm[1], arm[1] * pitched(0.1)]);
             let leg = self.leg(side, position + pelvis * offset(LEGS[side]));
             rotations[LEGS[side]..][..4].copy_from_slice(&leg);
         }
-        (position, rotations)
+        let lie = turned(Vec3::X * self.lie);
+        rotations[PELVIS..].iter_mut().for_each(|rotation| *rotation = lie * *rotation);
+        (self.hips + lie * (position - self.hips), rotations)
     }
 
     fn leg(&self, side: usize, hip: Vec3) -> [Quat; 4] {
@@ -81,7 +92,7 @@ impl Posture {
                 flat * -half - toes * TOE - sole * offset(thigh + 3)
             };
         let knee = hip + offset(thigh + 1);
-        let limb = TwoBone { softness: 0.004, ..TwoBone::new(hip, knee, knee + offset(thigh + 2), ankle) };
+        let limb = TwoBone { softness: 0.002, ..TwoBone::new(hip, knee, knee + offset(thigh + 2), ankle) };
         let bent = limb.bend(Vec3::NEG_X, yawed(foot.yaw.to_radians()) * Vec3::NEG_X);
         [bent.hip_turn, bent.knee_turn, sole, toes]
     }

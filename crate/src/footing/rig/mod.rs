@@ -17,12 +17,14 @@ mod shortlist;
 mod skeleton;
 mod survey;
 mod ties;
+mod upper;
 mod warnings;
 
 pub(crate) use limb::{FootPose, FootShape, Limb};
 pub(crate) use motion::Motion;
 pub(crate) use placement::FITTED_HEIGHT;
 pub(crate) use skeleton::MOST_LEGS;
+pub(crate) use upper::{ArmLimb, Upper};
 
 use super::transform::{tidy, wrap};
 use super::{LegJoints, Plant, Property, RigData, Role, Transform};
@@ -60,6 +62,7 @@ pub(crate) struct Analysis {
     /// The motion for each role. Idle has one, and so has walk or run.
     pub roles: Roles,
     pub limbs: Vec<Limb>,
+    pub upper: Upper,
     /// The legs' joints and their ancestors, parents first: all that the solver reads.
     pub solved: Vec<usize>,
     /// The legs' joints, as they stand. Their bones keep these lengths, even in a clip that stretches.
@@ -128,6 +131,7 @@ impl Rig {
             pelvis: pelvis.unwrap_or(limbs[0].joints.hip),
             bones: (0..pose.len()).filter(in_leg).map(|joint| (joint, standing[joint])).collect(),
             fitted: data.scale.is_none(),
+            upper: Upper::new(&data, &limbs, arms, &pose, &placement),
             motions: Motions::new(kit, data.clips, motions),
             joint_count,
             clip_count,
@@ -142,7 +146,8 @@ impl Rig {
         })))
     }
 
-    /// The built-in figure of a person, with a clip for every [`Role`].
+    /// The built-in figure of a person, with a clip for every [`Role`] but the sideways and backward gaits, which it
+    /// warps from its forward ones.
     pub fn mannequin() -> Self {
         static MANNEQUIN: OnceLock<Rig> = OnceLock::new();
         MANNEQUIN

@@ -2,7 +2,7 @@
 
 use super::limb::{FootPose, Limb};
 use super::plants::{self, Contacts, Path};
-use super::skeleton::{get, local_pose, placed_pose, time_span};
+use super::skeleton::{get, is_named, local_pose, placed_pose, time_span};
 use crate::footing::transform::{ground_joint, level, wrap};
 use crate::footing::{Clip, Joint, Property, Transform};
 use crate::math::Measure;
@@ -15,6 +15,8 @@ const SHORTEST_CLIP: f32 = 0.01;
 const WOBBLE: f32 = 0.06;
 /// Leg lengths. Hips that end a clip this far from where they began have root motion.
 const LEAST_ROOT_MOTION: f32 = 0.25;
+/// In a clip with one of these in its name, so do hips that end it higher.
+const CLIMBING_WORDS: &[&str] = &["climb", "ladder", "mantle"];
 /// Leg lengths. Feet that rest further than this from the floor are in the air, however still they are.
 const MOST_FLOOR_ERROR: f32 = 0.12;
 
@@ -68,7 +70,8 @@ impl Baker<'_> {
         let at = |frame: usize| local_pose(self.joints, Some((clip, start + duration * frame as f32 / count as f32)));
         let hips = |local: &[Transform]| self.hips(&placed_pose(self.joints, local, self.placement));
         let travel = hips(&at(count)) - hips(&at(0));
-        let travel = if level(travel).norm() > LEAST_ROOT_MOTION * self.leg { travel } else { Vec3::ZERO };
+        let far = if travel.y > 0.0 && is_named(&clip.name, CLIMBING_WORDS) { travel } else { level(travel) };
+        let travel = if far.norm() > LEAST_ROOT_MOTION * self.leg { travel } else { Vec3::ZERO };
         let in_place = |frame: usize| {
             let mut local = at(frame);
             let back = self.placement.local_vector(travel) * frame as f32 / count as f32;

@@ -14,6 +14,16 @@ const ACTION_WORDS: &[&str] = &[
     "jump", "fall", "land", "attack", "kick", "punch", "hit", "death", "die", "dead", "sit", "swim", "climb", "roll",
     "dash", "skate", "step", "danc",
 ];
+/// Nor is one with these a gait to the side or backwards.
+const SIDE_ACTION_WORDS: &[&str] = &["dodge", "turn", "block", "knock"];
+/// A clip with one of these leads into a mode, out of it, or does something else in it.
+const PASSING_WORDS: &[&str] = &[
+    "start", "enter", "exit", "_end", " end", "down", "drop", "left", "right", "back", "stair", "attack", "sword",
+    "hit",
+];
+const MANTLE_WORDS: &[&str] = &["mantle", "climbup", "climb_up", "climb up", "pullup", "pull_up", "pull up"];
+/// The cosine of the angle within which a gait goes to the side or backwards.
+const LEAST_SIDE_COSINE: f32 = 0.7;
 /// A foot that is down for less than this share of a cycle is running.
 const LEAST_WALKING_DUTY: f32 = 0.42;
 
@@ -42,6 +52,14 @@ fn fit(role: Role, clip: &Clip, motion: &Motion, hip_height: f32) -> Option<f32>
     let (walk, run) = (named(&["walk"]), named(&["run", "jog", "sprint", "gallop", "trot"]));
     let runs = run || (!walk && motion.duty() < LEAST_WALKING_DUTY && motion.speed() > 2.0 * hip_height);
     let bonus = |holds: bool| f32::from(holds);
+    let goes = |way: Vec3, running: bool| {
+        let steps = motion.is_gait() && plain && !low && is_level && !named(SIDE_ACTION_WORDS);
+        (steps && runs == running && motion.velocity.dot(way) > LEAST_SIDE_COSINE * motion.speed(), bonus(walk || run))
+    };
+    let (rests, passing) = (named(&["idle", "tread", "hover", "float"]), named(PASSING_WORDS));
+    let (swims, flies, ladder) = (named(&["swim"]), named(&["fly", "flight"]), named(&["ladder"]));
+    let mantles = named(MANTLE_WORDS) && !ladder;
+    let hangs = named(&["hang", "ledge"]) && !named(&["chang"]);
     let (fits, score) = match role {
         Role::Idle => (
             stands && !low,
@@ -63,6 +81,21 @@ fn fit(role: Role, clip: &Clip, motion: &Motion, hip_height: f32) -> Option<f32>
         Role::WalkDown => (forward && !runs && motion.plane.y > motion.plane.x.abs(), 0.0),
         Role::WalkLeft => (forward && !runs && -motion.plane.x > motion.plane.y.abs(), 0.0),
         Role::WalkRight => (forward && !runs && motion.plane.x > motion.plane.y.abs(), 0.0),
+        Role::WalkBack => goes(Vec3::Z, false),
+        Role::StrafeLeft => goes(Vec3::NEG_X, false),
+        Role::StrafeRight => goes(Vec3::X, false),
+        Role::RunBack => goes(Vec3::Z, true),
+        Role::RunLeft => goes(Vec3::NEG_X, true),
+        Role::RunRight => goes(Vec3::X, true),
+        Role::Swim => (swims && !rests && !passing, 0.0),
+        Role::Tread => ((swims || named(&["water"])) && rests, 0.0),
+        Role::Fly => (flies && !rests && !passing, 0.0),
+        Role::Hover => (named(&["hover"]) || (flies && rests), 0.0),
+        Role::Climb => ((ladder || named(&["climb"])) && !(mantles || hangs || rests || passing), bonus(ladder)),
+        Role::Hang => (hangs && !named(&["climb"]) && !mantles && !passing, bonus(rests)),
+        Role::Mantle => (mantles || (hangs && named(&["climb"]) && !passing), 0.0),
+        Role::WallSlide => (named(&["wall"]) && named(&["slid"]), 0.0),
+        Role::Dash => (named(&["dash"]) && !passing, 0.0),
     };
     fits.then_some(score)
 }

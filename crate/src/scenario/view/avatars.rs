@@ -50,7 +50,7 @@ fn draw_one(painter: &mut Painter, figures: &mut Figures, character: &Character,
     let passes = if is_too_close(painter, feet, [radius, height]) { !Batch::PICTURE } else { u16::MAX };
     let paint = Paint::glossy(colour).only_in(passes);
     let footing = moment.run.world().footing(character.id());
-    if !footing.is_ok_and(|footing| figures.draw(painter, character, footing, moment, paint)) {
+    if !footing.is_ok_and(|footing| figures.draw(painter, character, footing, moment.alpha, paint)) {
         capsule(painter, feet, [radius, height], painter.lens.relative(feet.position).length() / height, paint);
     }
 }

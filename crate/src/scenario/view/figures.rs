@@ -1,6 +1,5 @@
 //! Bodies that footing poses: a dropped rig's skin, or the mannequin.
 
-use super::Moment;
 use super::mannequin_mesh::Detail;
 use super::models::Model;
 use super::painter::{Paint, Painter};
@@ -33,7 +32,7 @@ impl Figures {
         painter: &mut Painter,
         character: &Character,
         footing: &Footing,
-        Moment { run, alpha, .. }: Moment,
+        alpha: f32,
         mut paint: Paint,
     ) -> bool {
         let (mut feet, stature) = (character.pose(alpha), character.settings().height);
@@ -42,10 +41,7 @@ impl Figures {
             feet.position = feet.to_world(DVec3::Y * f64::from(DECK * stature));
         }
         self.joints.resize(footing.rig().joint_count(), Mat4::IDENTITY);
-        match run.animator_of(character.id()).filter(|_| footing.rig().is_mannequin()) {
-            Some(animator) => animator.pose(footing, alpha, &mut self.joints),
-            None => footing.pose(alpha, &mut self.joints),
-        }
+        footing.pose(alpha, &mut self.joints);
         if footing.rig().is_mannequin() {
             self.mannequin(painter, feet, stature, paint);
             return true;
