@@ -14,9 +14,9 @@ await init();
 export const LIMITS = {
   clients: 32,
   messageBytes: 64,
-  /** A client may send this many messages a tick, and save up this many for after a hitch. */
+  /** A client may send this many messages a tick, and save up enough for the longest stall that is forgiven. */
   messagesATick: 3,
-  burst: 5 * TICK_RATE,
+  burst: 12 * TICK_RATE,
   /** A client is dropped when it has said nothing for this long, or has left this much unread. */
   silentTicks: 10 * TICK_RATE,
   unreadBytes: 256 * 1024,

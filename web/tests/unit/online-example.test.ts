@@ -232,6 +232,14 @@ test("a client that falls silent stops, and is then dropped", async () => {
   expect([await closing(socket), server.game.players.size]).toEqual(["1008 silent for too long", 0]);
 });
 
+test("a client whose commands of nine seconds come at once after a stall plays on", async () => {
+  const { socket, player } = await join();
+  tick(9 * TICK_RATE);
+  for (let late = 1; late <= 9 * TICK_RATE; late++) socket.send(writeCommand(late, IDLE));
+  await flush(socket);
+  expect([[...server.game.players], player.waiting.size]).toEqual([[player], 1]);
+});
+
 test("a client that talks and never reads is dropped before its updates pile up", async () => {
   const { socket, player } = await join();
   const others = Array.from({ length: 24 }, () => server.game.join());
