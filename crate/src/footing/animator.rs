@@ -247,6 +247,10 @@ impl Animator {
 
     /// A skater who gains speed bends and straightens its legs.
     fn pump(&mut self, now: &Situation, dt: f32) {
+        if !now.body.skating && self.pump[0] < 0.01 {
+            self.pump = [0.0; 2];
+            return;
+        }
         let gain = if now.body.skating && now.travel.supported { now.travel.acceleration } else { glam::Vec3::ZERO };
         let [effort, phase] = &mut self.pump;
         *effort = mix(*effort, smoothstep(0.3, 2.5, gain.dot(now.travel.direction())), fade(dt, EFFORT_HALF_LIFE));

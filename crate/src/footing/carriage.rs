@@ -6,9 +6,9 @@ use super::character_motion::{CharacterMotion, Travel};
 use super::holds::Wall;
 use super::inertia::Spring;
 use super::rig::Analysis;
-use super::transform::{level, pitched, smoothstep, within};
+use super::transform::{level, pitched, smoothstep, tidy, within};
 use crate::character::MovementMode;
-use crate::math::{Measure, turn};
+use crate::math::Measure;
 use glam::{Quat, Vec3, Vec4};
 
 /// Radians of lean for each m/s² of acceleration, and the most. A true balance would be 0.1, but games accelerate
@@ -72,15 +72,10 @@ impl Carriage {
             self.pushing = PUSH_TIME * unit;
         }
         self.lean.follow(Self::wanted_lean(now), LEAN_HALF_LIFE, dt);
-        let shoulders = now.hips + self.turn() * (now.shoulders - now.hips);
-        let in_the_air = !travel.supported && !now.body.is_off_its_feet();
-        let half_life = if in_the_air { PUSH_HALF_LIFE * unit } else { FIT_HALF_LIFE };
+        let is_fitted = now.body.is_off_its_feet();
+        let shoulders = if is_fitted { now.hips + self.turn() * (now.shoulders - now.hips) } else { now.hips };
+        let half_life = if travel.supported || is_fitted { FIT_HALF_LIFE } else { PUSH_HALF_LIFE * unit };
         self.shift.follow(Self::wanted_shift(now, shoulders).extend(0.0), half_life, dt);
-        for spring in [&mut self.lean, &mut self.shift] {
-            if spring.offset.length_squared() + spring.velocity.length_squared() < 1e-9 {
-                *spring = Spring::default();
-            }
-        }
     }
 
     fn wanted_lean(now: &Bearing) -> Vec4 {
@@ -130,7 +125,9 @@ impl Carriage {
     /// About the point between the hips.
     pub fn turn(&self) -> Quat {
         let lean = level(self.lean.offset.truncate());
-        turn(Vec3::Y.cross(lean).unit().unwrap_or(Vec3::X), lean.norm()) * pitched(self.lean.offset.w)
+        // A lean is small, so half of it is its own tangent.
+        let leant = tidy(Quat::from_vec4((Vec3::Y.cross(lean) / 2.0).extend(1.0)));
+        if self.lean.offset.w == 0.0 { leant } else { leant * pitched(self.lean.offset.w) }
     }
 
     /// `leg` is the height of the hips.

@@ -153,7 +153,7 @@ impl Travel {
         self.vertical = mix(self.vertical, self.moved.y / dt, share);
         self.acceleration = (self.velocity - before) / dt;
         let right = rotation * Vec3::X;
-        self.turned = libm::atan2f(right.z, right.x);
+        self.turned = if right.x > 0.999 { right.z } else { libm::atan2f(right.z, right.x) };
         self.turning = mix(self.turning, right.z / dt, share);
         self.follow_curve(dt);
         self.air_time = match body.ground_normal {

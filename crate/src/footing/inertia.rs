@@ -9,6 +9,8 @@ use glam::Vec4;
 const HALVING: f32 = 1.68;
 /// Half-lives after which nothing of an offset can be seen.
 const LIFETIME: f32 = 6.0;
+/// An offset and a velocity under which a spring stops, and costs nothing more.
+const AT_REST: f32 = 1e-4;
 
 /// A value that returns to zero as a critically damped spring does.
 #[derive(Clone, Copy, Debug, Default)]
@@ -17,12 +19,25 @@ pub(crate) struct Spring {
     pub velocity: Vec4,
 }
 
-impl Spring {
-    /// Exact for any `dt`.
-    #[inline(never)]
-    pub fn settle(&mut self, half_life: f32, dt: f32) {
+/// One step of any spring with one half-life. It is exact for any `dt`.
+#[derive(Clone, Copy)]
+struct Decay {
+    stiffness: f32,
+    left: f32,
+    dt: f32,
+}
+
+impl Decay {
+    fn new(half_life: f32, dt: f32) -> Self {
         let stiffness = HALVING / half_life;
-        let (left, push) = (libm::expf(-stiffness * dt), self.velocity + self.offset * stiffness);
+        Self { stiffness, left: libm::expf(-stiffness * dt), dt }
+    }
+}
+
+impl Spring {
+    #[inline(never)]
+    fn settle(&mut self, Decay { stiffness, left, dt }: Decay) {
+        let push = self.velocity + self.offset * stiffness;
         self.offset = (self.offset + push * dt) * left;
         self.velocity = (self.velocity - push * (stiffness * dt)) * left;
     }
@@ -30,7 +45,11 @@ impl Spring {
     /// Settles on a target other than zero.
     pub fn follow(&mut self, target: Vec4, half_life: f32, dt: f32) {
         self.offset -= target;
-        self.settle(half_life, dt);
+        if self.offset.length_squared() + self.velocity.length_squared() < AT_REST * AT_REST {
+            *self = Self::default();
+        } else {
+            self.settle(Decay::new(half_life, dt));
+        }
         self.offset += target;
     }
 }
@@ -77,18 +96,19 @@ impl Inertia {
             self.channels.iter_mut().zip(&self.values).for_each(|(channel, &next)| channel.difference.velocity = next);
         }
         self.sample(blend, 0.0);
-        let (active, is_cut) = (self.is_active(), cut.is_some() && !fresh);
+        let (decay, is_cut) = (self.is_active().then(|| Decay::new(self.half_life, dt)), cut.is_some() && !fresh);
+        let rate = if fresh { 0.0 } else { 1.0 / dt };
         for (Channel { shown, difference }, value) in self.channels.iter_mut().zip(&mut self.values) {
             if is_cut {
-                let velocity = (difference.velocity - *value) / dt;
+                let velocity = (difference.velocity - *value) * rate;
                 *difference =
                     Spring { offset: shown.offset - (*value - velocity * dt), velocity: shown.velocity - velocity };
             }
-            if active {
-                difference.settle(self.half_life, dt);
+            if let Some(decay) = decay {
+                difference.settle(decay);
                 *value += difference.offset;
             }
-            *shown = Spring { offset: *value, velocity: if fresh { Vec4::ZERO } else { (*value - shown.offset) / dt } };
+            *shown = Spring { offset: *value, velocity: (*value - shown.offset) * rate };
         }
     }
 

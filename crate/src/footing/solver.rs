@@ -12,7 +12,8 @@ use super::skeleton_pose::SkeletonPose;
 use super::transform::{fade, ground_joint, mix, yawed};
 use super::warp::Warp;
 use super::{Role, Stages, Transform};
-use glam::Vec3;
+use core::mem::take;
+use glam::{Quat, Vec3};
 
 /// Seconds, of the slope that the clips are blended for.
 const SLOPE_HALF_LIFE: f32 = 0.08;
@@ -114,7 +115,7 @@ impl Solver {
         let (cues, mut plane) = (&mut cues[..count], ground_joint(blend.plane()));
         for cue in cues.iter_mut() {
             cue.take_from(&blend, pace);
-            if foreign || inertial {
+            if (foreign || inertial) && (travel.supported || carriage.is_pushing_off()) {
                 cue.animated = cue.limb.read(pose.placed, &plane, size);
                 cue.planted_pitch = if foreign { cue.planted_pitch } else { cue.animated.pitch };
             }
@@ -131,8 +132,13 @@ impl Solver {
             pose.carry(Vec3::ZERO, yawed(warp.hips), Vec3::ZERO);
             pose.twist(-warp.hips);
         }
+        let (hips, mut turn, mut shift) = (pose.hips(), Quat::IDENTITY, Vec3::ZERO);
         if !carriage.is_neutral() && stages.legs {
-            pose.carry(pose.hips(), carriage.turn(), carriage.shift(rig.leg * size));
+            (turn, shift) = (carriage.turn(), carriage.shift(rig.leg * size));
+            // On the ground only the hips are read before the pelvis moves, so the joints are carried once, with it.
+            if !travel.supported || holds.is_active() {
+                pose.carry(hips, take(&mut turn), take(&mut shift));
+            }
         }
         let now = Moment {
             body,
@@ -163,9 +169,13 @@ impl Solver {
 
         advance_feet(feet, ground, &now, cues);
         let sink = if stages.legs && !foreign { (sink + crouch(rig, &now)) * now.leg } else { 0.0 };
-        let legs = feet.iter().zip(&*cues).map(|(foot, cue)| (foot, cue, Reach::new(cue.limb, pose.placed)));
+        let legs = feet.iter().zip(&*cues).map(|(foot, cue)| {
+            let mut reach = Reach::new(cue.limb, pose.placed);
+            reach.hip = hips + turn * (reach.hip - hips) + shift;
+            (foot, cue, reach)
+        });
         pelvis.update(&now, legs, sink);
-        pose.carry(pelvis.centre, pelvis.turn(), pelvis.offset);
+        pose.carry(pelvis.centre - shift, pelvis.turn() * turn, pelvis.offset + shift);
 
         if stages.legs {
             for (foot, cue) in feet.iter_mut().zip(&*cues) {

@@ -103,17 +103,17 @@ pub(crate) fn blend(from: Quat, to: Quat, share: f32) -> Quat {
 
 /// A turn about +x: it lifts what points along -z.
 pub(crate) fn pitched(angle: f32) -> Quat {
-    turn(Vec3::X, angle)
+    if angle == 0.0 { Quat::IDENTITY } else { turn(Vec3::X, angle) }
 }
 
 /// A turn about +y: to the left.
 pub(crate) fn yawed(angle: f32) -> Quat {
-    turn(Vec3::Y, angle)
+    if angle == 0.0 { Quat::IDENTITY } else { turn(Vec3::Y, angle) }
 }
 
 /// A turn about +z: it lifts the right side.
 pub(crate) fn rolled(angle: f32) -> Quat {
-    turn(Vec3::Z, angle)
+    if angle == 0.0 { Quat::IDENTITY } else { turn(Vec3::Z, angle) }
 }
 
 /// The rotation whose +y is the unit vector `up` and whose -z is as near to `forward` as it can be.

@@ -7,9 +7,9 @@ use super::transform::{bearing, fade, mix, smoothstep, within, wrap_signed};
 use core::f32::consts::{PI, TAU};
 use glam::Vec3;
 
-/// A model that turns to face its way is warped once it has gone this many radians askew for this many seconds, as
-/// along a wall. Before that it is only turning.
-const ASKEW: f32 = 0.35;
+/// A model that turns to face its way is warped once it has gone askew by the angle of this cosine, 20°, for this
+/// many seconds, as along a wall. Before that it is only turning.
+const ASKEW: f32 = 0.94;
 const ASKEW_TIME: f32 = 0.3;
 /// Radians that the hips turn at most: in a slow side step, and at a run.
 const MOST_TURN: [f32; 2] = [0.5, 1.3];
@@ -57,13 +57,17 @@ pub(crate) struct Warp {
 impl Warp {
     /// Another engine's pose is warped only for a character that was told which way to face.
     pub fn sense(&mut self, body: &CharacterMotion, travel: &Travel, foreign: bool, dt: f32) {
-        let askew = travel.speed > 0.1 && bearing(travel.velocity).abs() > ASKEW;
+        let askew = travel.speed > 0.1 && -travel.velocity.z < ASKEW * travel.speed;
         self.askew_time = if askew && !foreign { self.askew_time + dt } else { 0.0 };
         self.active = (body.faced || self.askew_time > ASKEW_TIME) && !body.skating && !body.is_off_its_feet();
     }
 
     /// `track` is the distance across between the clips' left and right plants.
     pub fn update(&mut self, travel: &Travel, blend: &Blend, striding: bool, track: f32, dt: f32) {
+        if !self.active && self.hips == 0.0 && self.flatness < 1e-3 {
+            *self = Self { rate: travel.turning, askew_time: self.askew_time, ..Self::default() };
+            return;
+        }
         let (leg, twists) = (blend.rig.leg * blend.size, !blend.rig.upper.spine.is_empty());
         let (played, cadence) = blend.stride();
         let warps = self.active && striding && played != Vec3::ZERO;
