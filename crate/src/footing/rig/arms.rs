@@ -1,8 +1,9 @@
 //! Finds a biped's arms: on each side, the longest chain that leaves the spine above the hips.
 
-use super::legs::{CLOTH_WORDS, CONTROL_WORDS};
+use super::legs::CLOTH_WORDS;
 use super::limb::Limb;
 use super::skeleton::{chain, is_named, is_within};
+use super::ties::CONTROL_WORDS;
 use crate::footing::{ArmJoints, RigData, Transform};
 use crate::math::Measure;
 

@@ -88,7 +88,11 @@ impl Stand<'_> {
             if build == Build::Splayed { self.arch(&points, length)? } else { self.hang(chain, &points, length)? };
 
         let is_tied = |&link: &usize| self.parents[chain[link]] != self.survey.joints[chain[link]].parent;
-        let tied = (hip + 1..chain.len()).find(is_tied);
+        // What follows a foot that is already on the ground is a control bone.
+        let is_raised = |link: usize| {
+            self.height(points[link] - points[chain.len()]) > 0.3 * self.height(points[hip] - points[chain.len()])
+        };
+        let tied = (hip + 1..chain.len()).find(is_tied).filter(|&tied| tied <= ankle || is_raised(ankle));
         if tied.is_some_and(|tied| tied <= knee) && hip != knee {
             return None;
         }
@@ -98,7 +102,9 @@ impl Stand<'_> {
             toe.or_else(|| (ankle + 1..chain.len()).find(|&link| points[link].apart(points[ankle]) > 0.03 * length));
         let toe = toe.filter(|_| knee != ankle).map(|link| chain[link]);
         let leg = self.measure(LegJoints::new(chain[hip], chain[knee], chain[ankle], toe), tip);
-        ((hip == knee) == (build == Build::Stilts) && (leg.reaches_out || build != Build::Splayed)).then_some(leg)
+        let is_built = (hip == knee) == (build == Build::Stilts) && (leg.reaches_out || build != Build::Splayed);
+        // A foot or a finger is the end of a limb, and not a limb.
+        (is_built && points[0].apart(points[hip]) < leg.length).then_some(leg)
     }
 
     /// The links of a splayed leg. Its knee is the joint that stands furthest over the line from hip to foot.

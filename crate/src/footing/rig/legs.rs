@@ -6,20 +6,21 @@
 use super::chains::{Build, Chain, Stand};
 use super::skeleton::{MOST_LEGS, chain, is_within};
 use super::survey::{ANY_FRAME, Candidate, Survey};
-use super::ties::{self, FOOT_WORDS};
+use super::ties::{self, CONTROL_WORDS, FOOT_WORDS};
 use super::warnings::{Warning, Warnings};
 use crate::error::Error;
 use crate::footing::{LegJoints, RigData, Transform};
 use crate::math::Measure;
 use glam::Vec3;
 
-pub(super) const CONTROL_WORDS: &[&str] = &["ik", "pole", "target", "ctrl", "control", "mch", "helper"];
 pub(super) const CLOTH_WORDS: &[&str] = &["skirt", "dress", "coat", "cape", "cloth", "robe", "hair", "wing"];
 const ARM_WORDS: &[&str] = &["arm", "shoulder", "clavicle", "hand", "finger", "thumb"];
 /// The chain ends that are paired up. It bounds the search.
 const MOST_TIPS: usize = 32;
 /// What more than two legs add to a score, so that a quadruped is not taken in a pose that lifts its forelegs.
 const MANY_LEGS: f32 = 1.1;
+/// And six or more splayed ones, of which two always seem to hang along some other axis.
+const MANY_SPLAYED: f32 = 1.35;
 /// A stand that scores less is a guess.
 const SURE_SCORE: f32 = 0.4;
 /// Leg lengths over the lowest bone within which feet are on the floor, and beyond which they are no feet.
@@ -54,17 +55,19 @@ pub(super) fn find(data: &RigData, survey: &Survey, warnings: &mut Warnings) -> 
         [(Vec3::Y, 1.0), (Vec3::Z, 0.7), (Vec3::NEG_Z, 0.65), (Vec3::X, 0.6), (Vec3::NEG_X, 0.6), (Vec3::NEG_Y, 0.5)];
     let given = data.up.map(|up| [(up.normalize(), 1.0)]);
     let mut best: Option<(Reading, Vec3, &Candidate)> = None;
-    for &(up, prior) in given.as_ref().map_or(&axes[..], |given| given) {
+    // The trusted poses are tried along every axis before any other is.
+    let axes = given.as_ref().map_or(&axes[..], |given| given);
+    for (round, &(up, prior)) in axes.iter().chain(axes).enumerate() {
         if data.forward.is_some_and(|forward| forward.normalize().dot(up).abs() >= 0.99) {
             continue;
         }
-        for pose in &survey.poses {
+        for pose in survey.poses.iter().filter(|pose| (pose.trust > ANY_FRAME) == (round < axes.len())) {
             let stand = Stand { survey, parents: &parents, pose: &pose.placed, up };
-            // Almost any bone passes for a leg of the rarer builds along some axis.
-            let builds = if prior == 1.0 && data.legs.is_empty() { 3 } else { 1 };
+            // Almost any pair of bones passes for stilts along some axis.
+            let builds = if data.legs.is_empty() { 2 + usize::from(prior == 1.0) } else { 1 };
             for build in [Build::Kneed, Build::Splayed, Build::Stilts].into_iter().take(builds) {
                 let to_beat = best.as_ref().map_or(f32::MIN, |best| best.0.score);
-                if prior * pose.trust * MANY_LEGS <= to_beat {
+                if prior * pose.trust * MANY_SPLAYED <= to_beat {
                     continue;
                 }
                 let reading = if data.legs.is_empty() { stand.search(&tips, build) } else { stand.given(&data.legs) };
@@ -126,7 +129,11 @@ fn has_loose_foot(survey: &Survey, leg: &Chain, pose: &[Transform]) -> bool {
     (0..pose.len()).any(|joint| {
         let is_loose = !is_root(joint) && joints[joint].parent.is_none_or(|parent| parent != hip && is_root(parent));
         let is_taken = joint == ankle || Some(joint) == toe;
-        survey.deforms[joint] && is_loose && !is_taken && pose[joint].translation.apart(leg.foot) < 0.15 * leg.size
+        survey.skinned
+            && survey.deforms[joint]
+            && is_loose
+            && !is_taken
+            && pose[joint].translation.apart(leg.foot) < 0.15 * leg.size
     })
 }
 
@@ -208,7 +215,8 @@ impl Stand<'_> {
         let walking = self.survey.gait.iter().map(|pose| across(pose)).sum::<Vec3>().unit();
         let turned = walking.is_some_and(|walking| walking.dot(across(self.pose).unit_or_zero()) < 0.5);
         let stands = if is_splayed(legs) { 1.0 - uneven } else { upright - 2.0 * uneven };
-        stands * if turned { 0.5 } else { 1.0 } * if legs.len() > 2 { MANY_LEGS } else { 1.0 }
+        let many = if legs.len() > 4 && is_splayed(legs) { MANY_SPLAYED } else { MANY_LEGS };
+        stands * if turned { 0.5 } else { 1.0 } * if legs.len() > 2 { many } else { 1.0 }
     }
 
     fn is_arm(&self, leg: &Chain) -> bool {

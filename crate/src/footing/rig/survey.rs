@@ -32,6 +32,8 @@ pub(super) struct Survey<'a> {
     pub poses: Vec<Candidate>,
     /// The frames of the clip that is named as a forward gait. Empty without one.
     pub gait: Vec<Vec<Transform>>,
+    /// Whether any joint has points.
+    pub skinned: bool,
     /// Whether each joint moves any vertices, as a control bone does not. All do in a rig without points.
     pub deforms: Vec<bool>,
     /// The far end of each joint's own vertices, in its own space.
@@ -54,6 +56,7 @@ impl<'a> Survey<'a> {
             joints,
             poses: candidates(data, gait),
             gait: gait.map(|clip| cycle(joints, clip, &Transform::IDENTITY)).unwrap_or_default(),
+            skinned,
             deforms,
             ends: joints.iter().map(|joint| far_end(&joint.points)).collect(),
         }

@@ -11,6 +11,7 @@ use crate::math::Measure;
 use glam::Vec3;
 
 pub(super) const FOOT_WORDS: &[&str] = &["foot", "ankle", "paw", "hoof"];
+pub(super) const CONTROL_WORDS: &[&str] = &["ik", "pole", "target", "ctrl", "control", "mch", "helper"];
 /// Leg lengths that a target strays from its parent, on average. A stretching bone's child strays less.
 const LEAST_STRAY: f32 = 0.03;
 /// The share of that which it may stray from its shin. Clips put targets out of reach, so it is not zero.
@@ -31,7 +32,9 @@ pub(super) fn parents(survey: &Survey) -> Vec<Option<usize>> {
     let is_shin = |&joint: &usize| survey.deforms[joint] && survey.branches(joint) == 0;
     let shins: Vec<usize> = (0..joints.len()).filter(is_shin).collect();
     let rest = &survey.poses[0].placed;
-    for foot in (0..joints.len()).filter(|&foot| survey.deforms[foot]) {
+    // Without points, only its name or its place tells a foot from a control bone that goes along with one.
+    let may_be_foot = |&foot: &usize| survey.deforms[foot] && (survey.skinned || !survey.is_named(foot, CONTROL_WORDS));
+    for foot in (0..joints.len()).filter(may_be_foot) {
         let own = stray(survey, foot, joints[foot].parent);
         let named = survey.is_named(foot, FOOT_WORDS);
         let mut best = (1.0, None);
@@ -39,7 +42,8 @@ pub(super) fn parents(survey: &Survey) -> Vec<Option<usize>> {
             let Some(thigh) = joints[shin].parent.filter(|&thigh| Some(thigh) != joints[foot].parent) else { continue };
             let [top, knee, ankle] = [thigh, shin, foot].map(|joint| rest[joint].translation);
             let (upper, lower) = (top.apart(knee), knee.apart(ankle));
-            if lower > 2.5 * upper || chain(&parents, shin).contains(&foot) {
+            let is_copy = !survey.skinned && !named && lower < 0.1 * upper;
+            if is_copy || lower > 2.5 * upper || chain(&parents, shin).contains(&foot) {
                 continue;
             }
             let misfit = if own > LEAST_STRAY * (upper + lower) {
