@@ -25,6 +25,8 @@ const MOST_OFFSET: f32 = 0.65;
 const MOST_SHIFT: f32 = 0.35;
 /// Leg lengths under the capsule's feet that the ground between a walker's plants may be taken to lie.
 const CREST: f32 = 0.2;
+/// Leg lengths that a low belly is lifted for each radian of pitch: on stairs, nosings stand above the line of the feet.
+const BELLY_LIFT: f32 = 0.2;
 /// Seconds, of the sideways shift and the pitch.
 const HALF_LIFE: f32 = 0.1;
 
@@ -60,17 +62,22 @@ impl Pelvis {
             return;
         }
 
-        // A line through the legs' grounds, from hind to front.
+        // A line through the legs' grounds, from hind to front. A splayed leg's is far from under its hip.
+        let stands_at = |cue: &Cue, reach: &Reach| if cue.limb.splayed { cue.beat.place.z } else { reach.hip.z };
+        let middle = legs.clone().map(|(_, cue, reach)| stands_at(cue, &reach)).sum::<f32>() / count;
         let (mut mean, mut lowest, mut moment, mut spread, mut pull) = (0.0, f32::MAX, 0.0, 0.0, Vec3::ZERO);
         for (foot, cue, reach) in legs.clone() {
-            let support = if cue.limb.splayed { cue.beat.place } else { reach.hip };
-            let (height, ahead) = (foot.ground_height(now, cue), self.centre.z - support.z);
+            let (height, ahead) = (foot.ground_height(now, cue), middle - stands_at(cue, &reach));
             (mean, moment, spread) = (mean + height / count, moment + height * ahead, spread + ahead * ahead);
             lowest = if foot.is_free() { lowest.min(height - ahead * libm::sinf(self.pitch)) } else { lowest };
             pull += foot.displacement() / count;
         }
         let pitch = if count > 2.0 && spread > 0.01 * now.leg * now.leg { libm::atan2f(moment, spread) } else { 0.0 };
         self.pitch = mix(self.pitch, pitch.clamp(-0.7, 0.7), share);
+        mean += self.pitch * (middle - self.centre.z);
+        if legs.clone().any(|(_, cue, _)| cue.limb.splayed) {
+            mean += BELLY_LIFT * now.leg * self.pitch.abs();
+        }
         // A stride evens out what a foot gains or loses along the way.
         let pull = if now.striding { pull.reject_from_normalized(now.travel.direction()) } else { pull };
         let pull = if now.stages.edges { pull * (MOST_SHIFT * now.leg / pull.norm()).min(1.0) } else { Vec3::ZERO };

@@ -86,7 +86,7 @@ function clipRows({ rig, corrections, found }: DroppedRig, correct: (change: Cor
     help: "A humanoid can play the mannequin's clips for whatever it has none for.",
     value: String(corrections.borrow ?? true),
     choices: [
-      { value: "true", label: "Borrow the mannequin's" },
+      { value: "true", label: "Borrow them" },
       { value: "false", label: "Do without" },
     ],
     onChange: (value) => correct({ borrow: value === "true" ? undefined : false }),

@@ -57,7 +57,7 @@ describe.skipIf(Object.keys(files).length === 0)("sample rigs", () => {
       if (rig.clips.length > 0) expect(found.clips[walk ?? run].speed).toBeGreaterThan(0);
       else expect(found.borrowed).toContain("walk");
       expect(summit).toBeCloseTo(RISE * TREADS, 1);
-      expect(planted).toBeGreaterThanOrEqual(0.1);
+      expect(planted).toBeGreaterThan(0.15);
       expect(sample.caped ? legDepth : depth).toBeLessThan(0.05);
       expect(gap).toBeLessThan(0.02);
 
@@ -65,6 +65,18 @@ describe.skipIf(Object.keys(files).length === 0)("sample rigs", () => {
       const nameless = new Rig({ joints: rig.joints.map(unnamed), clips: rig.clips.map(unnamed) });
       expect(nameless).toMatchObject({ legs: found.legs, forward: found.forward });
       nameless.free();
+      // Legs of one bone are looked for only along +Y.
+      if (found.legs[0].hip === found.legs[0].knee) return;
+      const turn = { parent: -1, rotation: [Math.SQRT1_2, 0, 0, Math.SQRT1_2] };
+      const zUp = new Rig({
+        joints: [turn, ...rig.joints.map((joint) => ({ ...joint, parent: joint.parent + 1 }))],
+        clips: rig.clips.map(({ name, tracks }) => ({
+          name,
+          tracks: tracks.map((track) => ({ ...track, joint: track.joint + 1 })),
+        })),
+      });
+      expect([zUp.up, zUp.legs.map(({ hip }) => hip - 1)]).toEqual([[0, 0, 1], found.legs.map(({ hip }) => hip)]);
+      zUp.free();
     },
     60_000,
   );

@@ -39,13 +39,7 @@ pub(super) fn complete(
     let size = hip.apart(lowest);
     // A splayed leg stands on its very tip.
     sole.retain(|point| if splayed { *point == lowest } else { point.y <= lowest.y + FOOT_DEPTH * size });
-    let mut middle = sole.iter().sum::<Vec3>() / sole.len() as f32;
-    let thigh = pose[leg.knee].translation - hip;
-    if thigh.y < 0.0 {
-        // An ankle under the middle of a long foot would make a straight knee look bent backwards.
-        let heel = sole.iter().fold(middle.z, |heel, point| heel.max(point.z));
-        middle.z = middle.z.max((hip + thigh * (lowest.y - hip.y) / thigh.y).z).min(heel);
-    }
+    let middle = sole.iter().sum::<Vec3>() / sole.len() as f32;
 
     let mut add = |parent: usize, position: Vec3, skin: &[Vec3]| {
         let rest = Transform { translation: pose[parent].local_point(position), ..Transform::IDENTITY };

@@ -201,19 +201,25 @@ impl Stand<'_> {
         }
     }
 
-    /// Near 1 for legs that stand straight, on one level, and turned as they are in the walk.
+    /// Near 1 for legs that stand straight, on one level, turned as they are in the walk, and the usual way up.
     fn score(&self, legs: &[Chain]) -> f32 {
         let [first, second, ..] = legs else { return legs.first().map_or(0.0, |leg| leg.upright) };
-        let (mut upright, mut uneven) = (0.0, 0.0_f32);
+        let (mut upright, mut uneven, mut usual_up) = (0.0, 0.0_f32, Vec3::ZERO);
         for (index, leg) in legs.iter().enumerate() {
             let [own, beside] =
                 [leg, &legs[index & !1]].map(|leg| self.height(self.pose[leg.joints.ankle].translation));
+            let LegJoints { knee, ankle, toe, .. } = leg.joints;
+            for Candidate { placed, .. } in &self.survey.poses {
+                usual_up += placed[knee].translation - self.survey.end(toe.unwrap_or(ankle), placed);
+            }
             upright += leg.upright / legs.len() as f32;
             uneven = uneven.max((own - beside).abs() / leg.size);
         }
         let across = |pose: &[Transform]| pose[first.joints.hip].translation - pose[second.joints.hip].translation;
         let walking = self.survey.gait.iter().map(|pose| across(pose)).sum::<Vec3>().unit();
         let turned = walking.is_some_and(|walking| walking.dot(across(self.pose).unit_or_zero()) < 0.5);
+        // Lying down in one clip, a body seems to stand along another axis.
+        let turned = turned || self.height(usual_up) < 0.4 * usual_up.norm();
         let stands = if is_splayed(legs) { 1.0 - uneven } else { upright - 2.0 * uneven };
         let many = if legs.len() > 4 && is_splayed(legs) { MANY_SPLAYED } else { MANY_LEGS };
         stands * if turned { 0.5 } else { 1.0 } * if legs.len() > 2 { many } else { 1.0 }
@@ -261,7 +267,8 @@ impl Stand<'_> {
         let likeness = one.length.min(other.length) / one.length.max(other.length);
         let (upright, apart) = ((one.upright + other.upright) / 2.0, one.hip - other.hip);
         let (stands, merit) = if build == Build::Splayed {
-            (true, likeness.powi(4) + one.length / extent)
+            // The legs of a biped that lies face down arch too, but side by side.
+            (one.foot.apart(other.foot) > apart.norm() + 0.4 * one.size, likeness.powi(4) + one.length / extent)
         } else {
             let side_by_side = apart.norm() > 0.05 * one.length && self.height(apart).abs() < 0.5 * apart.norm();
             (

@@ -13,6 +13,8 @@ const MOST_TOE_BEND: f32 = 0.95;
 /// A rounded heel or toe ends where the sole's plane meets a tangent of this run over rise (55°). Its furthest vertex
 /// would be a pivot in mid-air.
 const BEVEL: f32 = 0.7;
+/// Hip heights. A cartoon's boot is longer, but only this much of it must find ground, or it could never roll on a tread.
+const LONGEST_SOLE: f32 = 0.65;
 /// Radians. A foot is never tipped up this far, while one kicked back may be turned right over.
 const MOST_PITCH: f32 = 2.0;
 
@@ -135,6 +137,8 @@ impl Limb {
             None => (-0.06 * length, 0.12 * length),
         };
 
+        let front = if joints == own && !splayed { front.min(back + LONGEST_SOLE * hip_height) } else { front };
+
         let sole = Transform::new(under + heading * (back + front) / 2.0, frame(Vec3::Y, heading), Vec3::ONE);
         let toes = joints.toe.filter(|_| toe_offset.is_some_and(|offset| offset.norm() < back + 0.9 * (front - back)));
         let toes = toes.map(|joint| Toes {
@@ -149,7 +153,7 @@ impl Limb {
             tie,
             splayed,
             length,
-            hinge: hinge(&joints, pose, bent),
+            hinge: hinge(&joints, pose, bent, joints != own && !splayed),
             hip: at(joints.hip),
             half_length: (front - back) / 2.0,
             sole_joint,
@@ -208,12 +212,15 @@ impl Limb {
 }
 
 /// The mean axis that a knee bends about. One that never bends is taken to point forwards.
-fn hinge(leg: &LegJoints, standing: &[Transform], bent: &[Vec<Transform>]) -> Vec3 {
+///
+/// An ankle that was added lies under the middle of the foot, so there only a change from the standing bend counts.
+fn hinge(leg: &LegJoints, standing: &[Transform], bent: &[Vec<Transform>], added: bool) -> Vec3 {
     let axis = |pose: &[Transform]| {
         let [hip, knee, ankle] = [leg.hip, leg.knee, leg.ankle].map(|joint| pose[joint].translation);
         pose[leg.hip].rotation.conjugate() * (knee - hip).unit_or_zero().cross((ankle - knee).unit_or_zero())
     };
     let forwards = standing[leg.hip].rotation.conjugate() * Vec3::NEG_X;
-    let sum = bent.iter().fold(axis(standing), |sum, pose| sum + axis(pose));
+    let straight = if added { axis(standing) } else { Vec3::ZERO };
+    let sum = bent.iter().fold(axis(standing) - straight, |sum, pose| sum + axis(pose) - straight);
     if sum.norm() > 0.1 { sum.normalize() } else { forwards }
 }
