@@ -4,9 +4,10 @@
 //! bone, gets a whole leg. The stilt is then aimed at that leg's foot, and slides up into the body as that leg bends.
 
 use super::Analysis;
+use super::limb::Limb;
 use super::placement::points;
 use super::skeleton::{is_within, placed_pose};
-use crate::footing::{Joint, LegJoints, RigData, Transform};
+use crate::footing::{Joint, LegJoints, RigData, Transform, TwoBone};
 use crate::math::{Measure, arc};
 use glam::{Quat, Vec3};
 
@@ -69,6 +70,9 @@ impl Analysis {
             }
             let stilt = limb.own.hip;
             if stilt == limb.joints.hip {
+                if limb.own.ankle == limb.own.knee && !limb.splayed {
+                    self.lift_shin(limb, placement, placed, local);
+                }
                 continue;
             }
             // The hidden joints are not turned against the stilt at rest, so their offsets add up.
@@ -84,6 +88,22 @@ impl Analysis {
             bone.translation.y += (heel.y.min(toe.y) - own_heel.y.min(own_toe.y)).max(0.0);
             local[stilt].translation = parent_of(stilt).local_point(bone.translation);
             local[stilt].rotation = parent_of(stilt).local_rotation(bone.rotation);
+        }
+    }
+
+    /// Bends a leg of two bones a little further, since the sole tilts with its shin and must not dig in.
+    fn lift_shin(&self, limb: &Limb, placement: &Transform, placed: &[Transform], local: &mut [Transform]) {
+        let LegJoints { hip, knee, ankle, .. } = limb.joints;
+        let [heel, toe] = limb.ends(placed);
+        let [own_heel, own_toe] = limb.ends.map(|(_, end)| placed[knee].point(self.rest[ankle].translation + end));
+        let lift = Vec3::Y * (heel.y.min(toe.y) - own_heel.y.min(own_toe.y)).max(0.0);
+        let [top, middle, end] = [hip, knee, ankle].map(|joint| placed[joint].translation);
+        let hinge = placed[hip].rotation * limb.hinge;
+        let bent = TwoBone { softness: 0.0, ..TwoBone::new(top, middle, end, end + lift) }.bend(hinge, hinge);
+        for (joint, above, turn) in [(hip, Quat::IDENTITY, bent.hip_turn), (knee, bent.hip_turn, bent.knee_turn)] {
+            let parent = self.parents[joint].map_or(*placement, |parent| placed[parent]);
+            let parent = Transform { rotation: above * parent.rotation, ..parent };
+            local[joint].rotation = parent.local_rotation(turn * placed[joint].rotation);
         }
     }
 }
