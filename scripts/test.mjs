@@ -54,10 +54,14 @@ async function wasmPackTest() {
   // Without a driver on PATH, wasm-pack downloads one.
   const driver = which("chromedriver");
   const browser = ["--headless", "--chrome", ...(driver ? ["--chromedriver", driver, "--mode", "no-install"] : [])];
-  await run("wasm-pack", ["test", ...node, "crate"], { env });
-  await run("wasm-pack", ["test", ...browser, "crate"], { env });
-  await run("wasm-pack", ["test", ...node, "crate/checks"], { env });
-  await run("wasm-pack", ["test", ...browser, "crate/checks"], { env: { ...env, WASM_BINDGEN_USE_BROWSER: "1" } });
+  // wasm-pack names its runner in a variable that cargo splits at spaces, which a home folder's path may have.
+  const runner = ["--config", `target.${WASM_TARGET}.runner=${JSON.stringify([which("wasm-bindgen-test-runner")])}`];
+  await run("wasm-pack", ["test", ...node, "crate", ...runner], { env });
+  await run("wasm-pack", ["test", ...browser, "crate", ...runner], { env });
+  await run("wasm-pack", ["test", ...node, "crate/checks", ...runner], { env });
+  await run("wasm-pack", ["test", ...browser, "crate/checks", ...runner], {
+    env: { ...env, WASM_BINDGEN_USE_BROWSER: "1" },
+  });
 }
 
 /**
