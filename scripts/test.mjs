@@ -17,6 +17,8 @@ const PROGRAMS = ["scripts/bindgen", "scripts/generate/rust-api"].map((folder) =
   "--manifest-path",
   `${folder}/Cargo.toml`,
 ]);
+/** The benchmark beside other controllers. No stage builds it, as that would add minutes. */
+const PEERS = ["--manifest-path", "crate/peers/Cargo.toml"];
 const FOR_WASM = ["--target", WASM_TARGET];
 
 /** Between them these compile every line. The fourth shows dead code in what a game gets by default. */
@@ -80,7 +82,7 @@ const STAGES = {
   async format() {
     await needLinters();
     await run("cargo", ["fmt", "--all", "--check"]);
-    for (const program of PROGRAMS) await run("cargo", ["fmt", ...program, "--check"]);
+    for (const program of [...PROGRAMS, PEERS]) await run("cargo", ["fmt", ...program, "--check"]);
     await runPackage("biome", ["ci", "--error-on-warnings"]);
   },
   async clippy() {
