@@ -1,4 +1,7 @@
-// npm's `prepare`: builds dist/lib/ for `npm pack`, for `npm publish` and for an install from a git URL.
+// npm's `prepare` and `prepack`: builds dist/lib/ for `npm pack`, for `npm publish` and for an install from a git URL.
+//
+// Given a git URL, npm and pnpm both install the clone's own packages, which runs `prepare` from inside it. Then npm
+// runs `prepare` again from the user's folder, and pnpm runs `prepack`.
 
 import { realpathSync } from "node:fs";
 import { join, sep } from "node:path";
@@ -6,11 +9,15 @@ import { PARTS } from "./lib/parts.mjs";
 import { setUp } from "./lib/setup.mjs";
 import { main, ROOT } from "./lib/shell.mjs";
 
-// npm also runs this after installing the checkout's own packages, when nobody has asked for a build.
-const packing = ["pack", "publish"].includes(process.env.npm_command);
-const fromInside = join(realpathSync(process.env.INIT_CWD ?? "."), sep).startsWith(ROOT);
+function isWanted({ npm_lifecycle_event: script, npm_command: command, INIT_CWD: from = "." }) {
+  if (script === "prepack") return true;
+  // These two have just run `prepack`.
+  if (["pack", "publish"].includes(command)) return false;
+  // Installing the checkout's own packages asks for no build.
+  return !join(realpathSync(from), sep).startsWith(ROOT);
+}
 
-if (packing || !fromInside) {
+if (isWanted(process.env)) {
   await main(async () => {
     await setUp();
     await PARTS.lib();

@@ -121,7 +121,7 @@ async function outcome(name) {
 }
 
 await main(async (args) => {
-  // `install` builds everything afresh, twice, so it runs only when named.
+  // `install` builds everything afresh, several times, so it runs only when named.
   const names = choose(
     args,
     STAGES,

@@ -1,24 +1,54 @@
 // Installs the package and the crate as a user would, in empty folders outside the checkout, and runs a program on each.
 
-import { copyFileSync, cpSync, mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import {
+  copyFileSync,
+  cpSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  realpathSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
+import { packLibrary } from "./parts.mjs";
+import { needBrowser } from "./setup.mjs";
 import { ask, ROOT, run, runNpm, Stop, say } from "./shell.mjs";
-import { TARGET_DIR } from "./wasm.mjs";
+import { buildAllWasm, QUICK, TARGET_DIR } from "./wasm.mjs";
 
 const REPOSITORY = pathToFileURL(ROOT).href.replace(/\/$/, "");
+const QUIETLY = ["--no-audit", "--no-fund", "--loglevel=error"];
 
-/** Fills `folder` with the programs in web/tests/consumer and installs `spec` there. */
-async function npmProject(folder, spec, options) {
+/** Fills `folder` with the programs in web/tests/consumer. */
+function newProject(folder) {
   cpSync(join(ROOT, "web/tests/consumer"), folder, { recursive: true });
   writeFileSync(join(folder, "package.json"), JSON.stringify({ private: true, type: "module" }));
-  await runNpm(["install", spec, "--no-audit", "--no-fund", "--loglevel=error"], { cwd: folder, ...options });
+}
+
+async function npmProject(folder, spec, options) {
+  newProject(folder);
+  await runNpm(["install", spec, ...QUIETLY], { cwd: folder, ...options });
+}
+
+async function pnpmProject(folder, spec, options) {
+  newProject(folder);
+  // pnpm builds a package from git only if the project allows that very commit.
+  const allowed = `surefoot@${spec}#${ask("git", ["rev-parse", "HEAD"])}`;
+  writeFileSync(join(folder, "pnpm-workspace.yaml"), `allowBuilds:\n  ${JSON.stringify(allowed)}: true\n`);
+  await runNpm(["exec", "--yes", "--package=pnpm", ...QUIETLY, "--", "pnpm", "add", spec], { cwd: folder, ...options });
+}
+
+/** The package is built in a clone. Sharing the target folder saves compiling every dependency again. */
+async function walkFromGit(folder, project) {
+  await project(folder, `git+${REPOSITORY}`, { env: { ...process.env, CARGO_TARGET_DIR: TARGET_DIR } });
+  await run(process.execPath, ["node.js"], { cwd: folder });
 }
 
 /** A new project in `folder` with dist/lib, as it is now, installed from `npm pack`. */
 export async function installPacked(folder) {
-  // Without the scripts: `prepare` would build dist/lib again.
+  // Without the scripts: `prepack` would build dist/lib again.
   await runNpm(["pack", "--ignore-scripts", "--loglevel=error", "--pack-destination", folder]);
   await npmProject(folder, `./${readdirSync(folder).find((name) => name.endsWith(".tgz"))}`);
 }
@@ -35,6 +65,17 @@ async function walkWithCargo(folder, source) {
 }
 
 const INSTALLS = {
+  async "the package, under each bundler"(folder) {
+    // These import npm's packages, which may have been installed only since this program began.
+    const { BUNDLER_PACKAGES } = await import("./bundlers.mjs");
+    const { playBundledGames } = await import("./bundled-games.mjs");
+    await needBrowser();
+    await buildAllWasm(QUICK);
+    await packLibrary();
+    await installPacked(folder);
+    await runNpm(["install", ...BUNDLER_PACKAGES, ...QUIETLY], { cwd: folder });
+    await playBundledGames(folder);
+  },
   async "the crate, from cargo package"(folder) {
     await run("cargo", ["package", "--package", "surefoot", "--no-verify", "--allow-dirty"]);
     const version = ask("cargo", ["pkgid", "--package", "surefoot"]).match(/[\d.]+$/)[0];
@@ -43,17 +84,20 @@ const INSTALLS = {
     await walkWithCargo(join(folder, "game"), ["--path", join(folder, `surefoot-${version}`)]);
   },
   "the crate, from a git URL": (folder) => walkWithCargo(folder, ["--git", REPOSITORY]),
-  async "the package, from a git URL"(folder) {
-    // npm builds it in a clone. Sharing the target folder saves compiling every dependency again.
-    await npmProject(folder, `git+${REPOSITORY}`, { env: { ...process.env, CARGO_TARGET_DIR: TARGET_DIR } });
-    await run(process.execPath, ["node.js"], { cwd: folder });
-  },
+  "the package, from a git URL with npm": (folder) => walkFromGit(folder, npmProject),
+  "the package, from a git URL with pnpm": (folder) => walkFromGit(folder, pnpmProject),
 };
 
+/** Makes the installs whose names hold SUREFOOT_INSTALL, or all. One that fails does not stop the rest. */
 export async function checkInstalls() {
-  for (const [name, install] of Object.entries(INSTALLS)) {
+  const names = Object.keys(INSTALLS).filter((name) => name.includes(process.env.SUREFOOT_INSTALL ?? ""));
+  if (names.length === 0) throw new Stop(`SUREFOOT_INSTALL is in none of: ${Object.keys(INSTALLS).join("; ")}`);
+  const failures = [];
+  for (const name of names) {
     say(`installing ${name}`);
-    const folder = mkdtempSync(join(tmpdir(), "surefoot-"));
-    await install(folder).finally(() => rmSync(folder, { recursive: true, force: true }));
+    const folder = realpathSync(mkdtempSync(join(tmpdir(), "surefoot-")));
+    await INSTALLS[name](folder).catch((error) => failures.push(`${name}: ${error.message}`));
+    rmSync(folder, { recursive: true, force: true });
   }
+  if (failures.length > 0) throw new Stop(failures.join("\n"));
 }

@@ -2,6 +2,7 @@
 
 import { appendFileSync } from "node:fs";
 import { join } from "node:path";
+import { bundleEmbedded } from "./embedded.mjs";
 import { bundleLibrary, declareLibrary } from "./library.mjs";
 import { ask, ROOT, runPackage, say } from "./shell.mjs";
 import { buildAllWasm, SHIPPED, WASM_TARGET } from "./wasm.mjs";
@@ -26,6 +27,7 @@ function creditCrates(folder) {
 /** Writes dist/lib/ from the wasm builds as they are. */
 export async function packLibrary() {
   await bundleLibrary();
+  await bundleEmbedded();
   await declareLibrary();
   creditCrates("dist/lib");
 }

@@ -3,7 +3,7 @@
 import type * as CoreGlue from "../wasm/core/surefoot.js";
 import { Arguments } from "./arguments.ts";
 import { SurefootError } from "./error.ts";
-import { openWasm, type WasmSource } from "./wasm-source.ts";
+import { openOwnWasm, openWasm, type WasmName, type WasmSource } from "./wasm-source.ts";
 
 export type Glue = typeof CoreGlue;
 
@@ -22,6 +22,7 @@ export function anyEngine(): Engine {
 
 export class Engine {
   readonly #glue: Glue;
+  readonly #name: WasmName;
   readonly #ownFile: () => URL;
   #loading?: Promise<void>;
   #memory?: WebAssembly.Memory;
@@ -31,8 +32,9 @@ export class Engine {
   #reply: Float64Array = new Float64Array(0);
 
   /** `ownFile` is a function so that a caller who brings the bytes needs no `import.meta.url`. */
-  constructor(glue: Glue, ownFile: () => URL) {
+  constructor(glue: Glue, name: WasmName, ownFile: () => URL) {
     this.#glue = glue;
+    this.#name = name;
     this.#ownFile = ownFile;
   }
 
@@ -46,7 +48,8 @@ export class Engine {
   }
 
   async #load(source?: WasmSource | Promise<WasmSource>): Promise<void> {
-    const opened = await openWasm((await source) ?? this.#ownFile());
+    const given = (await source) ?? undefined;
+    const opened = await (given === undefined ? openOwnWasm(this.#name, this.#ownFile) : openWasm(given));
     const { memory } = await this.#glue.default({ module_or_path: opened as CoreGlue.InitInput });
     this.#memory = memory;
     lastLoaded = this;

@@ -7,7 +7,7 @@ import { BaseWorld, type WorldOptions } from "./world.ts";
 
 export * from "./api.ts";
 
-const engine = new Engine(glue, () => new URL("../wasm/core/surefoot_bg.wasm", import.meta.url));
+const engine = new Engine(glue, "surefoot", () => new URL("../wasm/core/surefoot_bg.wasm", import.meta.url));
 
 /** Loads the wasm module, from beside this file unless a source is given. Await it before making a world. */
 export function init(source?: WasmSource | Promise<WasmSource>): Promise<void> {

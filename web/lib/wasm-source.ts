@@ -31,3 +31,18 @@ export async function openWasm(source: WasmSource): Promise<unknown> {
   if (response.headers.get("content-type")?.startsWith("text/html")) throw new Error(`${response.url} is an HTML page`);
   return response;
 }
+
+/** @internal The package exports each as `surefoot/NAME.wasm`. */
+export type WasmName = "surefoot" | "dynamics";
+
+/** @internal Opens the package's own file. When that is missing, a bundler has most often left it behind. */
+export async function openOwnWasm(name: WasmName, file: () => URL): Promise<unknown> {
+  try {
+    return await openWasm(file());
+  } catch (cause) {
+    const line = `await init("${IN_NODE ? "" : "/"}${name}.wasm")`;
+    const path = `node_modules/surefoot/dist/lib/${name === "surefoot" ? "" : "assets/"}${name}.wasm`;
+    const advice = `If a bundler left it behind, copy ${path} to your program's files and call ${line}`;
+    throw new Error(`${(cause as Error).message}. ${advice}`, { cause });
+  }
+}

@@ -8,7 +8,7 @@ export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 
 /** The navigation, in order. Each name is a page under docs/, but for the README. */
 const NAMES = {
-  Start: ["README", "getting-started", "three"],
+  Start: ["README", "getting-started", "installing", "three"],
   Recipes: [
     "recipes/moving-platform",
     "recipes/trigger",

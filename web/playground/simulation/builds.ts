@@ -15,6 +15,21 @@ const IMPORTS: Record<Build, () => Promise<Engine>> = {
 
 const loads = new Map<Build, Promise<Engine>>();
 
+/** The answer was a 404, or a page, as Chromium, Firefox and Safari put it. In a classic script there is no address. */
+const NOT_THERE = /Wasm: 404|magic (word|number)|\\0asm|Invalid (base )?URL|not a valid URL|parsed as a URL/;
+
+function adviceOn(cause: unknown): string {
+  if (NOT_THERE.test(String(cause))) {
+    return (
+      'Its wasm file is not beside the script. Under Vite 7, set optimizeDeps: { exclude: ["surefoot"] }. If another ' +
+      'bundler left it behind, serve the package\'s dist/lib and use <script type="module" src="dist/lib/element.js">.'
+    );
+  }
+  return cause instanceof WebAssembly.CompileError
+    ? "The browser must support WebAssembly with SIMD, and a Content-Security-Policy must allow 'wasm-unsafe-eval'."
+    : "Check the connection and try again.";
+}
+
 async function download(build: Build): Promise<Engine> {
   try {
     const engine = await IMPORTS[build]();
@@ -22,11 +37,7 @@ async function download(build: Build): Promise<Engine> {
     return engine;
   } catch (cause) {
     loads.delete(build);
-    const reason =
-      cause instanceof WebAssembly.CompileError
-        ? "The browser must support WebAssembly with SIMD, and a Content-Security-Policy must allow 'wasm-unsafe-eval'."
-        : "Check the connection and try again.";
-    throw new Error(`The simulation could not be loaded. ${reason}`, { cause });
+    throw new Error(`The simulation could not be loaded. ${adviceOn(cause)}`, { cause });
   }
 }
 

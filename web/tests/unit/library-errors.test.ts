@@ -231,6 +231,13 @@ describe("init", () => {
     expect(world.gravity.strength).toBe(3);
   });
 
+  test("names the file to copy and the call to make when its own file is missing", async () => {
+    const { openOwnWasm } = await import("../../lib/wasm-source.ts");
+    await expect(openOwnWasm("dynamics", () => new URL("missing.wasm", import.meta.url))).rejects.toThrow(
+      /missing\.wasm.*dist\/lib\/assets\/dynamics\.wasm.*await init\("dynamics\.wasm"\)/,
+    );
+  });
+
   test("says why it failed, and can be tried again", async () => {
     const library = await fresh();
     await expect(library.init(new Response("", { status: 404 }))).rejects.toThrow(/could not be loaded.*404/);
