@@ -26,6 +26,10 @@ export class WorldHandle {
     return this.engine;
   }
 
+  get freed(): boolean {
+    return !this.#raw;
+  }
+
   free(): void {
     this.#raw?.free();
     this.#raw = undefined;

@@ -64,6 +64,8 @@ export abstract class BaseWorld {
   readonly #bulk: Bulk;
   readonly #stepRate: number;
   #advancing = false;
+  /** @internal What a bridge to another engine runs after each step, with its length. */
+  readonly afterStep: ((dt: number) => void)[] = [];
 
   /** @internal */
   constructor(engine: Engine, options: WorldOptions = {}) {
@@ -80,6 +82,11 @@ export abstract class BaseWorld {
       this.free();
       throw error;
     }
+  }
+
+  /** @internal */
+  get freed(): boolean {
+    return this.#world.freed;
   }
 
   get gravity(): Gravity {
@@ -221,6 +228,7 @@ export abstract class BaseWorld {
   step(dt: number): void {
     const { engine, raw } = this.#world;
     engine.check(raw.step(asNumber(dt)));
+    for (const follow of this.afterStep) follow(dt);
   }
 
   /** Steps one character while all else stands still. To replay it over moving platforms, use `predict`. */
@@ -249,6 +257,7 @@ export abstract class BaseWorld {
       for (let left = steps; left > 0; left--) {
         beforeStep?.(1 / this.#stepRate);
         world.raw.advanceStep(left);
+        for (const follow of this.afterStep) follow(1 / this.#stepRate);
       }
     } finally {
       this.#advancing = false;

@@ -13,6 +13,8 @@ mod conveyors;
 mod crouch;
 mod crowd;
 mod drive;
+#[cfg(all(feature = "bindings", target_arch = "wasm32"))]
+mod effort;
 mod events;
 mod fast_step;
 mod holding;

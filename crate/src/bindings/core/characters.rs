@@ -151,6 +151,18 @@ impl RawWorld {
         })
     }
 
+    /// Replies in the order that `web/lib/effort.ts` reads.
+    #[wasm_bindgen(js_name = characterEffort)]
+    pub fn character_effort(&self, id: f64) -> bool {
+        self.read(id, |character| {
+            let ([wanted, frame, gravity], settings) = (character.effort(), character.settings());
+            let mut reply = Reply::default();
+            reply.vector(wanted).vector(frame).vector(gravity).number(settings.radius).number(settings.mass);
+            reply.number(settings.push_force).number(settings.max_slope_degrees);
+            reply.number(settings.layers).number(settings.mask).number(u8::from(settings.collide_with_characters));
+        })
+    }
+
     #[wasm_bindgen(js_name = characterPose)]
     pub fn character_pose(&self, id: f64, alpha: f32) -> bool {
         self.read(id, |character| {
