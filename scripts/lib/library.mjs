@@ -6,7 +6,7 @@ import { ROOT, runPackage, say } from "./shell.mjs";
 import { TARGET_DIR } from "./wasm.mjs";
 import { withoutNode } from "./without-node.mjs";
 
-export const ENTRIES = ["index", "import", "dynamics", "three", "element"];
+export const ENTRIES = ["index", "import", "dynamics", "three", "rapier", "element"];
 
 const OUT = join(ROOT, "dist/lib");
 

@@ -17,6 +17,14 @@ export interface Effort extends Pick<Settings, Needed> {
   gravity: Vec3;
 }
 
+/** Whether its world still has a character. It is quicker than listing them. */
+export function exists(character: Character): boolean {
+  const { engine, raw } = Character.worldOf(character);
+  if (raw.characterEffort(character.id)) return true;
+  engine.glue.takeFailure();
+  return false;
+}
+
 export function effortOf(character: Character): Effort {
   const { engine, raw } = Character.worldOf(character);
   engine.check(raw.characterEffort(character.id));

@@ -2,6 +2,7 @@ import { type Character, init, OrbitCamera, type Settings, SurefootError, type V
 import { World as DynamicWorld } from "surefoot/dynamics";
 import { parseLevel } from "surefoot/import";
 import "surefoot/element";
+import "surefoot/rapier";
 import "surefoot/three";
 
 await init();
