@@ -50,6 +50,7 @@ pub(crate) const MAX_SIZE: f32 = 1e7;
 pub(crate) const MAX_SPEED: f32 = 1000.0;
 const MAX_COORDINATE: f64 = 1e9;
 
+#[inline]
 pub(crate) fn require(holds: bool, field: &'static str, accepted: &'static str) -> Result<()> {
     if holds { Ok(()) } else { Err(Error::invalid(field, accepted)) }
 }
@@ -59,6 +60,7 @@ pub(crate) fn position(field: &'static str, value: DVec3) -> Result<DVec3> {
         .map(|()| value)
 }
 
+#[inline(always)]
 pub(crate) fn velocity(field: &'static str, value: Vec3) -> Result<Vec3> {
     require(value.abs().cmple(Vec3::splat(MAX_SPEED)).all(), field, "three numbers from -1000 to 1000").map(|()| value)
 }

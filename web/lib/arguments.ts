@@ -44,6 +44,11 @@ export function checkWhole(value: unknown, field: string, min: number, max: numb
   return value as number;
 }
 
+export function checkFlag(value: unknown, field: string): boolean {
+  if (typeof value !== "boolean") throw invalid(field, "true or false");
+  return value;
+}
+
 /** How far a frame lies between the last two steps. */
 export function checkAlpha(alpha: unknown): number {
   if (!(typeof alpha === "number" && alpha >= 0 && alpha <= 1)) throw invalid("alpha", "a number from 0 to 1");
@@ -107,8 +112,7 @@ export class Arguments {
   }
 
   flag(value: unknown, field: string): this {
-    if (value !== undefined && typeof value !== "boolean") throw invalid(field, "true or false");
-    this.#area[this.#next++] = value === undefined ? OMITTED : Number(value);
+    this.#area[this.#next++] = value === undefined ? OMITTED : Number(checkFlag(value, field));
     return this;
   }
 
@@ -117,7 +121,19 @@ export class Arguments {
   }
 
   vector(value: unknown, field: string): this {
-    return this.#components(value, field, 3);
+    // The usual array is spared the loops.
+    if (!Array.isArray(value) || value.length !== 3) return this.#components(value, field, 3);
+    const x: unknown = value[0];
+    const y: unknown = value[1];
+    const z: unknown = value[2];
+    if (!(typeof x === "number" && typeof y === "number" && typeof z === "number" && Number.isFinite(x + y + z))) {
+      return this.#components(value, field, 3);
+    }
+    this.#area[this.#next] = x;
+    this.#area[this.#next + 1] = y;
+    this.#area[this.#next + 2] = z;
+    this.#next += 3;
+    return this;
   }
 
   rotation(value: unknown, field: string): this {

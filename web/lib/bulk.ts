@@ -59,10 +59,10 @@ export class Bulk {
     if (this.#positions.length !== count || count === 0) {
       this.#positions = new Float64Array(engine.buffer, raw.positionsAddress(), count);
     }
-    const target = out === undefined ? new Float64Array(count) : out;
-    if (!hasRoom(target, count)) throw invalid("out", `an array of floats with room for ${count}, three a character`);
-    if (count <= SHORT || Array.isArray(target)) copy(target, this.#positions, count);
-    else (target as Float64Array).set(this.#positions);
-    return target;
+    if (out === undefined) return this.#positions.slice();
+    if (!hasRoom(out, count)) throw invalid("out", `an array of floats with room for ${count}, three a character`);
+    if (count <= SHORT || Array.isArray(out)) copy(out, this.#positions, count);
+    else (out as Float64Array).set(this.#positions);
+    return out;
   }
 }

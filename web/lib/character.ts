@@ -2,7 +2,7 @@
 
 import { asBytes, asNumber, checkAlpha, checkOptions, invalid, required } from "./arguments.ts";
 import { type Gravity, type GravityOptions, readGravity, writeGravity } from "./gravity.ts";
-import { INPUT, type Input, writeInput } from "./input.ts";
+import { checkInput, type Input, writeInput } from "./input.ts";
 import { MODES, type MovementMode } from "./modes.ts";
 import { idAt, poseAt, rotationAt, shortest, vectorAt } from "./replies.ts";
 import { type SavedCharacter, save } from "./saved.ts";
@@ -178,7 +178,7 @@ export class Character {
 
   setInput(input: Input): void {
     const { engine, raw } = this.#world;
-    checkOptions(input, INPUT, "input");
+    checkInput(input);
     writeInput(engine.args(), input);
     engine.check(raw.setInput(this.id));
   }

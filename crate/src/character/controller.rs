@@ -116,15 +116,18 @@ impl Character {
     }
 
     /// Sets its input, which is kept until it is set again.
+    #[inline]
     pub fn set_input(&mut self, input: Input) -> Result<()> {
         input.validate()?;
-        let face =
-            input.face.map(|face| if face.is_normalized() { face } else { face.as_dvec3().normalize().as_vec3() });
-        self.take_input(Input { face, ..input });
+        self.take_input(input);
+        if let Some(face) = self.input.face.as_mut().filter(|face| !face.is_normalized()) {
+            *face = face.as_dvec3().normalize().as_vec3();
+        }
         Ok(())
     }
 
     /// Sets input that has been checked.
+    #[inline(always)]
     pub(crate) fn take_input(&mut self, input: Input) {
         if input.jump {
             self.state.body.jump_request = Some(self.settings.jump_buffer);

@@ -82,6 +82,7 @@ impl Input {
         if matches!(self.movement, Movement::Stick { .. }) { MAX_STICK * speed } else { speed }
     }
 
+    #[inline(always)]
     pub(crate) fn validate(&self) -> Result<()> {
         require(self.rise.abs() <= 1.0, "rise", "a number from -1 to 1")?;
         self.face.map(|face| error::direction("face", face)).transpose()?;

@@ -192,6 +192,7 @@ impl World {
     }
 
     /// A character, to steer or change.
+    #[inline]
     pub fn character_mut(&mut self, id: CharacterId) -> Result<&mut Character> {
         self.crowd.touch(id);
         self.characters.get_mut(id).ok_or(NO_CHARACTER)

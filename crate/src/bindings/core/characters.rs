@@ -4,7 +4,7 @@ use glam::Vec3;
 use wasm_bindgen::prelude::wasm_bindgen;
 
 use super::RawWorld;
-use super::exchange::{Args, Reply, attempt, id_number, succeeds, update};
+use super::exchange::{Args, Reply, attempt, id_number, succeeds};
 use super::gravity::{read_delta, read_gravity, reply_gravity};
 use crate::{Character, CharacterId, ColliderId, Error, Input, Movement};
 
@@ -17,20 +17,29 @@ fn read_facing(args: &mut Args) -> Result<Option<Vec3>, Error> {
     args.vector().map(|facing| crate::error::direction("facing", facing)).transpose()
 }
 
-/// Lays what was given over `input`.
+/// Lays what was given over `input`. `writeInput` in `web/lib/input.ts` says what each bit of the first number means.
 #[inline(always)]
 pub(super) fn read_input(args: &mut Args, mut input: Input) -> Input {
-    let stick = args.numbers().map(|[right, forward]| (right as f32, forward as f32));
-    update(&mut input.movement, stick.map(|(right, forward)| Movement::Stick { right, forward }));
-    update(&mut input.movement, args.vector().map(Movement::Velocity));
-    update(&mut input.yaw, args.number());
-    update(&mut input.jump, args.flag());
-    update(&mut input.jump_held, args.flag());
-    update(&mut input.crouch, args.flag());
-    update(&mut input.rise, args.number());
-    if args.flag() == Some(true) {
+    let given = args.given::<1>()[0] as u32;
+    let has = |bit: u32| given >> bit & 1 == 1;
+    if has(0) {
+        let [right, forward] = args.given();
+        input.movement = Movement::Stick { right, forward };
+    }
+    if has(1) {
+        input.movement = Movement::Velocity(args.given().into());
+    }
+    if has(2) {
+        [input.yaw] = args.given();
+    }
+    if has(3) {
+        [input.rise] = args.given();
+    }
+    if has(4) {
         input.face = args.vector();
     }
+    let flag = |bit: u32, old: bool| if has(bit) { has(bit + 1) } else { old };
+    (input.jump, input.jump_held, input.crouch) = (flag(5, false), flag(7, input.jump_held), flag(9, input.crouch));
     input
 }
 
@@ -39,6 +48,7 @@ impl RawWorld {
         succeeds(|| self.world.character(character_id(id)).map(reply))
     }
 
+    #[inline(always)]
     pub(super) fn change(&mut self, id: f64, change: impl FnOnce(&mut Character) -> Result<(), Error>) -> bool {
         succeeds(|| change(self.world.character_mut(character_id(id))?))
     }

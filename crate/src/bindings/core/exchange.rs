@@ -68,6 +68,17 @@ impl Args {
         (numbers[0] != OMITTED).then_some(numbers)
     }
 
+    /// Numbers that are known not to have been left out.
+    #[inline(always)]
+    pub(crate) fn given<const N: usize>(&mut self) -> [f32; N] {
+        let mut numbers = [0.0; N];
+        for number in &mut numbers {
+            *number = ARGS.with(|area| area[self.next % AREA].get()) as f32;
+            self.next += 1;
+        }
+        numbers
+    }
+
     pub(crate) fn number(&mut self) -> Option<f32> {
         self.numbers().map(|[number]| number as f32)
     }
