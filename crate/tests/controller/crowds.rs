@@ -58,6 +58,15 @@ fn characters_put_on_one_spot_come_apart() {
     assert!(least_distance(&stage.world) > 0.595);
 }
 
+#[test]
+fn a_heap_in_which_each_heeds_only_a_few_comes_apart_too() {
+    let mut stage = Stage::new([floor()], [0.0; 3], instant());
+    (0..48).for_each(|_| _ = stage.world.add_character([0.0; 3], instant()).unwrap());
+    stage.run(12.0);
+    assert!(least_distance(&stage.world) > 0.59, "{}", least_distance(&stage.world));
+    assert!(stage.world.characters().all(|character| character.grounded() && character.position().y < 0.01));
+}
+
 #[cfg(all(feature = "parallel", not(target_arch = "wasm32")))]
 #[test]
 fn many_threads_give_the_result_of_one() {

@@ -107,14 +107,20 @@ impl Grid {
 
     /// Lists the other boxes within `margin` of the one at `index`, in order, so that the grid's sizes show in no result.
     pub fn neighbours(&self, index: usize, margin: f32, found: &mut Vec<u32>) {
+        self.few_neighbours(index, margin, usize::MAX, found);
+    }
+
+    /// The same, but it gives up and says so if they are more than `most`.
+    pub fn few_neighbours(&self, index: usize, margin: f32, most: usize, found: &mut Vec<u32>) -> bool {
         found.clear();
-        let Some(&Some(mut me)) = self.entries.get(index) else { return };
+        let Some(&Some(mut me)) = self.entries.get(index) else { return true };
         me.half_extents += margin;
         let mut offer = |at: usize, other: &Entry| {
             let apart = (other.centre - me.centre).as_vec3().abs();
             if at != index && apart.cmple(me.half_extents + other.half_extents).all() {
                 found.push(at as u32);
             }
+            found.len()
         };
         for (level, sizes) in self.levels.iter().enumerate().filter(|(_, sizes)| sizes.largest != Vec3::ZERO) {
             let span = (me.half_extents + sizes.largest).as_dvec3();
@@ -122,7 +128,7 @@ impl Grid {
             if (high.as_dvec3() - low.as_dvec3() + 1.0).element_product() > self.buckets.len() as f64 {
                 // A giant has more cells to search than there are boxes.
                 let entries = self.entries.iter().enumerate().filter_map(|(at, entry)| Some((at, entry.as_ref()?)));
-                entries.filter(|(_, entry)| entry.level == level).for_each(|(at, entry)| offer(at, entry));
+                entries.filter(|(_, entry)| entry.level == level).for_each(|(at, entry)| _ = offer(at, entry));
                 continue;
             }
             for z in low.z..=high.z {
@@ -131,8 +137,8 @@ impl Grid {
                         let cell = I64Vec3::new(x, y, z);
                         let mut at = self.buckets[self.bucket(cell)] as usize;
                         while let Some(Some(entry)) = self.entries.get(at) {
-                            if (entry.level, entry.cell) == (level, cell) {
-                                offer(at, entry);
+                            if (entry.level, entry.cell) == (level, cell) && offer(at, entry) > most {
+                                return false;
                             }
                             at = entry.next as usize;
                         }
@@ -141,5 +147,6 @@ impl Grid {
             }
         }
         found.sort_unstable();
+        found.len() <= most
     }
 }
