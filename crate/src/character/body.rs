@@ -78,7 +78,7 @@ impl Velocity {
         let over_belt = walls.retreats_from(retreats, self.belt);
         self.carried = walls.clip_following(self.carried, over_belt);
         let left = walls.retreats_from(over_belt, self.carried);
-        self.steered = walls.clip_following(self.steered, [0, 1].map(|wall| min(left[wall], over_belt[wall])));
+        self.steered = walls.clip_following(self.steered, [min(left[0], over_belt[0]), min(left[1], over_belt[1])]);
         self.belt = walls.clip_following(self.belt, walls.retreats_from(retreats, self.own()));
     }
 

@@ -20,6 +20,7 @@ use crate::collision::{CollisionWorld, Group};
 use crate::error::MAX_SPEED;
 use crate::gravity::angle::signed_twist;
 use crate::math::{Measure, Pose, flatten, max, turn};
+use crate::mover::capsule::Capsule;
 use crate::mover::depenetration::is_pinched_by;
 use crate::mover::ground::Ground;
 use crate::mover::horizontal::Walls;
@@ -48,27 +49,31 @@ pub(crate) struct Ride {
     pub(super) shoved: Shoved,
 }
 
-/// Whether `ride` would do nothing, which is found without making a mover. If nothing that can move is near, the
-/// step's queries are spared looking again.
-#[inline]
+/// Whether `ride` would do nothing, which is found without making a mover.
+#[inline(always)]
 pub(super) fn is_left_alone(
     Character { state, settings, candidates, .. }: &mut Character,
     world: &CollisionWorld,
 ) -> bool {
-    let (body, radius, mask) = (&state.body, settings.radius, settings.mask);
-    // Water is not among the colliders that are searched here.
-    if body.velocity.platform != Vec3::ZERO || body.needs_depenetration || matches!(state.mode, Mode::Swim(_)) {
+    let (State { body, mode }, radius, mask) = (state, settings.radius, settings.mask);
+    if body.velocity.platform != Vec3::ZERO || body.needs_depenetration {
         return false;
     }
-    let (centre, half_extents) =
-        (body.centre(), body.axis.abs() * (body.height / 2.0) + (NEAR + 1.0) * (radius + SKIN));
-    let mut alone = true;
-    candidates.no_movers = Some((centre, half_extents));
-    world.each_in(Group::Moving, centre, half_extents, &mut |placed| {
-        alone &= !placed.moved() || !placed.blocks(mask);
-        candidates.no_movers = None;
-    });
-    alone
+    let carrier = mode.carrier_mut().and_then(|id| world.find(*id));
+    let near = (body.centre(), body.axis.abs() * (body.height / 2.0 - radius) + NEAR * (radius + 2.0 * SKIN));
+    !carrier.is_some_and(|carrier| carrier.kinematic && carrier.moved())
+        && !candidates.movers.any_in(world, near, |placed| {
+            placed.moved() && placed.blocks(mask) && may_have_touched(placed, body.capsule(radius))
+        })
+}
+
+/// Whether a collider can have touched a capsule at rest at any time in its last move.
+#[inline(never)]
+fn may_have_touched(placed: &PlacedCollider, Capsule { origin, axis, radius }: Capsule) -> bool {
+    // For two rotations that are near, this is at least the angle between them. For others it is large.
+    let angle = 2.2 * (placed.pose.rotation - placed.previous.rotation).length();
+    let travel = placed.displacement_at(origin).norm() + angle * (axis.norm() + 2.0 * radius);
+    travel > radius || placed.overlaps(origin, axis, radius + SKIN + travel)
 }
 
 impl Character {

@@ -91,7 +91,9 @@ impl State {
             && gravity.is_sound()
             && self.body.script.is_none_or(|script| script.length() < 1e7 && script.velocity.is_finite())
             && self.body.needs_facing.is_none_or(Vec3::is_normalized)
-            && self.support().is_none_or(|support| support.friction.is_finite())
+            && self.support().is_none_or(|support| {
+                support.friction.is_finite() && support.walls.normals().iter().all(|wall| wall.norm() < 2.0)
+            })
             && self.mode.is_sound()
     }
 }

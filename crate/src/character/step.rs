@@ -39,6 +39,8 @@ pub(crate) struct Workspace {
     pub(super) scratch: Scratch,
     pub(super) buffers: Buffers,
     pub events: Vec<Event>,
+    /// Whether the frame of any of them is still moving after its step.
+    pub riding: bool,
 }
 
 /// What a stage reads, and where it reports.
@@ -192,8 +194,9 @@ impl Character {
     }
 
     /// Ends a step in which platforms had a part. Tells whether the character's frame is still moving.
+    #[inline(always)]
     pub(crate) fn end_ride(&mut self) -> bool {
-        (self.ride, self.candidates.no_movers) = (Ride::default(), None);
+        self.ride = Ride::default();
         self.state.body.velocity.platform != Vec3::ZERO
     }
 
@@ -235,7 +238,7 @@ impl Character {
         self.derive(world.dt);
         let chosen = self.mover();
         let Self { id, settings, derived, input, state, contacts, candidates, trace, ride, .. } = self;
-        let Workspace { scratch, buffers, events } = workspace;
+        let Workspace { scratch, buffers, events, .. } = workspace;
         let candidates = Candidates {
             collision: world.collision,
             cache: candidates,

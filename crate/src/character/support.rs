@@ -12,7 +12,7 @@ use crate::codec::fields;
 use crate::math::{Measure, along, arc, flatten, max};
 use crate::mover::capsule::CapsuleMover;
 use crate::mover::ground::{Ground, find_ground};
-use crate::mover::horizontal::move_horizontal;
+use crate::mover::horizontal::{Walls, move_horizontal};
 use crate::mover::tolerances::{CONTACT_GAP, OPPOSING};
 use crate::mover::walk::{Substep, Walk, walk};
 use crate::slots::ColliderId;
@@ -35,19 +35,27 @@ pub(crate) struct Support {
     pub friction: f32,
     /// The last substep met a wall or a step, so the next is likely to.
     pub near_obstacle: bool,
+    /// The walls that it met, if they were sheer.
+    pub walls: Walls,
 }
 
-fields!(Support { ground, collider, aligning, friction, near_obstacle });
+fields!(Support { ground, collider, aligning, friction, near_obstacle, walls });
 
 impl Support {
     /// Takes `ground` as the ground, keeping the body's speed if that changes what is horizontal.
-    #[inline]
+    #[inline(always)]
     pub(super) fn stand_on(ground: Ground, body: &mut Body, motion: &mut Motion) -> Self {
         let placed = motion.mover.world().at(ground.owner);
         let aligning = placed.is_some_and(|placed| placed.options.align);
         let friction = placed.map_or(1.0, |placed| placed.options.friction);
-        let support =
-            Self { ground, collider: placed.map(|placed| placed.id), aligning, friction, near_obstacle: false };
+        let support = Self {
+            ground,
+            collider: placed.map(|placed| placed.id),
+            aligning,
+            friction,
+            near_obstacle: false,
+            walls: Walls::default(),
+        };
         let (old, up) = (motion.mover.up, support.up(body));
         if up != old {
             let (turn, velocity) = (arc(old, up, body.placement.facing), &mut body.velocity);
@@ -95,8 +103,14 @@ impl Support {
             (cx.settings.ledge != Ledge::Block).then(|| speed_squared / max(body.pull(cx.settings), MIN_GRAVITY));
         for left in (0..substeps).rev() {
             let (from, up) = (motion.position, motion.mover.up);
-            let attempt =
-                Walk { from, ground: &self.ground, wish: velocity * time, near_obstacle: self.near_obstacle, pace };
+            let attempt = Walk {
+                from,
+                ground: &self.ground,
+                wish: velocity * time,
+                near_obstacle: self.near_obstacle,
+                walls: &self.walls,
+                pace,
+            };
             let mut substep = walk(&mut motion.mover, attempt);
             if cx.settings.ledge != Ledge::Fall {
                 substep = ledges::apply_policy(attempt, substep, body, &mut motion.mover, cx);
@@ -127,6 +141,9 @@ impl Support {
                 smooth_step(&self.ground, &found, position - from, up, body, cx);
             }
             *self = Self { near_obstacle: walls.any() || found.on_ledge, ..Self::stand_on(found, body, motion) };
+            if walls.sheer {
+                self.walls = walls;
+            }
             if self.collider.is_none() {
                 body.velocity.platform = ground_velocity(&found, motion, cx).0;
             }

@@ -1,13 +1,16 @@
 //! One character's view of the collision world during a step: the primitives near it, found once and reused.
 
 use glam::{DVec3, Vec3};
+use parry3d::bounding_volume::BoundingVolume;
 
 use super::changes::Changes;
 use super::collider::{ONE_WAY_CONTACT, PlacedCollider};
 use super::contacts::{CapsuleQuery, ContactPlane};
+use super::movers::MoverCache;
 use super::store::{CollisionWorld, Group};
 use crate::geometry::bounds::bounds;
-use crate::geometry::lanes::{Segment, each_lane};
+use crate::geometry::lanes::Segment;
+use crate::geometry::mesh::Mesh;
 use crate::geometry::shape::Form;
 use crate::math::Measure;
 
@@ -20,31 +23,29 @@ pub(super) const RAY_WIDTH: f32 = 1e-3;
 
 /// The fixed geometry within a box. It affects speed only: a query gives the same planes whatever it holds.
 #[derive(Clone, Debug)]
+#[repr(C)]
 pub(crate) struct CandidateCache {
     centre: DVec3,
     half_extents: Vec3,
     len: usize,
-    /// The centre and half extents of a box in which no moving collider is, for the rest of this slice of a step.
-    pub no_movers: Option<(DVec3, Vec3)>,
+    pub movers: MoverCache,
     /// For each collider, its slot with the number of its leaves in the top ten bits, and then those leaves.
     entries: [u32; CAPACITY],
 }
 
 impl Default for CandidateCache {
     fn default() -> Self {
-        Self { centre: DVec3::ZERO, half_extents: Vec3::NEG_ONE, len: 0, no_movers: None, entries: [0; CAPACITY] }
+        Self {
+            centre: DVec3::ZERO,
+            half_extents: Vec3::NEG_ONE,
+            len: 0,
+            movers: MoverCache::default(),
+            entries: [0; CAPACITY],
+        }
     }
 }
 
 impl CandidateCache {
-    /// Whether the tree of moving colliders must be searched for a box.
-    #[inline(always)]
-    pub fn may_hold_movers(&self, collision: &CollisionWorld, centre: DVec3, half_extents: Vec3) -> bool {
-        let is_within =
-            |(middle, half): (DVec3, Vec3)| ((centre - middle).as_vec3().abs() + half_extents).cmple(half).all();
-        collision.has(Group::Moving) && !self.no_movers.is_some_and(is_within)
-    }
-
     /// Empties it if geometry in its box has changed.
     pub fn notice(&mut self, changes: &Changes) {
         if self.half_extents.x >= 0.0 && changes.any_in(&bounds(self.centre, self.half_extents)) {
@@ -95,7 +96,7 @@ pub(crate) struct Candidates<'a> {
 
 impl Candidates<'_> {
     /// Whether a collider can block the character.
-    #[inline]
+    #[inline(always)]
     pub fn admits(&self, placed: &PlacedCollider) -> bool {
         placed.blocks(self.mask)
             && match self.filter {
@@ -109,13 +110,20 @@ impl Candidates<'_> {
     #[inline]
     pub fn collect_contacts(&mut self, query: &CapsuleQuery, planes: &mut Vec<ContactPlane>) -> bool {
         let mut one_way = false;
-        self.each(query, |placed, segment, packets| {
-            one_way |= placed.options.one_way;
-            match &*placed.shape.form {
-                Form::Mesh(mesh) => query.mesh_contacts(placed, mesh, segment, packets, planes),
-                Form::Round { .. } => planes.extend(query.round_contact(placed)),
-            }
-        });
+        self.each(
+            query,
+            #[inline(always)]
+            |placed, leaves, packets| {
+                one_way |= placed.options.one_way;
+                if placed.shape.half_extents.is_some_and(|half| query.cuboid_contacts(placed, half, planes)) {
+                    return;
+                }
+                match &*placed.shape.form {
+                    Form::Mesh(mesh) => query.mesh_contacts(placed, mesh, leaves, packets, planes),
+                    Form::Round { .. } => planes.extend(query.round_contact(placed)),
+                }
+            },
+        );
         one_way
     }
 
@@ -123,81 +131,85 @@ impl Candidates<'_> {
     pub fn raycast(&mut self, start: DVec3, run: Vec3) -> Option<(f32, Vec3, u32)> {
         let mut first: Option<(f32, Vec3, u32)> = None;
         let query = CapsuleQuery { origin: start, position: Vec3::ZERO, axis: run, radius: 0.0, reach: RAY_WIDTH };
-        self.each(&query, |placed, segment, packets| {
-            let packets = packets.iter().map(|&packet| packet as usize);
-            let Some((share, normal, _)) = super::casts::intersect_segment(placed, start, run, segment, packets) else {
-                return;
-            };
-            let passes = placed.options.one_way
-                && (placed.direction_to_world(Vec3::Y).dot(run) > -ONE_WAY_CONTACT * run.norm()
-                    || !placed.is_top_surface(start + (run * share).as_dvec3()));
-            if !passes && first.is_none_or(|first| share < first.0) {
-                first = Some((share, normal, placed.slot()));
-            }
-        });
+        self.each(
+            &query,
+            #[inline(always)]
+            |placed, leaves, packets| {
+                let segment = query.segment(placed);
+                list_packets(placed, &segment, leaves, packets);
+                let packets = packets.iter().map(|&packet| packet as usize);
+                let Some((share, normal, _)) = super::casts::intersect_segment(placed, start, run, &segment, packets)
+                else {
+                    return;
+                };
+                let passes = placed.options.one_way
+                    && (placed.direction_to_world(Vec3::Y).dot(run) > -ONE_WAY_CONTACT * run.norm()
+                        || !placed.is_top_surface(start + (run * share).as_dvec3()));
+                if !passes && first.is_none_or(|first| share < first.0) {
+                    first = Some((share, normal, placed.slot()));
+                }
+            },
+        );
         first
     }
 
     /// The packets of any one collider that a segment reaches.
     pub(super) fn packets_near(&mut self, placed: &PlacedCollider, segment: &Segment) -> &[u32] {
-        self.buffers.packets.clear();
-        search_mesh(placed, segment, &mut self.buffers.packets);
+        list_packets(placed, segment, None, &mut self.buffers.packets);
         &self.buffers.packets
     }
 
-    /// Visits each collider near a query, in a fixed order, with its packets that are.
+    /// Visits each collider near a query, in a fixed order, with its leaves that are if those are listed, and with a
+    /// list to work in.
     #[inline(always)]
-    fn each(&mut self, query: &CapsuleQuery, mut visit: impl FnMut(&PlacedCollider, &Segment, &mut [u32])) {
+    pub(super) fn each(
+        &mut self,
+        query: &CapsuleQuery,
+        mut visit: impl FnMut(&PlacedCollider, Option<&[u32]>, &mut Vec<u32>),
+    ) {
         let collision = self.collision;
         let (centre, half_extents) = query.bounds();
         let listed = ((centre - self.cache.centre).as_vec3().abs() + half_extents).cmple(self.cache.half_extents).all();
         if !listed {
             self.gather(centre, half_extents);
         }
-
-        // The list serves the fixed colliders, unless it overflowed; the rest are searched for.
-        let overflowed = self.cache.len > CAPACITY;
-        let listed = if overflowed { 0 } else { self.cache.len };
-        let moving = self.cache.may_hold_movers(collision, centre, half_extents);
-        let mut searches = [overflowed.then_some(Group::Fixed), moving.then_some(Group::Moving)].into_iter().flatten();
-        let (mut entry, mut found) = (0, 0);
         self.buffers.slots.clear();
-        loop {
+        if self.cache.len > CAPACITY || collision.has(Group::Moving) {
+            self.find_unlisted(centre, half_extents);
+        }
+
+        let (listed, mut entry) = (if self.cache.len > CAPACITY { 0 } else { self.cache.len }, 0);
+        while entry < listed + self.buffers.slots.len() {
             let (slot, leaves) = if entry < listed {
-                let first = entry + 1;
                 let header = self.cache.entries[entry];
-                entry = first + (header >> 22) as usize;
-                (header & 0x3f_ffff, Some(first..entry))
-            } else if let Some(&slot) = self.buffers.slots.get(found) {
-                found += 1;
-                (slot, None)
-            } else if let Some(group) = searches.next() {
-                collision.slots_in(group, centre, half_extents, &mut self.buffers.slots);
-                found = 0;
-                continue;
+                (header & 0x3f_ffff, self.cache.entries.get(entry + 1..entry + 1 + (header >> 22) as usize))
             } else {
-                return;
+                (self.buffers.slots[entry - listed], None)
             };
-            let Some(placed) = collision.at(slot).filter(|placed| self.admits(placed)) else { continue };
-            let segment = query.segment(placed);
-            let packets = &mut self.buffers.packets;
-            packets.clear();
-            if let Form::Mesh(mesh) = &*placed.shape.form {
-                match leaves {
-                    Some(leaves) => {
-                        for &leaf in &self.cache.entries[leaves] {
-                            let node = &mesh.tree.nodes[leaf as usize];
-                            each_lane(segment.reaches(node.min, node.max))
-                                .for_each(|lane| packets.push(4 * leaf + lane as u32));
-                        }
-                    }
-                    None => search_mesh(placed, &segment, packets),
-                }
-                if packets.is_empty() {
-                    continue;
-                }
+            entry += 1 + leaves.map_or(0, <[u32]>::len);
+            if let Some(placed) = collision.at(slot)
+                && self.admits(placed)
+            {
+                visit(placed, leaves, &mut self.buffers.packets);
             }
-            visit(placed, &segment, packets);
+        }
+    }
+
+    /// Puts the moving colliders near a box in `Buffers::slots`, after the fixed ones if their list has overflowed.
+    #[inline(never)]
+    fn find_unlisted(&mut self, centre: DVec3, half_extents: Vec3) {
+        let (collision, slots, region) = (self.collision, &mut self.buffers.slots, bounds(centre, half_extents));
+        if self.cache.len > CAPACITY {
+            collision.slots_in(Group::Fixed, centre, half_extents, slots);
+        }
+        let Some(near) = self.cache.movers.near(collision, &region) else {
+            collision.slots_in(Group::Moving, centre, half_extents, &mut self.buffers.packets);
+            return slots.extend_from_slice(&self.buffers.packets);
+        };
+        for &slot in near {
+            if collision.at(slot).is_some_and(|placed| placed.swept().intersects(&region)) {
+                slots.push(slot);
+            }
         }
     }
 
@@ -233,9 +245,28 @@ impl Candidates<'_> {
     }
 }
 
-#[inline(never)]
-pub(super) fn search_mesh(placed: &PlacedCollider, segment: &Segment, packets: &mut Vec<u32>) {
-    if let Form::Mesh(mesh) = &*placed.shape.form {
-        mesh.tree.packets(|node| segment.reaches(node.min, node.max), |packet| packets.push(packet as u32));
+/// Lists a collider's packets that a segment reaches: among those of some leaves, or else among all.
+#[inline(always)]
+pub(super) fn list_packets(placed: &PlacedCollider, segment: &Segment, leaves: Option<&[u32]>, packets: &mut Vec<u32>) {
+    packets.clear();
+    let Form::Mesh(mesh) = &*placed.shape.form else { return };
+    let Some(leaves) = leaves else { return search_mesh(mesh, segment, packets) };
+    // With no branch between them, the leaves are fetched from memory side by side.
+    for leaves in leaves.chunks(8) {
+        let mut reached = 0u32;
+        for (at, &leaf) in leaves.iter().enumerate() {
+            let node = &mesh.tree.nodes[leaf as usize];
+            reached |= segment.reaches(node.min, node.max) << (4 * at);
+        }
+        while reached != 0 {
+            let bit = reached.trailing_zeros();
+            packets.push(4 * leaves[bit as usize / 4] + bit % 4);
+            reached &= reached - 1;
+        }
     }
+}
+
+#[inline(never)]
+fn search_mesh(mesh: &Mesh, segment: &Segment, packets: &mut Vec<u32>) {
+    mesh.tree.packets(|node| segment.reaches(node.min, node.max), |packet| packets.push(packet as u32));
 }

@@ -9,10 +9,15 @@ use super::candidates::Candidates;
 use super::collider::PlacedCollider;
 use super::contacts::{CapsuleQuery, FLUSH};
 use super::store::Group;
+use crate::geometry::cuboid::Cuboid;
 use crate::geometry::lanes::each_lane;
 use crate::geometry::mesh::Mesh;
 use crate::geometry::shape::Form;
-use crate::math::min;
+use crate::math::{max, min};
+
+/// The search goes on this far, in metres, past the nearest thing yet. Rounding would else let the order of the
+/// colliders, which depends on history, choose between two that are as near.
+const SPARE: f32 = 0.01;
 
 /// A plane that a capsule stays before: its normal, and its height along that over the capsule's place.
 pub(crate) type CullPlane = (Vec3, f32);
@@ -21,24 +26,39 @@ impl Candidates<'_> {
     /// At most the gap to the nearest fixed collider, and at most the query's reach. What lies wholly behind one of
     /// the cull planes does not count.
     pub fn clearance(&mut self, query: &CapsuleQuery, culls: &[CullPlane]) -> f32 {
-        let (collision, mut query) = (self.collision, *query);
+        let (collision, mut query, mut least) = (self.collision, *query, query.reach);
         let (centre, half_extents) = query.bounds();
-        collision.slots_in(Group::Fixed, centre, half_extents, &mut self.buffers.slots);
-        for placed in self.buffers.slots.iter().filter_map(|&slot| collision.at(slot)) {
-            query.reach = match &*placed.shape.form {
-                _ if query.reach <= 0.0 => break,
-                _ if !placed.blocks(self.mask) => continue,
-                Form::Mesh(mesh) => min(query.reach, gap_to_mesh(&query, placed, mesh, culls)),
-                Form::Round { .. } => {
-                    query.round_contact(placed).map_or(query.reach, |plane| plane.gap(query.position))
-                }
+        collision.each_in(Group::Fixed, centre, half_extents, &mut |placed| {
+            let gap = match (placed.shape.half_extents, &*placed.shape.form) {
+                _ if least <= 0.0 || !placed.blocks(self.mask) => None,
+                (Some(half_extents), _) => gap_to_cuboid(&query, placed, half_extents, culls),
+                (_, Form::Mesh(mesh)) => gap_to_mesh(&query, placed, mesh, culls),
+                (_, Form::Round { .. }) => query.round_contact(placed).map(|plane| plane.gap(query.position)),
             };
-        }
-        query.reach
+            least = min(least, gap.unwrap_or(f32::INFINITY));
+            query.reach = min(query.reach, least + SPARE);
+        });
+        max(least, 0.0)
     }
 }
 
-fn gap_to_mesh(query: &CapsuleQuery, placed: &PlacedCollider, mesh: &Mesh, culls: &[CullPlane]) -> f32 {
+fn gap_to_cuboid(
+    query: &CapsuleQuery,
+    placed: &PlacedCollider,
+    half_extents: Vec3,
+    culls: &[CullPlane],
+) -> Option<f32> {
+    let (cuboid, scale) = (Cuboid::new(half_extents, placed.point_to_shape(query.start())), placed.scale);
+    let hides =
+        |&(normal, height): &CullPlane| cuboid.extent(placed.vector_to_shape(normal)) * scale * scale <= height + FLUSH;
+    if culls.iter().any(hides) {
+        return None;
+    }
+    let nearest = cuboid.nearest(placed.vector_to_shape(query.axis), (query.radius + query.reach) / scale);
+    nearest.map(|nearest| nearest.distance * scale - query.radius)
+}
+
+fn gap_to_mesh(query: &CapsuleQuery, placed: &PlacedCollider, mesh: &Mesh, culls: &[CullPlane]) -> Option<f32> {
     let segment = query.segment(placed);
     let nearest = Cell::new(segment.reach.as_array()[0]);
     mesh.tree.packets(
@@ -58,5 +78,5 @@ fn gap_to_mesh(query: &CapsuleQuery, placed: &PlacedCollider, mesh: &Mesh, culls
             each_lane(lanes).for_each(|lane| nearest.set(min(nearest.get(), distances.as_array()[lane])));
         },
     );
-    nearest.get() * placed.scale - query.radius
+    (nearest.get() < segment.reach.as_array()[0]).then(|| nearest.get() * placed.scale - query.radius)
 }

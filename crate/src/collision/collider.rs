@@ -126,21 +126,31 @@ impl ColliderOptions {
     }
 }
 
-/// A collider in a collision world.
+/// A collider in a collision world. What every query reads comes first, to share cache lines.
 #[derive(Clone, Debug)]
+#[repr(C)]
 pub(crate) struct PlacedCollider {
     pub id: ColliderId,
     pub key: Option<u64>,
     pub shape: Shape,
     pub scale: f32,
+    /// One over the scale.
+    pub(super) shrink: f32,
+    /// Whether directions need turning between the world and the shape.
+    turned: bool,
     pub kinematic: bool,
     pub sensor: bool,
     pub options: ColliderOptions,
-    /// The options that it was added with. A snapshot holds those of a fixed collider only where they differ.
-    pub first_options: ColliderOptions,
+    inverse: DMat3,
+    matrix: Mat3,
     pub pose: Pose,
     /// Where it was before it last moved within a step.
     pub previous: Pose,
+    /// The boxes round it at those two poses.
+    bounds: Aabb,
+    previous_bounds: Aabb,
+    /// The options that it was added with. A snapshot holds those of a fixed collider only where they differ.
+    pub first_options: ColliderOptions,
     /// Where it was when the last step began.
     pub step_start: Pose,
     pub path: Path,
@@ -148,12 +158,6 @@ pub(crate) struct PlacedCollider {
     pub active: bool,
     /// Whether it is a prop, which moves as it is pushed and so lends no velocity to one whom it hits.
     pub dynamic: bool,
-    /// Whether directions need turning between the world and the shape.
-    turned: bool,
-    /// One over the scale.
-    shrink: f32,
-    inverse: DMat3,
-    matrix: Mat3,
 }
 
 impl PlacedCollider {
@@ -184,8 +188,11 @@ impl PlacedCollider {
             shrink: 1.0 / scale,
             inverse: DMat3::IDENTITY,
             matrix: Mat3::IDENTITY,
+            bounds: Aabb::new_invalid(),
+            previous_bounds: Aabb::new_invalid(),
         };
         placed.set_pose(pose);
+        placed.settle();
         Ok(placed)
     }
 
@@ -199,8 +206,20 @@ impl PlacedCollider {
         self.turned = pose.rotation != Quat::IDENTITY || self.scale != 1.0;
         self.inverse = matrix.transpose() / f64::from(self.scale);
         self.matrix = matrix.as_mat3();
+        self.bounds = self.bounds_at(&pose);
     }
 
+    /// Makes its last move one that began at `pose`.
+    pub(super) fn set_previous(&mut self, pose: Pose) {
+        (self.previous, self.previous_bounds) = (pose, self.bounds_at(&pose));
+    }
+
+    /// Ends its last move.
+    pub(super) fn settle(&mut self) {
+        (self.previous, self.previous_bounds) = (self.pose, self.bounds);
+    }
+
+    #[inline(always)]
     pub fn slot(&self) -> u32 {
         self.id.0.index() as u32
     }
@@ -294,8 +313,9 @@ impl PlacedCollider {
     }
 
     /// The box round its last move.
+    #[inline(always)]
     pub fn swept(&self) -> Aabb {
-        self.bounds_at(&self.pose).merged(&self.bounds_at(&self.previous))
+        self.bounds.merged(&self.previous_bounds)
     }
 
     /// Whether the box round its last move meets a box. The tree's own boxes are looser, by how much depends on history.
@@ -305,7 +325,7 @@ impl PlacedCollider {
 
     /// Whether the box round it, where it is now, meets a box.
     pub fn meets(&self, centre: DVec3, half_extents: Vec3) -> bool {
-        self.bounds_at(&self.pose).intersects(&bounds(centre, half_extents))
+        self.bounds.intersects(&bounds(centre, half_extents))
     }
 
     /// The squared diagonal of its own box.

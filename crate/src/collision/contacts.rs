@@ -2,7 +2,9 @@
 
 use glam::{DVec3, Vec3};
 
+use super::candidates::list_packets;
 use super::collider::PlacedCollider;
+use crate::geometry::cuboid::Cuboid;
 use crate::geometry::lanes::{Segment, each_lane};
 use crate::geometry::mesh::Mesh;
 use crate::geometry::round;
@@ -94,19 +96,45 @@ impl CapsuleQuery {
         })
     }
 
-    /// Adds a contact plane for each triangle within reach among `packets`, whose entries it uses as scratch.
+    /// Adds the contact plane of a box that is within reach, once for each face that meets at the contact. Tells whether
+    /// that is all. If not, the box's triangles must serve: the capsule's axis is in it, or it is one-way, and a
+    /// face other than the nearest may bear the capsule.
+    #[inline(always)]
+    pub fn cuboid_contacts(&self, placed: &PlacedCollider, half_extents: Vec3, planes: &mut Vec<ContactPlane>) -> bool {
+        let cuboid = Cuboid::new(half_extents, placed.point_to_shape(self.start()));
+        let reach = (self.radius + self.reach) * placed.shrink;
+        let Some(nearest) = cuboid.nearest(placed.vector_to_shape(self.axis), reach) else { return true };
+        if nearest.distance <= ON_AXIS || placed.options.one_way {
+            return false;
+        }
+        let (margin, scale) = (nearest.margin(), placed.scale);
+        let point = self.position + placed.direction_to_world(nearest.point) * scale;
+        let away = placed.direction_to_world(nearest.offset / nearest.distance);
+        for (face, triangle) in nearest.faces() {
+            let face = placed.direction_to_world(face);
+            let (normal, margin) = margin.map_or((away, -1.0), |margin| (face, margin * scale));
+            let offset = nearest.distance * scale - self.radius - normal.dot(self.position);
+            planes.push(ContactPlane { normal, offset, point, margin, face, owner: placed.slot(), triangle });
+        }
+        true
+    }
+
+    /// Adds a contact plane for each triangle within reach. `leaves` are those that may be, if that is known, and
+    /// `packets` is a list to work in.
     ///
     /// Faces come first, and hide the triangles that lie behind their planes. That spares most edge tests, and
     /// leaves no inner edge to bump on.
-    #[inline]
+    #[inline(never)]
     pub fn mesh_contacts(
         &self,
         placed: &PlacedCollider,
         mesh: &Mesh,
-        segment: &Segment,
-        packets: &mut [u32],
+        leaves: Option<&[u32]>,
+        packets: &mut Vec<u32>,
         planes: &mut Vec<ContactPlane>,
     ) {
+        let segment = &self.segment(placed);
+        list_packets(placed, segment, leaves, packets);
         let (scale, owner) = (placed.scale, placed.slot());
         let mut covers = [(Vec3::ZERO, 0.0); 3];
         let (mut covering, mut waiting) = (0, 0);

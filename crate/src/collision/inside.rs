@@ -29,8 +29,8 @@ impl PlacedCollider {
 
     /// The same for the middle of one of its triangles. Round shapes have no underside to mistake for a top.
     pub fn is_top_triangle(&self, index: u32) -> bool {
-        let middle = |[a, b, c]: [Vec3; 3]| self.pose.position + ((a + b + c) / 3.0).as_dvec3();
-        self.triangle(index as usize, self.pose.position).is_none_or(|corners| self.is_top_surface(middle(corners)))
+        let middle = |[a, b, c, _]: [Vec3; 4]| self.pose.position + ((a + b + c) / 3.0).as_dvec3();
+        self.outline(index as usize, self.pose.position).is_none_or(|corners| self.is_top_surface(middle(corners)))
     }
 }
 

@@ -5,9 +5,11 @@ use glam::{DVec3, Vec3};
 use super::collider::PlacedCollider;
 use super::contacts::CapsuleQuery;
 use super::store::{CollisionWorld, Group};
+use crate::geometry::cuboid::Cuboid;
 use crate::geometry::kernel::Packet;
 use crate::geometry::lanes::{Segment, each_lane};
 use crate::geometry::shape::Form;
+use crate::geometry::solids::cuboid_face;
 use crate::slots::ColliderId;
 
 impl CollisionWorld {
@@ -20,15 +22,6 @@ impl CollisionWorld {
                 }
             });
         }
-    }
-
-    /// Whether a solid collider that can move may be within a query's reach.
-    pub fn meets_moving(&self, query: &CapsuleQuery, mask: u32) -> bool {
-        let ((centre, half_extents), mut meets) = (query.bounds(), false);
-        self.each_in(Group::Moving, centre, half_extents, &mut |placed| {
-            meets |= placed.blocks(mask) && placed.swept_meets(centre, half_extents);
-        });
-        meets
     }
 
     /// Visits the triangles near a box, measured from its centre.
@@ -94,25 +87,31 @@ impl PlacedCollider {
         );
     }
 
-    /// One of its triangles, measured from a point.
-    pub fn triangle(&self, index: usize, from: DVec3) -> Option<[Vec3; 3]> {
+    /// The corners of the flat face that has this triangle, measured from a point. A triangle repeats its last.
+    pub fn outline(&self, index: usize, from: DVec3) -> Option<[Vec3; 4]> {
         let Form::Mesh(mesh) = &*self.shape.form else { return None };
-        Some(corners(self, mesh.packets.get(index / 4)?, index % 4, &self.segment(from, Vec3::ZERO, 0.0)))
+        let [a, b, c] = mesh.packets.get(index / 4)?.triangle(index % 4);
+        let mut corners = self.shape.half_extents.map_or([a, b, c, c], |half| cuboid_face(half, index));
+        let from = self.point_to_shape(from);
+        for corner in &mut corners {
+            *corner = self.direction_to_world((corner.as_dvec3() - from).as_vec3()) * self.scale;
+        }
+        Some(corners)
     }
 
     /// Whether a capsule meets it, or is inside it.
     pub fn overlaps(&self, start: DVec3, axis: Vec3, radius: f32) -> bool {
+        if let Some(half_extents) = self.shape.half_extents {
+            let cuboid = Cuboid::new(half_extents, self.point_to_shape(start));
+            return cuboid.nearest(self.vector_to_shape(axis), radius * self.shrink).is_some();
+        }
         let query = CapsuleQuery { origin: start, position: Vec3::ZERO, axis, radius, reach: 0.0 };
         let Form::Mesh(mesh) = &*self.shape.form else { return query.round_contact(self).is_some() };
         let segment = query.segment(self);
         let mut meets = self.encloses(start, axis);
         mesh.tree.packets(
             |node| segment.reaches(node.min, node.max),
-            |index| {
-                let packet = &mesh.packets[index];
-                let Some(faces) = packet.faces(&segment, 15) else { return };
-                meets |= faces.inside != 0 || packet.edges(&segment).distance.simd_le(segment.reach).any();
-            },
+            |index| meets |= mesh.packets[index].meets(&segment, 15),
         );
         meets
     }

@@ -118,8 +118,9 @@ fn read_kinematic(reader: &mut Reader, shapes: &ShapeTable) -> Result<PlacedColl
     let (scale, sensor, Pose { position, rotation }) = (Vec3::splat(reader.get()?), reader.get()?, reader.get()?);
     let collider = Collider { position, rotation, scale, kinematic: true, sensor, key, ..Collider::new(shape) };
     let mut placed = PlacedCollider::new(&collider).map_err(|_| DAMAGED)?;
-    (placed.options, placed.previous, placed.step_start, placed.path, placed.dynamic) =
-        (options, reader.get()?, reader.get()?, reader.get()?, reader.get()?);
+    placed.set_previous(reader.get()?);
+    (placed.options, placed.step_start, placed.path, placed.dynamic) =
+        (options, reader.get()?, reader.get()?, reader.get()?);
     let poses = [placed.previous, placed.step_start].into_iter().chain(placed.path.poses());
     let is_sound = poses.into_iter().all(|pose| pose.checked() == Ok(pose));
     if is_sound { Ok(placed) } else { Err(DAMAGED) }

@@ -37,7 +37,7 @@ fn remember(shape: &Shape) {
 
 fn recall(fingerprint: u64) -> Option<Shape> {
     let form = named().iter().filter(|entry| entry.0 == fingerprint).find_map(|entry| entry.1.upgrade())?;
-    Some(Shape { form, fingerprint })
+    Some(Shape::from_parts(form, fingerprint))
 }
 
 /// Keeps the meshes of removed colliders that a snapshot has named, so that restoring it can bring them back.

@@ -6,6 +6,7 @@ use parry3d::partitioning::Bvh;
 
 use super::changes::{Change, Changes};
 use super::collider::{Collider, ColliderOptions, PlacedCollider};
+use super::movers::Arrivals;
 use super::path::{Path, Progress};
 use super::registry::Registry;
 use super::scene::Region;
@@ -60,6 +61,7 @@ impl Tally {
 pub(crate) struct CollisionWorld {
     pub(super) colliders: Registry,
     trees: [Bvh; 3],
+    pub(super) arrivals: Arrivals,
     /// The kinematic colliders that are moving or about to, in no order. The rest cost nothing in a step.
     active: Vec<ColliderId>,
     tally: Tally,
@@ -89,7 +91,8 @@ impl CollisionWorld {
         let pose = pose.checked()?;
         self.change(id, |placed| {
             placed.set_pose(pose);
-            (placed.previous, placed.step_start, placed.path) = (pose, pose, Path::default());
+            placed.settle();
+            (placed.step_start, placed.path) = (pose, Path::default());
         })
     }
 
@@ -120,13 +123,13 @@ impl CollisionWorld {
     pub fn advance(&mut self, progress: Progress, starts_step: bool) {
         self.active.retain(|&id| {
             let Some(placed) = self.colliders.get_mut(id) else { return false };
-            placed.previous = placed.pose;
+            placed.settle();
             if starts_step {
                 placed.step_start = placed.pose;
             }
             if let Some(pose) = placed.path.advance(placed.pose, progress) {
                 placed.set_pose(pose);
-                refit(&mut self.trees, placed);
+                refit(&mut self.trees, &mut self.arrivals, placed);
             }
             placed.active = may_move(placed);
             placed.active
@@ -138,7 +141,7 @@ impl CollisionWorld {
     pub fn move_now(&mut self, id: ColliderId, pose: Pose) {
         if let Some(placed) = self.colliders.get_mut(id) {
             placed.set_pose(pose);
-            refit(&mut self.trees, placed);
+            refit(&mut self.trees, &mut self.arrivals, placed);
             activate(&mut self.active, placed);
         }
     }
@@ -152,15 +155,15 @@ impl CollisionWorld {
     /// Gives the boxes round a solid one at both ends.
     pub fn replay_move(&mut self, id: ColliderId, from: Pose, to: Pose) -> Option<[Aabb; 2]> {
         let placed = self.colliders.get_mut(id)?;
-        placed.previous = from;
+        placed.set_previous(from);
         placed.set_pose(to);
-        refit(&mut self.trees, placed);
+        refit(&mut self.trees, &mut self.arrivals, placed);
         placed.is_solid().then(|| [placed.bounds_at(&from), placed.bounds_at(&to)])
     }
 
     /// Ends such a move.
     pub fn settle(&mut self, id: ColliderId) {
-        self.colliders.get_mut(id).into_iter().for_each(|placed| placed.previous = placed.pose);
+        self.colliders.get_mut(id).into_iter().for_each(PlacedCollider::settle);
     }
 
     /// Whether any collider may have moved in this step.
@@ -192,7 +195,7 @@ impl CollisionWorld {
     pub(super) fn enter(&mut self, id: ColliderId) {
         let Some(placed) = self.colliders.get_mut(id) else { return };
         let bounds = placed.swept();
-        self.trees[Group::of(placed) as usize].insert(bounds, placed.slot());
+        insert(&mut self.trees, &mut self.arrivals, placed, bounds);
         self.tally.count(&placed.options, 1);
         if placed.is_solid() {
             self.changes.push(Change { collider: id, bounds });
@@ -274,9 +277,11 @@ impl CollisionWorld {
 
     /// Visits the colliders that may be in a box. Which others it visits, and in what order, depends on history.
     pub fn each_in(&self, group: Group, centre: DVec3, half_extents: Vec3, found: &mut dyn FnMut(&PlacedCollider)) {
-        let bounds = bounds(centre, half_extents);
-        let tree = &self.trees[group as usize];
-        each_leaf_in(tree, &bounds, &mut |slot| _ = self.at(slot).map(&mut *found));
+        self.each_in_bounds(group, &bounds(centre, half_extents), found);
+    }
+
+    pub(super) fn each_in_bounds(&self, group: Group, bounds: &Aabb, found: &mut dyn FnMut(&PlacedCollider)) {
+        each_leaf_in(&self.trees[group as usize], bounds, &mut |slot| _ = self.at(slot).map(&mut *found));
     }
 
     /// Lists the slots of the colliders near a box, by rank, so that history does not show in a result.
@@ -299,11 +304,18 @@ fn activate(active: &mut Vec<ColliderId>, placed: &mut PlacedCollider) {
 }
 
 /// Keeps a moving collider's box in its tree round its last move.
-fn refit(trees: &mut [Bvh; 3], placed: &PlacedCollider) {
+fn refit(trees: &mut [Bvh; 3], arrivals: &mut Arrivals, placed: &PlacedCollider) {
     let swept = placed.swept();
     let tree = &mut trees[Group::of(placed) as usize];
     if !tree.leaf_node(placed.slot()).is_some_and(|leaf| leaf.contains_aabb(&swept)) {
         tree.remove(placed.slot());
-        tree.insert(swept.loosened(LEEWAY), placed.slot());
+        insert(trees, arrivals, placed, swept.loosened(LEEWAY));
+    }
+}
+
+fn insert(trees: &mut [Bvh; 3], arrivals: &mut Arrivals, placed: &PlacedCollider, bounds: Aabb) {
+    trees[Group::of(placed) as usize].insert(bounds, placed.slot());
+    if Group::of(placed) == Group::Moving {
+        arrivals.note(bounds);
     }
 }

@@ -6,7 +6,7 @@
 use glam::Vec3;
 use wide::f32x4;
 
-use super::lanes::{Segment, Vec3x4};
+use super::lanes::{Segment, Vec3x4, each_lane};
 
 /// A triangle thinner than this share of its length has no reliable normal, and counts as its edges alone.
 const SLIVER: f64 = 1e-6;
@@ -14,7 +14,7 @@ const SLIVER: f64 = 1e-6;
 const TINY: f32 = 1e-20;
 
 /// A segment whose ends differ by less than this, in metres, in their distance from a plane runs along it.
-const PARALLEL: f32 = 2e-6;
+pub(super) const PARALLEL: f32 = 2e-6;
 
 /// Four triangles.
 #[derive(Clone, Copy, Debug)]
@@ -49,6 +49,18 @@ pub(crate) struct Edges {
     pub point: Vec3x4,
 }
 
+impl Edges {
+    #[inline(always)]
+    fn nearer(self, other: Self) -> Self {
+        let first = self.distance.simd_le(other.distance);
+        Self {
+            distance: self.distance.fast_min(other.distance),
+            offset: Vec3x4::select(first, self.offset, other.offset),
+            point: Vec3x4::select(first, self.point, other.point),
+        }
+    }
+}
+
 #[inline(always)]
 fn unit_range(t: f32x4) -> f32x4 {
     t.fast_max(f32x4::ZERO).fast_min(f32x4::ONE)
@@ -72,7 +84,7 @@ impl Packet {
     }
 
     pub fn triangle(&self, lane: usize) -> [Vec3; 3] {
-        self.corners.map(|corners| corners.lane(lane))
+        [self.corners[0].lane(lane), self.corners[1].lane(lane), self.corners[2].lane(lane)]
     }
 
     /// The lanes whose box is within the segment's reach.
@@ -97,8 +109,44 @@ impl Packet {
     pub fn behind(&self, segment: &Segment, normal: Vec3, offset: f32) -> u32 {
         let normal = Vec3x4::splat(normal);
         let [a, b, c] = &self.corners;
-        let height = |corner: &Vec3x4| segment.relative(*corner).dot(normal);
-        height(a).fast_max(height(b)).fast_max(height(c)).simd_le(f32x4::splat(offset)).to_bitmask()
+        let (a, b, c) = (segment.relative(*a), segment.relative(*b), segment.relative(*c));
+        a.dot(normal).fast_max(b.dot(normal)).fast_max(c.dot(normal)).simd_le(f32x4::splat(offset)).to_bitmask()
+    }
+
+    /// A lane on whose face a ball at the segment's start comes to rest within `leeway` along `up`. Then how far it
+    /// rises for that, and how far its contact is from the edges.
+    #[inline(always)]
+    pub fn bearing(&self, segment: &Segment, up: Vec3, radius: f32, leeway: f32) -> Option<(usize, f32, f32)> {
+        let ([a, b, c], up) = (self.corners, Vec3x4::splat(up));
+        let (to_a, lean) = (segment.relative(a), up.dot(self.normal));
+        let rise = (f32x4::splat(radius).flipsign(lean) + to_a.dot(self.normal)) / lean;
+        let within = rise.abs().simd_le(f32x4::splat(leeway)).to_bitmask();
+        if within == 0 {
+            return None;
+        }
+        let centre = up * rise;
+        let margin = self
+            .inward(centre - to_a, b - a, 0)
+            .fast_min(self.inward(centre - segment.relative(b), c - b, 1))
+            .fast_min(self.inward(centre - segment.relative(c), a - c, 2));
+        let lane = each_lane(within & margin.simd_gt(f32x4::ZERO).to_bitmask()).next()?;
+        Some((lane, rise.as_array()[lane], margin.as_array()[lane]))
+    }
+
+    /// How far inside one of the edges a point is, which is measured from that edge's start.
+    #[inline(always)]
+    fn inward(&self, point: Vec3x4, edge: Vec3x4, index: usize) -> f32x4 {
+        edge.cross(point).dot(self.normal) * self.inverse_lengths[index]
+    }
+
+    /// Whether any of some lanes is within the segment's reach.
+    #[inline(never)]
+    pub fn meets(&self, segment: &Segment, lanes: u32) -> bool {
+        self.faces(segment, self.near(segment) & lanes).is_some_and(|faces| {
+            faces.inside != 0
+                || (faces.near != 0
+                    && self.edges(segment).distance.simd_le(segment.reach).to_bitmask() & faces.near != 0)
+        })
     }
 
     /// `None` if no plane among `lanes` is within reach.
@@ -125,10 +173,10 @@ impl Packet {
         let parallel = fall.abs().simd_le(f32x4::splat(PARALLEL));
         let along = parallel.bitselect(f32x4::ONE, unit_range(start / fall));
         let nearest = segment.axis * along;
-        let inward = |from: Vec3x4, to: Vec3x4, edge: usize| {
-            (to - from).cross(nearest - segment.relative(from)).dot(self.normal) * self.inverse_lengths[edge]
-        };
-        let margin = inward(a, b, 0).fast_min(inward(b, c, 1)).fast_min(inward(c, a, 2));
+        let margin = self
+            .inward(nearest - from_start, b - a, 0)
+            .fast_min(self.inward(nearest - segment.relative(b), c - b, 1))
+            .fast_min(self.inward(nearest - segment.relative(c), a - c, 2));
         let has_area = self.normal.dot(self.normal).simd_gt(f32x4::ZERO);
         let normal = self.normal * side;
 
@@ -151,34 +199,28 @@ impl Packet {
         })
     }
 
-    #[inline(always)]
+    #[inline(never)]
     pub fn edges(&self, segment: &Segment) -> Edges {
-        let axis = segment.axis;
-        let axis_squared = axis.dot(axis);
-        let inverse_axis = segment.inverse_length * segment.inverse_length;
-        let to_edge = |from: usize, to: usize| {
-            let start = segment.relative(self.corners[from]);
-            let inverse = self.inverse_lengths[from];
-            let edge = (self.corners[to] - self.corners[from]) * inverse;
-            let (skew, on_axis, on_edge) = (axis.dot(edge), axis.dot(start), edge.dot(start));
-            let apart = (axis_squared - skew * skew).fast_max(f32x4::splat(TINY));
-            let along_axis = unit_range((on_axis - skew * on_edge) / apart);
-            let along_edge = (skew * along_axis - on_edge).fast_max(f32x4::ZERO).fast_min(f32x4::ONE / inverse);
-            let along_axis = unit_range((on_axis + skew * along_edge) * inverse_axis);
-            let point = start + edge * along_edge;
-            let offset = axis * along_axis - point;
-            Edges { distance: offset.dot(offset), offset, point }
-        };
-        let nearer = |a: Edges, b: Edges| {
-            let first = a.distance.simd_le(b.distance);
-            Edges {
-                distance: a.distance.fast_min(b.distance),
-                offset: Vec3x4::select(first, a.offset, b.offset),
-                point: Vec3x4::select(first, a.point, b.point),
-            }
-        };
-        let squared = nearer(nearer(to_edge(0, 1), to_edge(1, 2)), to_edge(2, 0));
+        let squared = self
+            .nearest_on_edge(segment, 0, 1)
+            .nearer(self.nearest_on_edge(segment, 1, 2))
+            .nearer(self.nearest_on_edge(segment, 2, 0));
         Edges { distance: squared.distance.sqrt(), ..squared }
+    }
+
+    /// Its distances are squared.
+    #[inline(always)]
+    fn nearest_on_edge(&self, segment: &Segment, from: usize, to: usize) -> Edges {
+        let (axis, start, inverse) = (segment.axis, segment.relative(self.corners[from]), self.inverse_lengths[from]);
+        let edge = (self.corners[to] - self.corners[from]) * inverse;
+        let (skew, on_axis, on_edge) = (axis.dot(edge), axis.dot(start), edge.dot(start));
+        let apart = (axis.dot(axis) - skew * skew).fast_max(f32x4::splat(TINY));
+        let along_axis = unit_range((on_axis - skew * on_edge) / apart);
+        let along_edge = (skew * along_axis - on_edge).fast_max(f32x4::ZERO).fast_min(f32x4::ONE / inverse);
+        let along_axis = unit_range((on_axis + skew * along_edge) * (segment.inverse_length * segment.inverse_length));
+        let point = start + edge * along_edge;
+        let offset = axis * along_axis - point;
+        Edges { distance: offset.dot(offset), offset, point }
     }
 
     /// The lanes that the segment passes through, and at what share of its length.
@@ -196,7 +238,7 @@ impl Packet {
         let inward = |from: Vec3x4, to: Vec3x4, edge: usize| {
             let offset = point - segment.relative(from);
             let rounding = (offset.x.abs() + offset.y.abs() + offset.z.abs()) * f32x4::splat(2.0 * f32::EPSILON);
-            (to - from).cross(offset).dot(self.normal) * self.inverse_lengths[edge] + rounding
+            self.inward(offset, to - from, edge) + rounding
         };
         let margin = inward(a, b, 0).fast_min(inward(b, c, 1)).fast_min(inward(c, a, 2));
         (margin.simd_ge(f32x4::splat(-SEAM)).to_bitmask() & within, along)

@@ -91,6 +91,18 @@ impl Mul<f32x4> for Vec3x4 {
     }
 }
 
+/// One vector in the first three lanes.
+#[inline(always)]
+pub(super) fn lanes(vector: Vec3) -> f32x4 {
+    f32x4::from_array([vector.x, vector.y, vector.z, 0.0])
+}
+
+#[inline(always)]
+pub(super) fn vector(lanes: f32x4) -> Vec3 {
+    let [x, y, z, _] = lanes.to_array();
+    Vec3::new(x, y, z)
+}
+
 /// The lanes that a bit mask holds, lowest first.
 #[inline(always)]
 pub(crate) fn each_lane(mut mask: u32) -> impl Iterator<Item = usize> {
@@ -111,7 +123,7 @@ pub(crate) struct Segment {
     pub axis: Vec3x4,
     /// Zero for a point.
     pub inverse_length: f32x4,
-    /// The box round the segment, measured from `coarse`.
+    /// A box round the segment, wider by what rounding could take.
     low: Vec3x4,
     high: Vec3x4,
     pub reach: f32x4,
@@ -121,20 +133,26 @@ impl Segment {
     #[inline(always)]
     pub fn new(start: DVec3, axis: Vec3, reach: f32) -> Self {
         let coarse = start.as_vec3();
-        let fine = Vec3x4::splat((start - coarse.as_dvec3()).as_vec3());
         let squared = axis.length_squared();
-        let inverse_length = f32x4::splat(if squared > 1e-20 { 1.0 / squared.sqrt() } else { 0.0 });
-        let axis = Vec3x4::splat(axis);
-        let end = fine + axis;
+        let (here, run) = (lanes(coarse), lanes(axis));
+        let rounding = (here.abs() + run.abs()) * f32x4::splat(2.0 * f32::EPSILON);
         Self {
             coarse: Vec3x4::splat(coarse),
-            fine,
-            axis,
-            inverse_length,
-            low: fine.min(end),
-            high: fine.max(end),
+            fine: Vec3x4::splat((start - coarse.as_dvec3()).as_vec3()),
+            axis: Vec3x4::splat(axis),
+            inverse_length: f32x4::splat(if squared > 1e-20 { 1.0 / squared.sqrt() } else { 0.0 }),
+            low: Vec3x4::splat(vector(here + run.fast_min(f32x4::ZERO) - rounding)),
+            high: Vec3x4::splat(vector(here + run.fast_max(f32x4::ZERO) + rounding)),
             reach: f32x4::splat(reach),
         }
+    }
+
+    /// Moves it a little, and gives it a reach that is shorter by at least as much.
+    #[inline(always)]
+    pub fn shift(&mut self, by: Vec3, reach: f32) {
+        let by = Vec3x4::splat(by);
+        (self.fine, self.low, self.high, self.reach) =
+            (self.fine + by, self.low + by, self.high + by, f32x4::splat(reach));
     }
 
     /// Points, measured from the segment's start.
@@ -146,7 +164,7 @@ impl Segment {
     /// The squares of the distances from the box round the segment to four boxes.
     #[inline(always)]
     pub fn apart_squared(&self, min: Vec3x4, max: Vec3x4) -> f32x4 {
-        let apart = (min - self.coarse - self.high).max(self.low - (max - self.coarse)).max(Vec3x4::splat(Vec3::ZERO));
+        let apart = (min - self.high).max(self.low - max).max(Vec3x4::splat(Vec3::ZERO));
         apart.dot(apart)
     }
 

@@ -27,6 +27,8 @@ pub struct Shape {
     pub(crate) form: Arc<Form>,
     /// Equal for equal geometry, on any machine.
     pub(crate) fingerprint: u64,
+    /// Those of a box, which is a mesh too but has quicker tests of its own.
+    pub(crate) half_extents: Option<Vec3>,
 }
 
 fn check_coordinates(field: &'static str, values: &[f32]) -> Result<()> {
@@ -46,7 +48,13 @@ impl Shape {
                 })
             }
         };
-        Self { form: Arc::new(form), fingerprint }
+        Self::from_parts(Arc::new(form), fingerprint)
+    }
+
+    /// A box is told by its triangles, so that it is still one after a stretch or a snapshot.
+    pub(crate) fn from_parts(form: Arc<Form>, fingerprint: u64) -> Self {
+        let half_extents = if let Form::Mesh(mesh) = &*form { solids::as_cuboid(mesh) } else { None };
+        Self { form, fingerprint, half_extents }
     }
 
     /// Triangles, which block from both sides. Duplicates and those without area do no harm.

@@ -15,16 +15,30 @@ fn solid(triangles: &[[Vec3; 3]]) -> Mesh {
     Mesh::new(triangles.len(), &|index| triangles[index], true)
 }
 
-/// Each packet holds two opposite faces, of which a capsule outside can only be near one.
+/// The corners of the face of a box that has this triangle. Each packet holds two opposite faces, of which a capsule
+/// outside can only be near one.
+pub(crate) fn cuboid_face(half_extents: Vec3, triangle: usize) -> [Vec3; 4] {
+    let sign = if triangle & 2 == 0 { 1.0 } else { -1.0 };
+    let half = if triangle & 1 == 0 { 1.0 } else { -1.0 };
+    let side = |turn: usize| Vec3::AXES[(triangle / 4 + turn) % 3] * half_extents;
+    let (out, across, along) = (side(0) * sign, side(1) * (sign * half), side(2) * half);
+    [out - across - along, out + across - along, out + across + along, out - across + along]
+}
+
+fn cuboid_triangle(half_extents: Vec3, index: usize) -> [Vec3; 3] {
+    let [a, b, c, _] = cuboid_face(half_extents, index);
+    [a, b, c]
+}
+
 pub(super) fn cuboid(half_extents: Vec3) -> Mesh {
-    let triangle = |index: usize| {
-        let sign = if index & 2 == 0 { 1.0 } else { -1.0 };
-        let half = if index & 1 == 0 { 1.0 } else { -1.0 };
-        let [out, across, along] = [0, 1, 2].map(|turn| Vec3::AXES[(index / 4 + turn) % 3]);
-        let (out, across, along) = (out * sign, across * sign * half, along * half);
-        [out - across - along, out + across - along, out + across + along].map(|corner| corner * half_extents)
-    };
-    Mesh::in_order(12, &triangle, true)
+    Mesh::in_order(12, &|index| cuboid_triangle(half_extents, index), true)
+}
+
+/// The half extents of a mesh that `cuboid` could have made.
+pub(super) fn as_cuboid(mesh: &Mesh) -> Option<Vec3> {
+    let half_extents = mesh.tree.bounds.1;
+    let same = |index: usize| mesh.triangle(index) == cuboid_triangle(half_extents, index);
+    (mesh.solid && mesh.count == 12 && (0..12).all(same)).then_some(half_extents)
 }
 
 pub(super) fn cylinder(radius: f32, height: f32) -> Mesh {

@@ -1,12 +1,14 @@
 //! What is known of the ground ahead, so that a substep over it needs no query.
 //!
 //! A capsule that rests well inside one face, and perhaps slides along one wall, measures once how far it can go
-//! before either ends or anything fixed is met. It then spends that distance, whichever way it goes.
+//! before either ends or anything fixed is met. It then spends that distance, whichever way it goes. Without such a
+//! distance it may still glide, and in a corner it may stay.
 
 use glam::Vec3;
 
 use super::capsule::CapsuleMover;
 use super::ground::Ground;
+use super::horizontal::Walls;
 use super::tolerances::{CONTACT_GAP, HEIGHT_ERROR, MIN_MOVE, SAME_NORMAL, SLOP};
 use super::tread::LOOK_AHEAD;
 use super::walk_rules::{WalkLimits, foreshorten, onto_ground};
@@ -22,9 +24,9 @@ const MAX_REACH: f32 = 4.0;
 /// The reach of a measurement along a wall, in metres.
 const MAX_WALL_REACH: f32 = 1.0;
 /// Free space of fewer substeps than this does not repay its measurement. Along a wall one substep does.
-const WORTHWHILE: f32 = 2.0;
+const WORTHWHILE: f32 = 4.0;
 /// How many substeps go by between a measurement that found no room and the next.
-const RETRY_AFTER: f32 = 3.5;
+const RETRY_AFTER: f32 = 5.5;
 /// How far over the step limit, in metres, a wall must go for no rounding to make it a step.
 const OVER_STEP: f32 = 3.0 * CONTACT_GAP;
 
@@ -40,27 +42,35 @@ pub(crate) struct FreeSpace {
     /// The horizontal way along the wall, and the horizontal normal of the wall. Both are zero where there is none.
     tangent: Vec3,
     wall: Vec3,
-    /// In a corner, the wish that led nowhere, and so would again.
-    blocked_wish: Option<Vec3>,
+    /// With no distance left it may still go on along its floor's plane, for as long as a quick query bears that out.
+    gliding: bool,
+    /// It stands in a corner of sheer walls, and stays for as long as its wish points into them.
+    cornered: bool,
 }
 
-fields!(FreeSpace { left, whole, beyond, tangent, wall, blocked_wish });
+fields!(FreeSpace { left, whole, beyond, tangent, wall, gliding, cornered });
 
 impl FreeSpace {
     #[inline(always)]
     pub fn is_known(&self) -> bool {
-        self.left > 0.0 || self.blocked_wish.is_some()
+        self.left > 0.0 || self.gliding || self.cornered
     }
 
     /// For a step that may move or turn the capsule by other means.
     #[inline(always)]
     pub fn invalidate(&mut self) {
-        (self.left, self.blocked_wish) = (min(self.left, 0.0), None);
+        (self.left, self.gliding, self.cornered) = (min(self.left, 0.0), false, false);
     }
 
     /// Nothing is known, and it is not worth asking for the next few substeps of this length.
     pub fn postponed(substep: f32) -> Self {
         Self { left: -RETRY_AFTER * substep, ..Self::default() }
+    }
+
+    /// Forgets what was measured, and tells whether it may glide instead.
+    pub fn fall_back_on_gliding(&mut self, substep: f32) -> bool {
+        *self = Self { gliding: self.gliding, ..Self::postponed(substep) };
+        self.gliding
     }
 
     /// Whether it ends within a substep, on a floor that goes on.
@@ -73,11 +83,12 @@ impl FreeSpace {
         self.left.is_finite() && self.tangent.norm() < 2.0 && self.wall.norm() < 2.0
     }
 
-    /// The move that a horizontal wish makes, and its length, if that is known.
+    /// The move that a horizontal wish makes, and its length, if that is known or a glide may find it to be so.
+    /// `walls` are those of the last full step.
     #[inline(always)]
-    pub fn substep(&self, wish: Vec3, floor: Vec3, up: Vec3) -> Option<(Vec3, f32)> {
-        if let Some(blocked) = self.blocked_wish {
-            return (wish == blocked).then_some((Vec3::ZERO, 0.0));
+    pub fn substep(&self, wish: Vec3, floor: Vec3, walls: &Walls, up: Vec3) -> Option<(Vec3, f32)> {
+        if self.cornered {
+            return walls.stop(wish).then_some((Vec3::ZERO, 0.0));
         }
         let mut horizontal = foreshorten(wish, floor, up);
         if self.wall != Vec3::ZERO {
@@ -89,36 +100,47 @@ impl FreeSpace {
         }
         let run = onto_ground(horizontal, floor, up);
         let length = run.norm();
-        (length < self.left).then_some((run, length))
+        (length < self.left || self.gliding).then_some((run, length))
     }
 
-    /// Takes a substep off what is left. Gives what walls leave of a velocity, which last time was `last`.
+    /// Whether a substep of this length needs no query.
     #[inline(always)]
-    pub fn spend(&mut self, length: f32, velocity: Vec3, last: Vec3) -> Vec3 {
+    pub fn covers(&self, length: f32) -> bool {
+        length < self.left || length == 0.0
+    }
+
+    /// Takes in a glide that ended `margin` from the edges of its face, in place of spending it. That is zero on a
+    /// collider that can move.
+    #[inline(always)]
+    pub fn note_glide(&mut self, length: f32, margin: f32) {
+        self.left = min(self.left + length, 0.0);
+        self.beyond = if self.left == 0.0 && margin > WORTHWHILE * length { margin } else { 0.0 };
+    }
+
+    /// Takes a substep off what is left. Gives what the wall leaves of a velocity.
+    #[inline(always)]
+    pub fn spend(&mut self, length: f32, velocity: Vec3) -> Vec3 {
         self.left -= length;
-        if self.blocked_wish.is_some() { last } else { flatten(velocity, self.wall) }
+        if self.cornered { Vec3::ZERO } else { flatten(velocity, self.wall) }
     }
 
     /// How far round the capsule it claims to know.
     pub fn range(&self, limits: &WalkLimits) -> f32 {
-        max(self.left, 0.0) + self.reach(Vec3::ZERO, limits)
+        max(self.left, 0.0) + self.reach(0.0, limits)
     }
 
-    /// How far round the capsule something new would have changed a substep.
-    pub fn reach(&self, run: Vec3, limits: &WalkLimits) -> f32 {
-        let probing =
-            |wish: Vec3| wish.norm() + limits.step_height + limits.snap_distance + 2.0 * LOOK_AHEAD * limits.scale;
-        run.norm() + self.blocked_wish.map_or(0.0, probing) + CONTACT_GAP
+    /// How far round the capsule something new would have changed a substep of this length.
+    #[inline(always)]
+    pub fn reach(&self, length: f32, limits: &WalkLimits) -> f32 {
+        CONTACT_GAP + if self.cornered { limits.step_height + 2.0 * LOOK_AHEAD * limits.scale } else { length }
     }
 }
 
-/// Remembers that a substep ended where and as it began, if only fixed things had a part in that.
+/// For a substep that sheer walls have kept where it began. Only fixed ones can be relied on.
 #[inline(never)]
-pub(crate) fn remember_corner(mover: &CapsuleMover, wish: Vec3) -> FreeSpace {
-    let corner = FreeSpace { blocked_wish: Some(wish), ..FreeSpace::default() };
-    let query = mover.query_at(Vec3::ZERO, corner.reach(Vec3::ZERO, &mover.limits));
-    let alone = mover.scratch.character_planes.is_empty() && !mover.world().meets_moving(&query, mover.candidates.mask);
-    if alone { corner } else { FreeSpace::default() }
+pub(crate) fn in_corner(mover: &CapsuleMover) -> FreeSpace {
+    let is_fixed = |plane: &ContactPlane| mover.collider(plane).is_some_and(|placed| !placed.kinematic);
+    FreeSpace { cornered: mover.planes().touching(Vec3::ZERO).all(is_fixed), ..FreeSpace::default() }
 }
 
 /// Whether anything climbable is within the reach of free space along a wall. A far one must change nothing.
@@ -146,17 +168,22 @@ pub(crate) fn measure(
 ) -> FreeSpace {
     let (substep, planes) = (wish.norm(), mover.planes());
     let waiting = FreeSpace { left: min(last.left + substep, 0.0), ..FreeSpace::default() };
-    if waiting.left < 0.0 || ground.on_ledge {
+    if ground.on_ledge || (walled && waiting.left < 0.0) {
         return waiting;
     }
-    let floor = planes.touching(position).find(|plane| !plane.on_edge() && plane.normal == ground.normal);
-    let margin = floor.map_or(0.0, |floor| planes.margin_at(floor, position));
-    if margin <= WORTHWHILE * substep
-        || planes.touching(position).any(|plane| mover.collider(plane).is_none_or(|placed| placed.kinematic))
-    {
-        return waiting;
+    let (mut margin, mut fixed) = (None, true);
+    for plane in planes.touching(position) {
+        let Some(placed) = mover.collider(plane).filter(|placed| !placed.dynamic) else { return waiting };
+        fixed &= !placed.kinematic;
+        if !plane.on_edge() && plane.normal == ground.normal {
+            margin = Some(planes.margin_at(plane, position));
+        }
     }
+    let Some(margin) = margin else { return waiting };
     if walled {
+        if !fixed || margin <= substep {
+            return waiting;
+        }
         return measure_along_wall(
             mover,
             position,
@@ -165,6 +192,9 @@ pub(crate) fn measure(
             min(margin, MAX_WALL_REACH * mover.limits.scale),
         )
         .unwrap_or(waiting);
+    }
+    if !fixed || waiting.left < 0.0 || margin <= WORTHWHILE * substep {
+        return FreeSpace { gliding: true, ..waiting };
     }
     measure_on_floor(mover, &last, position, ground.normal, substep, margin)
 }
@@ -187,7 +217,7 @@ fn measure_on_floor(
     let reach = min(max(2.0 * last.whole, MIN_REACH * mover.limits.scale), MAX_REACH * mover.limits.scale);
     let left = clearance(mover, position, min(margin, reach), &[resting_plane(mover, floor)]);
     let open = FreeSpace { left, whole: left, beyond: margin - left, ..FreeSpace::default() };
-    if left > WORTHWHILE * substep { open } else { FreeSpace::postponed(substep) }
+    FreeSpace { gliding: true, ..if left > WORTHWHILE * substep { open } else { FreeSpace::postponed(substep) } }
 }
 
 /// `None` if the wall itself gives too short a way.
@@ -221,7 +251,7 @@ fn clearance(mover: &mut CapsuleMover, position: Vec3, reach: f32, culls: &[Cull
     mover.candidates.clearance(&mover.query_at(position, reach), culls) - HEIGHT_ERROR
 }
 
-/// How far the capsule can slide along a plane's triangle, while that both bears it and is too tall to step on.
+/// How far the capsule can slide along a plane's face, while that both bears it and is too tall to step on.
 fn way_along(mover: &CapsuleMover, plane: &ContactPlane, position: Vec3, floor: Vec3, wish: Vec3) -> Option<FreeSpace> {
     let (normal, up, radius) = (plane.face, mover.up, mover.radius());
     if normal.dot(plane.normal) < SAME_NORMAL || mover.is_walkable(normal) || mover.is_walkable(-normal) {
@@ -240,9 +270,9 @@ fn way_along(mover: &CapsuleMover, plane: &ContactPlane, position: Vec3, floor: 
     let uphill = flatten(up, normal);
     let top = contact + uphill * (max(highest - contact.dot(up), 0.0) / uphill.dot(up));
 
-    let [a, b, c] = mover.collider(plane)?.triangle(plane.triangle as usize, mover.to_world(position))?;
+    let [a, b, c, d] = mover.collider(plane)?.outline(plane.triangle as usize, mover.to_world(position))?;
     let (mut left, area) = (MAX_REACH * mover.limits.scale, (b - a).cross(c - a));
-    for (from, to) in [(a, b), (b, c), (c, a)] {
+    for (from, to) in [(a, b), (b, c), (c, d), (d, a)] {
         let inward = area.cross(to - from);
         let (inside, closing) = (min(inward.dot(contact - from), inward.dot(top - from)), -inward.dot(way));
         if inside < 0.0 {

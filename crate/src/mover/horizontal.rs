@@ -9,6 +9,7 @@ use super::capsule::{CapsuleMover, is_walkable_collider};
 use super::plane_solver::{self, HalfSpace};
 use super::tolerances::{CONTACT_GAP, MAX_ITERATIONS, MIN_MOVE, QUERY_MARGIN, SAME_NORMAL, SLOP};
 use super::walk_rules::{Slope, onto_ground};
+use crate::codec::fields;
 use crate::collision::contacts::ContactPlane;
 use crate::math::{Measure, flatten, max};
 
@@ -22,10 +23,14 @@ const PARALLEL_CEILING: f32 = 1e-5;
 const MAX_FLOORS: usize = 3;
 
 /// The upright planes that stopped a move.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Walls {
     normals: [Vec3; 2],
+    /// They are all surfaces that the capsule touches, and no tread has been found on any.
+    pub sheer: bool,
 }
+
+fields!(Walls { normals, sheer });
 
 impl Walls {
     #[inline]
@@ -35,6 +40,7 @@ impl Walls {
 
     /// Two are enough to make a corner.
     pub fn add(&mut self, normal: Vec3) {
+        self.sheer = false;
         if !self.any() {
             self.normals[0] = normal;
         } else if normal != Vec3::ZERO && normal.dot(self.normals[0]) < SAME_NORMAL {
@@ -43,7 +49,18 @@ impl Walls {
     }
 
     pub fn join(&mut self, other: &Self) {
-        other.normals.into_iter().for_each(|normal| self.add(normal));
+        self.add(other.normals[0]);
+        self.add(other.normals[1]);
+    }
+
+    /// The same, for walls on which no tread has been looked for.
+    pub(super) fn untested(self) -> Self {
+        Self { sheer: false, ..self }
+    }
+
+    /// Whether they leave nothing of a move.
+    pub fn stop(&self, wish: Vec3) -> bool {
+        self.clip(wish).norm() < MIN_MOVE
     }
 
     /// One that was not met is zero.
@@ -63,14 +80,14 @@ impl Walls {
         if !self.any() || velocity == Vec3::ZERO {
             return velocity;
         }
-        let walls = [0, 1].map(|wall| HalfSpace { normal: self.normals[wall], offset: retreats[wall] });
-        plane_solver::nearest(velocity, &walls).unwrap_or(Vec3::ZERO)
+        let wall = |index: usize| HalfSpace { normal: self.normals[index], offset: retreats[index] };
+        plane_solver::nearest(velocity, &[wall(0), wall(1)]).unwrap_or(Vec3::ZERO)
     }
 
     /// What is left of the speeds at which they may be followed, for one who already goes at `velocity`.
     #[inline(always)]
     pub fn retreats_from(&self, retreats: [f32; 2], velocity: Vec3) -> [f32; 2] {
-        [0, 1].map(|wall| max(retreats[wall] + self.normals[wall].dot(velocity), 0.0))
+        [max(retreats[0] + self.normals[0].dot(velocity), 0.0), max(retreats[1] + self.normals[1].dot(velocity), 0.0)]
     }
 }
 
@@ -120,10 +137,10 @@ pub(super) fn slide_horizontally(mover: &mut CapsuleMover, attempt: &HorizontalM
     slide_round_obstacles(mover, attempt)
 }
 
-/// Solves the planes, and queries again from the solution until they are exact there.
-fn slide_round_obstacles(mover: &mut CapsuleMover, attempt: &HorizontalMove) -> (Vec3, Walls) {
+/// Solves the planes at hand, and queries again from the solution until they are exact there.
+pub(super) fn slide_round_obstacles(mover: &mut CapsuleMover, attempt: &HorizontalMove) -> (Vec3, Walls) {
     let from = attempt.from;
-    let mut best = (from, Walls { normals: [-attempt.wish.unit_or_zero(), Vec3::ZERO] });
+    let mut best = (from, Walls { normals: [-attempt.wish.unit_or_zero(), Vec3::ZERO], sheer: false });
     for _ in 0..MAX_ITERATIONS {
         let solved = solve_from_above(mover, attempt, [SLOP, 2.0 * SLOP])
             .or_else(|| solve_from_above(mover, attempt, [TIGHT_SLOP, 2.0 * TIGHT_SLOP]))
@@ -203,6 +220,7 @@ fn solve_from_above(
         let mut walls = Walls::default();
         let binding = lines.iter().filter(|line| solved != wish && line.distance(solved) < SLOP);
         binding.for_each(|line| walls.add(line.normal));
+        walls.sheer = walls.any();
         // Nearly parallel lines can meet far away. No wall adds speed, and no substep lifts by more than a diameter.
         let sound = solved.norm() <= wish.norm() + 4.0 * slop && (lifted - from).dot(up) <= 2.0 * radius;
         return sound.then_some((lifted, walls));

@@ -21,22 +21,20 @@ const MIN_STEP_FORWARD: f32 = 8e-4;
 /// A riser whose `normal · up` is under this is upright. Any move at all gets over one that leans more.
 const UPRIGHT_RISER: f32 = 0.2;
 
-/// Steps up, if what blocked a move at `blocked` has a tread within the step height, with room on it.
+/// Steps up on to a tread of this height, behind the riser that blocked a move at `blocked`, if there is room on it.
 ///
-/// The tread is found first, so the capsule rises just as far as it must, and a low ceiling stops only the steps
-/// that it should. The step counts if it ends on ground, within the limit, and farther along than sliding did.
+/// The capsule rises just as far as it must, so a low ceiling stops only the steps that it should. The step counts if
+/// it ends on ground, within the limit, and farther along than sliding did.
+#[inline(never)]
 pub(super) fn step_up(
     mover: &mut CapsuleMover,
     attempt: &HorizontalMove,
     limit: StepLimit,
     blocked: Vec3,
+    (tread, riser): (f32, ContactPlane),
 ) -> Option<Substep> {
     let HorizontalMove { from, mut wish, .. } = *attempt;
     let up = mover.up;
-    let Some((tread, riser)) = highest_tread(mover.ensure_contacts(blocked), wish, limit) else {
-        mover.trace.note(Decision::NoTread);
-        return None;
-    };
     if riser.normal.dot(up) < UPRIGHT_RISER {
         let past = -riser.gap(from + wish);
         wish -= flatten(riser.normal, up) * max(MIN_STEP_FORWARD - past, 0.0);
@@ -53,11 +51,11 @@ pub(super) fn step_up(
     if ground.is_none() {
         mover.trace.note(Decision::NoRoomOnStep);
     }
-    ground.map(|ground| Substep { position, ground: Some(ground), walls })
+    ground.map(|ground| Substep { position, ground: Some(ground), walls: walls.untested() })
 }
 
 /// Among the steep contacts in the way of `wish`, the one with the highest tread, and that tread's height.
-fn highest_tread(mut contacts: Contacts, wish: Vec3, limit: StepLimit) -> Option<(f32, ContactPlane)> {
+pub(super) fn highest_tread(mut contacts: Contacts, wish: Vec3, limit: StepLimit) -> Option<(f32, ContactPlane)> {
     let mut best: Option<(f32, ContactPlane)> = None;
     let mut tried = Vec3::ZERO;
     for index in 0..contacts.mover.planes().all.len() {

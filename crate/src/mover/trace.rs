@@ -21,6 +21,7 @@ pub(crate) enum Decision {
     PushedOut,
     Crushed,
     NoRoomToTurn,
+    Glided,
     /// Why the mover's user did something, in its own words.
     Policy(&'static str),
 }
@@ -30,6 +31,7 @@ impl fmt::Display for Decision {
         f.write_str(match self {
             Self::Rested => "Stayed put: on the ground with no wish to move",
             Self::InFreeSpace => "Walked on: the way was already known to be clear",
+            Self::Glided => "Walked on: the floor goes on, and nothing else is near",
             Self::Blocked => "Slid: a wall took the part of the move that pointed into it",
             Self::Stepped => "Stepped up: a tread is within the step height",
             Self::NoTread => "No step: no walkable tread within the step height",

@@ -5,7 +5,7 @@ use glam::Vec3;
 use super::capsule::CapsuleMover;
 use super::cast::cast;
 use super::ground::{Ground, find_ground};
-use super::horizontal::move_horizontal;
+use super::horizontal::{Walls, move_horizontal};
 use super::slide::{is_unobstructed, move_and_slide};
 use super::walk::{Walk, walk};
 use crate::math::{Measure, flatten, max, min};
@@ -44,7 +44,14 @@ pub(crate) fn travel(
         let before = position;
         (position, ground) = match ground.and_then(|ground| Some((ground, along_ground(substep, ground.normal, up)?))) {
             Some((ground, wish)) => {
-                let attempt = Walk { from: position, ground: &ground, wish, near_obstacle: true, pace: Some(pace) };
+                let attempt = Walk {
+                    from: position,
+                    ground: &ground,
+                    wish,
+                    near_obstacle: true,
+                    walls: &Walls::default(),
+                    pace: Some(pace),
+                };
                 let walked = walk(mover, attempt);
                 (walked.position, walked.ground)
             }

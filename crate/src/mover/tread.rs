@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::capsule::{CapsuleMover, is_walkable_collider};
+use super::capsule::{CapsuleMover, RayHit, is_walkable_collider};
 use super::contact_set::Contacts;
 use super::tolerances::{CONTACT_GAP, SLOP};
 use crate::collision::contacts::{CapsuleQuery, ContactPlane};
@@ -16,10 +16,12 @@ pub(super) const LOOK_AHEAD: f32 = 0.4;
 /// One that is not may go on above it.
 const UNDER_EDGE: f32 = 0.01;
 
+/// A line whose sine with a face is under this lies in its plane. The two halves of a modelled quad differ a little.
+const COPLANAR: f32 = 0.03;
+
 /// The height of the tread that a steep contact leads up to, if that is no higher than `highest`.
 ///
-/// Where the contact is the tread's own edge, that is its height. Otherwise it takes two rays: forward over the riser
-/// at the greatest height allowed, and then down at what the first passed over.
+/// Where the contact is the tread's own edge, that is its height. Otherwise it takes rays.
 pub(super) fn find_tread(contacts: &mut Contacts, riser: &ContactPlane, highest: f32) -> Option<f32> {
     let (up, position) = (contacts.mover.up, contacts.position);
     let height = riser.point.dot(up);
@@ -28,31 +30,77 @@ pub(super) fn find_tread(contacts: &mut Contacts, riser: &ContactPlane, highest:
         return None;
     }
     let may_be_tread = riser.on_edge() && is_walkable_collider(contacts.mover.world(), riser.owner);
-    if may_be_tread && (is_nosing(contacts, riser) || ball_fits_on(contacts.mover, riser.point)) {
+    if may_be_tread && is_nosing(contacts, riser) {
         return Some(height);
     }
-
-    let mover = &mut *contacts.mover;
-    let out = flatten(riser.normal, up);
-    let inward = -out.unit()?;
-    if mover.planes().margin_at(riser, position) * out.norm() > headroom {
-        // The riser's own face goes on past that height.
+    let (mover, out) = (&mut *contacts.mover, flatten(riser.normal, up));
+    if mover.planes().margin_at(riser, position) * out.norm() > headroom || goes_on_up(mover, riser, headroom) {
         return None;
     }
+    let probed = probe_for_tread(mover, riser, position, headroom);
+    if may_be_tread && !matches!(probed, Probed::Slope) && ball_fits_on(mover, riser.point) {
+        return Some(height);
+    }
+    if let Probed::Tread(height) = probed { Some(height) } else { None }
+}
+
+/// What lies over and behind a steep contact.
+enum Probed {
+    Tread(f32),
+    /// A steep face that rises from the contact itself.
+    Slope,
+    Nothing,
+}
+
+/// Casts forward over the riser at the greatest height allowed, and then down at what that ray passed over.
+fn probe_for_tread(mover: &mut CapsuleMover, riser: &ContactPlane, position: Vec3, headroom: f32) -> Probed {
+    let (up, out) = (mover.up, flatten(riser.normal, mover.up));
+    let Some(inward) = (-out).unit() else { return Probed::Nothing };
     let (min_tread, look_ahead) = (MIN_TREAD * mover.limits.scale, LOOK_AHEAD * mover.limits.scale);
     let slant = max(riser.normal.dot(up), 0.0) / out.norm();
     let wanted = min(headroom * slant, look_ahead) + 2.0 * min_tread;
     let above = riser.point + up * headroom;
     let behind = (riser.point - mover.lower_sphere(position)).dot(inward);
+    let is_slope = |hit: &RayHit| {
+        let rise = hit.point - riser.point;
+        !hit.is_floor && rise.dot(up) > min_tread && hit.normal.dot(rise).abs() < COPLANAR * rise.norm()
+    };
     let blocked = mover.raycast(above - inward * behind, inward * (behind + wanted));
     let depth = blocked.map_or(wanted, |hit| (hit.point - above).dot(inward)) - min_tread;
     if depth < min_tread / 2.0 {
-        return None;
+        return Probed::Nothing;
     }
-    [depth, depth / 2.0].into_iter().find_map(|depth| {
-        let hit = mover.raycast(above + inward * depth, -up * (headroom + CONTACT_GAP))?;
-        hit.is_floor.then(|| hit.point.dot(up))
-    })
+    if blocked.as_ref().is_some_and(is_slope) {
+        return Probed::Slope;
+    }
+    for depth in [depth, depth / 2.0] {
+        match mover.raycast(above + inward * depth, -up * (headroom + CONTACT_GAP)) {
+            Some(hit) if hit.is_floor => return Probed::Tread(hit.point.dot(up)),
+            Some(hit) if is_slope(&hit) => return Probed::Slope,
+            _ => {}
+        }
+    }
+    Probed::Nothing
+}
+
+/// Whether a steep contact's own face, or the steep edge that it is on, goes on up by `headroom`. Then it is a wall.
+fn goes_on_up(mover: &CapsuleMover, riser: &ContactPlane, headroom: f32) -> bool {
+    let outline =
+        mover.collider(riser).and_then(|placed| placed.outline(riser.triangle as usize, mover.to_world(riser.point)));
+    let Some([a, b, c, d]) = outline else { return false };
+    let (up, edges) = (mover.up, [(a, b), (b, c), (c, d), (d, a)]);
+    if riser.on_edge() {
+        let level = mover.limits.min_ground_dot * mover.limits.min_ground_dot;
+        return edges.iter().any(|&(from, to)| {
+            let edge = to - from;
+            max(from.dot(up), to.dot(up)) > headroom
+                && flatten(edge, up).length_squared() < level * edge.length_squared()
+                && from.cross(edge).length_squared() < SLOP * SLOP * edge.length_squared()
+        });
+    }
+    let (uphill, area) = (flatten(up, riser.normal), (b - a).cross(c - a));
+    let top = uphill * (headroom / uphill.dot(up));
+    edges.iter().all(|&(from, to)| (to - from).cross(top - from).dot(area) >= 0.0)
 }
 
 /// The normals of the faces that the capsule touches at an edge.

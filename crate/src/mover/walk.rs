@@ -5,24 +5,19 @@ use glam::Vec3;
 use super::capsule::CapsuleMover;
 use super::contact_set::Contacts;
 use super::ground::{Ground, find_ground};
-use super::horizontal::{HorizontalMove, Walls, slide_horizontally};
+use super::horizontal::{HorizontalMove, Walls, slide_horizontally, slide_round_obstacles};
 use super::snap::{Below, leaves_ledge, snap_down};
-use super::step_up::step_up;
+use super::step_up::{highest_tread, step_up};
 use super::tolerances::{CONTACT_GAP, FREE_SLOP, OPPOSING, QUERY_MARGIN, SLOP};
 use super::trace::Decision;
-use super::walk_rules::{StepLimit, foreshorten, makes_progress, onto_ground};
+use super::walk_rules::{ROLL, StepLimit, foreshorten, keeps_speed, makes_progress, onto_ground};
 use crate::collision::contacts::ContactPlane;
 use crate::math::{Measure, flatten, max, min};
 
-/// The reach, in metres, of the query that expects open ground: enough to follow its rolls without a second, and
-/// short enough to leave most neighbouring triangles untested.
-const OPEN_GROUND_REACH: f32 = 0.01;
 /// A contact whose `normal · up` is under this is a wall, and can neither lift the capsule nor hold it in a V.
 const MIN_LEAN: f32 = 0.05;
 /// A shorter wish, in metres, counts as this long where its length divides.
 const MIN_WISH: f32 = 1e-9;
-/// A substep whose squared length is off by less than this share is left as it is. Mending it costs a query.
-const SPEED_TOLERANCE: f32 = 0.03;
 /// The most that mending a substep's length may change it by, as a share. More means a step and not a slope.
 const MAX_SPEED_CORRECTION: f32 = 0.5;
 /// The least cosine between two normals of one contact on an edge. A plane's allowed error turns it by up to 1.5°.
@@ -37,6 +32,8 @@ pub(crate) struct Walk<'g> {
     pub wish: Vec3,
     /// Whether to expect obstacles, and query far enough to need no second query.
     pub near_obstacle: bool,
+    /// The sheer walls that the last substep slid along, which this one is likely to.
+    pub walls: &'g Walls,
     /// Speed squared over gravity, which decides whether the capsule flies off a ledge. With `None` it never does.
     pub pace: Option<f32>,
 }
@@ -57,19 +54,22 @@ struct Path {
 }
 
 #[inline]
-pub(crate) fn walk(mover: &mut CapsuleMover, Walk { from, ground, wish, near_obstacle, pace }: Walk) -> Substep {
+pub(crate) fn walk(mover: &mut CapsuleMover, Walk { from, ground, wish, near_obstacle, walls, pace }: Walk) -> Substep {
     let (up, length_squared) = (mover.up, wish.length_squared());
     let horizontal = foreshorten(wish, ground.normal, up);
     let target = from + onto_ground(horizontal, ground.normal, up);
-    let reach = if near_obstacle {
-        length_squared.sqrt() + QUERY_MARGIN
-    } else {
-        OPEN_GROUND_REACH * max(mover.limits.scale, 1.0)
-    };
+    let reach = if near_obstacle { length_squared.sqrt() + QUERY_MARGIN } else { ROLL * max(mover.limits.scale, 1.0) };
     let limit = mover.limits.step_limit(from + ground.point, up);
-    mover.collect_contacts(target, reach);
-
-    let Path { before_snap, landing, walls } = match follow_ground(mover, target, limit) {
+    // A query from where the walls will leave it is exact there, and one from inside them would need a second.
+    let expected = walls.clip(horizontal);
+    let open = if expected == horizontal {
+        mover.collect_contacts(target, reach);
+        follow_ground(mover, target, limit)
+    } else {
+        mover.collect_contacts(from + onto_ground(expected, ground.normal, up), QUERY_MARGIN);
+        None
+    };
+    let Path { before_snap, landing, walls } = match open {
         Some(landing) => Path { before_snap: target, landing: Some(landing), walls: Walls::default() },
         None => {
             let normal = guiding_normal(mover, ground, target);
@@ -172,16 +172,28 @@ fn slide_and_step(
     let (HorizontalMove { from, wish, .. }, up) = (attempt, mover.up);
     let length = onto_ground(wish, ground.normal, up).norm();
     let mut walls = Walls::default();
-    for _ in 0..2 {
-        let (slid, met) = slide_horizontally(mover, &attempt, reach);
+    for second in [false, true] {
+        let (slid, met) = if second || mover.planes().were_collected_at(from + onto_ground(wish, ground.normal, up)) {
+            slide_horizontally(mover, &attempt, reach)
+        } else {
+            slide_round_obstacles(mover, &attempt)
+        };
+        let mut sheer = met.sheer && !second;
         if met.any() {
-            if let Some(Substep { position, ground, walls }) = step_up(mover, &attempt, limit, slid) {
-                mover.trace.note(Decision::Stepped);
-                return Path { before_snap: position, landing: ground.map(|ground| (position, ground)), walls };
+            match highest_tread(mover.ensure_contacts(slid), attempt.wish, limit) {
+                None => mover.trace.note(Decision::NoTread),
+                Some(tread) => {
+                    if let Some(Substep { position, ground, walls }) = step_up(mover, &attempt, limit, slid, tread) {
+                        mover.trace.note(Decision::Stepped);
+                        return Path { before_snap: position, landing: ground.map(|ground| (position, ground)), walls };
+                    }
+                    sheer = false;
+                }
             }
             mover.trace.note(Decision::Blocked);
         }
         walls.join(&met);
+        walls.sheer = sheer;
         match snap_down(mover, from, slid, length) {
             Below::Ground { position, ground } => {
                 if makes_progress(flatten(position - from, up), wish) {
@@ -219,7 +231,7 @@ fn ground_at_rest(contacts: &mut Contacts, last: &Ground, wish: Vec3) -> Option<
 fn keep_speed(mover: &mut CapsuleMover, from: Vec3, to: Vec3, ground: Ground, length_squared: f32) -> (Vec3, Ground) {
     let run = to - from;
     let excess = run.length_squared() - length_squared;
-    if excess.abs() <= SPEED_TOLERANCE * length_squared {
+    if keeps_speed(run, length_squared) {
         return (to, ground);
     }
     let back = onto_ground(flatten(run, mover.up), ground.normal, mover.up);

@@ -7,7 +7,12 @@
 use glam::Vec3;
 
 use super::tolerances::{HEIGHT_ERROR, MIN_MOVE};
-use crate::math::max;
+use crate::math::{max, min};
+
+/// In metres, at the ordinary size.
+pub(super) const ROLL: f32 = 0.01;
+/// A substep whose squared length is off by less than this share is left as it is. Mending it costs a query.
+const SPEED_TOLERANCE: f32 = 0.03;
 
 /// What a capsule can walk on and over.
 #[derive(Clone, Copy, Debug, Default)]
@@ -36,6 +41,13 @@ impl WalkLimits {
     #[inline(always)]
     pub(super) fn snap_reach(&self) -> f32 {
         self.snap_distance + HEIGHT_ERROR
+    }
+
+    /// How far up or down open ground is expected to take a substep: enough to follow its rolls, and little enough to
+    /// leave most neighbouring triangles untested.
+    #[inline(always)]
+    pub fn roll(&self) -> f32 {
+        min(ROLL * self.scale, self.snap_reach())
     }
 
     /// The greatest difference of height that a walk bridges, up or down.
@@ -89,6 +101,12 @@ impl Slope {
 pub(crate) fn makes_progress(moved: Vec3, wish: Vec3) -> bool {
     let gain = moved.dot(wish) - moved.length_squared() / 2.0;
     gain >= 0.0 || moved.length_squared() < MIN_MOVE * MIN_MOVE || wish == Vec3::ZERO
+}
+
+/// Whether a substep that has ended on another slope is still as long as it was meant to be.
+#[inline(always)]
+pub(crate) fn keeps_speed(moved: Vec3, length_squared: f32) -> bool {
+    (moved.length_squared() - length_squared).abs() <= SPEED_TOLERANCE * length_squared
 }
 
 /// A walk keeps its heading: the ground only adds height to a horizontal move.

@@ -177,10 +177,12 @@ impl World {
                 character.begin_step();
             }
             character.step(world, workspace);
+            if riding {
+                workspace.riding |= character.end_ride();
+            }
         });
-        if riding {
-            self.riding = self.characters.values_mut().fold(false, |riding, character| riding | character.end_ride());
-        }
+        self.riding =
+            self.workspaces.iter_mut().fold(false, |riding, workspace| riding | std::mem::take(&mut workspace.riding));
         #[cfg(feature = "dynamics")]
         self.follow_props(dt);
     }

@@ -35,7 +35,7 @@ fn hero(world: &mut World) -> &mut Character {
 }
 
 fn took_fast_step(character: &Character) -> bool {
-    character.trace.decisions.contains(&Decision::InFreeSpace)
+    character.trace.decisions.iter().any(|decision| matches!(decision, Decision::InFreeSpace | Decision::Glided))
 }
 
 /// Steps a world, and a copy whose characters know nothing of the way ahead. Says how the two differ.
@@ -83,6 +83,42 @@ fn open_ground_a_wall_and_a_corner_take_few_queries() {
         assert!(queries < 20 * seconds, "{queries} queries in {seconds} s");
     }
     assert!(hero(&mut world).position().distance([19.695, 0.005, -4.695].into()) < 1e-3);
+}
+
+#[test]
+fn a_corner_holds_one_who_steers_about_in_it_with_no_query_and_lets_go_at_once() {
+    let walls =
+        [(Vec3::new(9.0, 2.0, 1.0), Vec3::new(0.0, 1.0, -2.0)), (Vec3::new(1.0, 2.0, 9.0), Vec3::new(3.0, 1.0, 0.0))];
+    let mut world = walking_fast(&walls.map(|(half_extents, position)| block(half_extents, position, Quat::IDENTITY)));
+    for step in 0..160 {
+        // It turns from between the walls to the way out along one of them, which begins at step 150.
+        let angle = 0.8 + (step.max(60) - 60) as f32 * (std::f32::consts::FRAC_PI_2 - 0.8) / 89.5;
+        hero(&mut world).set_input(Input::velocity([4.0 * angle.cos(), 0.0, -4.0 * angle.sin()])).unwrap();
+        step_beside_twin(&mut world, DT).unwrap();
+        if step >= 60 {
+            assert_eq!(hero(&mut world).position().x > 1.69508, step < 150, "at step {step}");
+            assert!(step >= 150 || hero(&mut world).trace.queries == 0, "at step {step}");
+        }
+    }
+}
+
+#[test]
+fn rolling_ground_is_mostly_glided_over() {
+    let heights: Vec<_> =
+        (0..64 * 64).map(|at| ((at % 64) as f32 / 6.0).sin() * ((at / 64) as f32 / 7.0).cos()).collect();
+    let turn = Quat::from_scaled_axis(Vec3::new(0.3, 1.0, 2.0));
+    let mut world = World::new(Gravity::new(turn, 9.81)).unwrap();
+    let hills = Collider::new(Shape::heightfield(&heights, 64, 64, [0.25; 2]).unwrap());
+    world.add_collider(Collider { rotation: turn, scale: Vec3::new(3.0, 3.0, 3.0), ..hills }).unwrap();
+    world.add_character((turn * Vec3::Y * 4.0).as_dvec3(), Settings::default()).unwrap();
+    hero(&mut world).trace.on = true;
+    let mut fast_steps = 0;
+    for step in 0..900 {
+        hero(&mut world).set_input(Input::stick(0.0, 1.0, step as f32 / 100.0)).unwrap();
+        step_beside_twin(&mut world, DT).unwrap();
+        fast_steps += usize::from(took_fast_step(hero(&mut world)));
+    }
+    assert!(fast_steps > 550, "{fast_steps}");
 }
 
 #[test]
