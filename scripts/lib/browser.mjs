@@ -38,3 +38,12 @@ export function findBrowser() {
 export function launchOptions(args = WEBGPU_FLAGS) {
   return { executablePath: findBrowser(), args };
 }
+
+/** An init script for a page. The renderer does all that it usually does, but its triangles never reach the software rasteriser. */
+export function skipDrawCalls() {
+  for (const prototype of [window.GPURenderPassEncoder?.prototype, WebGL2RenderingContext.prototype]) {
+    for (const name of Object.keys(prototype ?? {})) {
+      if (/^draw(?!Buffers|ing)/.test(name)) prototype[name] = () => {};
+    }
+  }
+}

@@ -6,55 +6,12 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { hills, toGlb, toObj } from "./hills.mjs";
 
 const SIZES = [100_000, 1_000_000];
 const RUNS = 5;
 const STEPS = 600;
-const CELL = 0.5;
 const MAX_RATIO = 12;
-
-/** Rolling hills of about `triangles` triangles, centred on the origin. */
-function hills(triangles) {
-  const cells = Math.ceil(Math.sqrt(triangles / 2));
-  const side = cells + 1;
-  const positions = new Float32Array(side * side * 3);
-  const indices = new Uint32Array(cells * cells * 6);
-  for (let at = 0; at < side * side; at++) {
-    const [column, row] = [at % side, Math.floor(at / side)];
-    const [x, z] = [(column - cells / 2) * CELL, (row - cells / 2) * CELL];
-    positions.set([x, Math.sin(x / 4) * Math.cos(z / 5), z], at * 3);
-    const quad = [at, at + side, at + 1, at + 1, at + side, at + side + 1];
-    if (column < cells && row < cells) indices.set(quad, (row * cells + column) * 6);
-  }
-  return { positions, indices };
-}
-
-function toObj({ positions, indices }) {
-  const lines = [];
-  for (let at = 0; at < positions.length; at += 3) {
-    lines.push(`v ${Array.from(positions.subarray(at, at + 3), (value) => value.toFixed(5)).join(" ")}`);
-  }
-  for (let at = 0; at < indices.length; at += 3)
-    lines.push(
-      `f ${indices
-        .subarray(at, at + 3)
-        .map((i) => i + 1)
-        .join(" ")}`,
-    );
-  return lines.join("\n");
-}
-
-async function toGlb({ positions, indices }) {
-  const { Document, NodeIO } = await import("@gltf-transform/core");
-  const document = new Document();
-  const buffer = document.createBuffer();
-  const primitive = document
-    .createPrimitive()
-    .setAttribute("POSITION", document.createAccessor("", buffer).setType("VEC3").setArray(positions))
-    .setIndices(document.createAccessor("", buffer).setArray(indices));
-  document.createScene().addChild(document.createNode().setMesh(document.createMesh().addPrimitive(primitive)));
-  return new NodeIO().writeBinary(document);
-}
 
 /** CPU milliseconds of each stage, and the megabytes by which the process grew at its peak. */
 async function measure(path, warmUp) {

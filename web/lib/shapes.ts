@@ -1,9 +1,10 @@
 // Shapes: how callers describe them, and the handle by which colliders share one.
 
-import type { RawShape } from "../wasm/core/surefoot.js";
+import type { RawShape, RawShapeJob } from "../wasm/core/surefoot.js";
 import { asFloats, asNumber, checkObject, checkOptions, checkWord, invalid } from "./arguments.ts";
 import type { Engine } from "./engine.ts";
 import { SurefootError } from "./error.ts";
+import { inSlices } from "./slices.ts";
 import type { Vec2Like, Vec3Like } from "./vectors.ts";
 
 /** x, y and z of one point after another, or a list of points. */
@@ -84,7 +85,7 @@ function triangles(indices: unknown, points: number): Uint32Array {
   return numbers;
 }
 
-function buildHeightfield(engine: Engine, { heights, columns, rows, cell }: HeightfieldOptions): RawShape | undefined {
+function heightfieldJob(engine: Engine, { heights, columns, rows, cell }: HeightfieldOptions): RawShapeJob {
   const samples = asFloats(checkList(heights, "heights", MAX_NUMBERS / 6));
   const across = columns ?? (rows === undefined ? Math.sqrt(samples.length) : samples.length / rows);
   const along = rows ?? samples.length / across;
@@ -93,20 +94,33 @@ function buildHeightfield(engine: Engine, { heights, columns, rows, cell }: Heig
   }
   const args = engine.args().whole(across, "columns", 2, MAX_NUMBERS).whole(along, "rows", 2, MAX_NUMBERS);
   args.pair(typeof cell === "number" ? [cell, cell] : cell, "cell");
-  return engine.glue.RawShape.heightfield(samples);
+  return engine.glue.RawShapeJob.heightfield(samples);
+}
+
+function checkShape(shape: ShapeOptions): void {
+  checkObject(shape, "shape");
+  checkWord(shape.type, Object.keys(OPTIONS), "shape.type");
+  // A whole mesh has nothing left to misspell, so a parsed level can be spread into one.
+  const whole = shape.type === "mesh" && shape.indices !== undefined;
+  if (!whole) checkOptions(shape, OPTIONS[shape.type], `a ${shape.type} shape`);
+}
+
+type Large = Extract<ShapeOptions, { type: "mesh" | "heightfield" }>;
+
+const isLarge = (shape: ShapeOptions): shape is Large => shape.type === "mesh" || shape.type === "heightfield";
+
+function jobFor(engine: Engine, shape: Large): RawShapeJob {
+  if (shape.type === "heightfield") return heightfieldJob(engine, shape);
+  const positions = coordinates(shape.positions, "positions");
+  return engine.glue.RawShapeJob.mesh(positions, triangles(shape.indices, positions.length / 3));
 }
 
 function build(engine: Engine, shape: ShapeOptions): RawShape | undefined {
+  if (isLarge(shape)) return jobFor(engine, shape).finish();
   const { RawShape } = engine.glue;
   switch (shape.type) {
-    case "mesh": {
-      const positions = coordinates(shape.positions, "positions");
-      return RawShape.mesh(positions, triangles(shape.indices, positions.length / 3));
-    }
     case "convex":
       return RawShape.convex(coordinates(shape.points, "points"));
-    case "heightfield":
-      return buildHeightfield(engine, shape);
     case "box":
       engine.args().vector(shape.halfExtents, "halfExtents");
       return RawShape.cuboid();
@@ -125,14 +139,9 @@ export class Shape {
   #raw?: RawShape;
 
   /** @internal */
-  constructor(engine: Engine, shape: ShapeOptions) {
-    checkObject(shape, "shape");
-    checkWord(shape.type, Object.keys(OPTIONS), "shape.type");
-    // A whole mesh has nothing left to misspell, so a parsed level can be spread into one.
-    const whole = shape.type === "mesh" && shape.indices !== undefined;
-    if (!whole) checkOptions(shape, OPTIONS[shape.type], `a ${shape.type} shape`);
+  constructor(engine: Engine, raw: RawShape | undefined) {
     this.#engine = engine;
-    this.#raw = engine.check(build(engine, shape));
+    this.#raw = engine.check(raw);
   }
 
   /** @internal */
@@ -149,9 +158,25 @@ export class Shape {
   }
 }
 
+/** @internal */
+export function createShape(engine: Engine, shape: ShapeOptions): Shape {
+  checkShape(shape);
+  return new Shape(engine, build(engine, shape));
+}
+
+/** @internal `check` ends the building by throwing. */
+export async function createShapeAsync(engine: Engine, shape: ShapeOptions, check: () => unknown): Promise<Shape> {
+  checkShape(shape);
+  if (!isLarge(shape)) return createShape(engine, shape);
+  const job = jobFor(engine, shape);
+  // A failure must be taken in the same task, before another call leaves its own.
+  const finish = () => new Shape(engine, job.finish());
+  return inSlices({ advance: () => job.advance(), finish, free: () => job.free() }, check);
+}
+
 /** @internal Lends `use` the shape of a handle, or one that is built for this call alone. */
 export function withShape<T>(engine: Engine, given: Shape | ShapeOptions, use: (shape: RawShape) => T): T {
-  const shape = given instanceof Shape ? given : new Shape(engine, given);
+  const shape = given instanceof Shape ? given : createShape(engine, given);
   try {
     return use(shape.rawIn(engine));
   } finally {

@@ -43,7 +43,7 @@ import { Prediction, type PredictionOptions } from "./prediction.ts";
 import { poseAt } from "./replies.ts";
 import { load, type SavedCharacter } from "./saved.ts";
 import { draftSettings } from "./settings.ts";
-import { Shape, type ShapeOptions, withShape } from "./shapes.ts";
+import { createShape, createShapeAsync, type Shape, type ShapeOptions, withShape } from "./shapes.ts";
 import type { NumberList, Pose, PoseTarget, QuatLike } from "./vectors.ts";
 import { WorldHandle } from "./world-handle.ts";
 
@@ -127,7 +127,15 @@ export abstract class BaseWorld {
 
   /** Builds a shape once, for many colliders to share. */
   createShape(shape: ShapeOptions): Shape {
-    return new Shape(this.#world.liveEngine, shape);
+    return createShape(this.#world.liveEngine, shape);
+  }
+
+  /**
+   * Builds the same shape as `createShape`, but a mesh or a height field takes a few milliseconds at a time, so that the
+   * page goes on drawing. Its arrays are copied at the call. Freeing the world meanwhile rejects it.
+   */
+  async createShapeAsync(shape: ShapeOptions): Promise<Shape> {
+    return createShapeAsync(this.#world.liveEngine, shape, () => this.#world.liveEngine);
   }
 
   /** Returns the collider's id. */

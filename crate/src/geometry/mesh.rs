@@ -3,6 +3,7 @@
 use glam::Vec3;
 
 use super::kernel::Packet;
+use super::slices::{finish, in_slices};
 use super::tree::{self, Tree};
 
 #[derive(Clone, Debug)]
@@ -20,41 +21,45 @@ pub(crate) struct Mesh {
 /// Enough for the most triangles that a mesh can have.
 pub(super) const NUMBER_BYTES: usize = 3;
 
-/// The triangles' centres and numbers, in an order that keeps neighbours together.
-fn clustered(count: usize, triangle: &dyn Fn(usize) -> [Vec3; 3]) -> Vec<([f32; 3], u32)> {
-    let centre = |index: usize| {
-        let [a, b, c] = triangle(index);
-        ((a.min(b).min(c) + a.max(b).max(c)).to_array(), index as u32)
-    };
-    let mut order: Vec<_> = (0..count).map(centre).collect();
-    tree::cluster(&mut order);
-    order
-}
+/// Gives the corners of the triangle at an index.
+type Triangles<'a> = &'a dyn Fn(usize) -> [Vec3; 3];
 
 impl Mesh {
-    pub fn new(count: usize, triangle: &dyn Fn(usize) -> [Vec3; 3], solid: bool) -> Self {
-        let order = clustered(count, triangle);
-        Self::in_order(count, &|index| triangle(order[index].1 as usize), solid)
-    }
-
-    /// Loose triangles that remember the order in which they were given.
-    pub fn numbered(count: usize, triangle: &dyn Fn(usize) -> [Vec3; 3]) -> Self {
-        let order = clustered(count, triangle);
-        let mut numbers = Vec::with_capacity(NUMBER_BYTES * count);
-        order.iter().for_each(|(_, number)| numbers.extend_from_slice(&number.to_le_bytes()[..NUMBER_BYTES]));
-        Self { numbers, ..Self::in_order(count, &|index| triangle(order[index].1 as usize), false) }
+    pub fn new(count: usize, triangle: Triangles, solid: bool) -> Self {
+        Self { solid, ..finish(Self::clustered(count, triangle, false)) }
     }
 
     /// Keeps the triangles' order, so that `triangles` and this give the same mesh again.
-    pub fn in_order(count: usize, triangle: &dyn Fn(usize) -> [Vec3; 3], solid: bool) -> Self {
-        let mut boxes = Vec::with_capacity(count / 4 + 4);
-        let packet = |first: usize| {
+    pub fn in_order(count: usize, triangle: Triangles, solid: bool) -> Self {
+        Self { solid, ..finish(Self::packed(count, triangle)) }
+    }
+
+    /// Loose triangles, with neighbours kept together. If `numbered`, they remember the order in which they were given.
+    pub async fn clustered(count: usize, triangle: Triangles<'_>, numbered: bool) -> Self {
+        let centre = |index: usize| {
+            let [a, b, c] = triangle(index);
+            ((a.min(b).min(c) + a.max(b).max(c)).to_array(), index as u32)
+        };
+        let mut order = Vec::with_capacity(count);
+        in_slices(count, &mut |slice| order.extend(slice.map(centre))).await;
+        tree::cluster(&mut order).await;
+        let kept = if numbered { count } else { 0 };
+        let mut numbers = Vec::with_capacity(NUMBER_BYTES * kept);
+        let mut keep = |item: &tree::Item| numbers.extend_from_slice(&item.1.to_le_bytes()[..NUMBER_BYTES]);
+        in_slices(kept, &mut |slice| order[slice].iter().for_each(&mut keep)).await;
+        Self { numbers, ..Self::packed(count, &|index| triangle(order[index].1 as usize)).await }
+    }
+
+    async fn packed(count: usize, triangle: Triangles<'_>) -> Self {
+        let (mut packets, mut boxes) = (Vec::with_capacity(count.div_ceil(4)), Vec::with_capacity(count / 4 + 4));
+        let mut pack = |first: usize| {
             let four = std::array::from_fn(|lane| triangle((first + lane).min(count - 1)));
             boxes.push(tree::union(four.as_flattened().iter().map(|&corner| (corner, corner))));
-            Packet::new(four)
+            packets.push(Packet::new(four));
         };
-        let packets = (0..count).step_by(4).map(packet).collect();
-        Self { packets, tree: Tree::new(boxes), count, solid, numbers: Vec::new() }
+        in_slices(count, &mut |slice| slice.step_by(4).for_each(&mut pack)).await;
+        let tree = Tree::new(boxes).await;
+        Self { packets, tree, count, solid: false, numbers: Vec::new() }
     }
 
     /// The user's number for a stored triangle.

@@ -7,6 +7,7 @@ pub(crate) mod lanes;
 pub(crate) mod mesh;
 pub(crate) mod round;
 pub(crate) mod shape;
+pub(crate) mod slices;
 pub(crate) mod solids;
 pub(crate) mod swept_box;
 pub(crate) mod tree;

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use glam::Vec3;
 
 use super::mesh::{Mesh, NUMBER_BYTES};
+use super::slices::{finish, in_slices, pause};
 use super::solids;
 use crate::codec::{DAMAGED, Reader, Writer, digest, mix};
 use crate::error::{self, Error, MAX_SIZE, Result, require};
@@ -37,15 +38,23 @@ fn check_coordinates(field: &'static str, values: &[f32]) -> Result<()> {
 
 impl Shape {
     fn new(form: Form) -> Self {
+        finish(Self::fingerprinted(form))
+    }
+
+    async fn fingerprinted(form: Form) -> Self {
         let word = |a: f32, b: f32| u64::from((a + 0.0).to_bits()) << 32 | u64::from((b + 0.0).to_bits());
         let fingerprint = match &form {
             Form::Round { half_height, radius } => mix(2, word(*half_height, *radius)),
             Form::Mesh(mesh) => {
-                mesh.triangles().fold(mix(digest(&mesh.numbers), mesh.solid.into()), |digest, [a, b, c]| {
+                let fold_in = |digest, index| {
+                    let [a, b, c] = mesh.triangle(index);
                     [word(a.x, a.y), word(a.z, b.x), word(b.y, b.z), word(c.x, c.y), word(c.z, 0.0)]
                         .into_iter()
                         .fold(digest, mix)
-                })
+                };
+                let mut all = mix(digest(&mesh.numbers), mesh.solid.into());
+                in_slices(mesh.count, &mut |slice| all = slice.fold(all, fold_in)).await;
+                all
             }
         };
         Self::from_parts(Arc::new(form), fingerprint)
@@ -60,7 +69,12 @@ impl Shape {
     /// Triangles, which block from both sides. Duplicates and those without area do no harm.
     /// A hit names a triangle by its place in `indices`.
     pub fn mesh(positions: &[[f32; 3]], indices: &[[u32; 3]]) -> Result<Self> {
+        finish(Self::mesh_in_slices(positions, indices))
+    }
+
+    pub(crate) async fn mesh_in_slices(positions: &[[f32; 3]], indices: &[[u32; 3]]) -> Result<Self> {
         check_coordinates("positions", positions.as_flattened())?;
+        pause().await;
         require((1..=MAX_TRIANGLES).contains(&indices.len()), "indices", "from 1 to 16,777,216 triangles")?;
         if let Some(index) = indices.as_flattened().iter().find(|&&index| index as usize >= positions.len()) {
             return Err(Error::invalid(
@@ -69,7 +83,7 @@ impl Shape {
             ));
         }
         let triangle = |index: usize| indices[index].map(|corner| Vec3::from(positions[corner as usize]));
-        Ok(Self::new(Form::Mesh(Mesh::numbered(indices.len(), &triangle))))
+        Ok(Self::fingerprinted(Form::Mesh(Mesh::clustered(indices.len(), &triangle, true).await)).await)
     }
 
     /// A box.
@@ -107,6 +121,15 @@ impl Shape {
 
     /// A grid of heights, a row at a time: columns run along x and rows along z, `cell` metres apart.
     pub fn heightfield(heights: &[f32], columns: usize, rows: usize, cell: [f32; 2]) -> Result<Self> {
+        finish(Self::heightfield_in_slices(heights, columns, rows, cell))
+    }
+
+    pub(crate) async fn heightfield_in_slices(
+        heights: &[f32],
+        columns: usize,
+        rows: usize,
+        cell: [f32; 2],
+    ) -> Result<Self> {
         require(columns >= 2, "columns", "at least 2")?;
         require(rows >= 2, "rows", "at least 2")?;
         require(columns.checked_mul(rows) == Some(heights.len()), "heights", "columns times rows numbers")?;
@@ -125,7 +148,8 @@ impl Shape {
                 )
             })
         };
-        Ok(Self::new(Form::Mesh(Mesh::new(2 * (columns - 1) * (rows - 1), &triangle, false))))
+        let mesh = Mesh::clustered(2 * (columns - 1) * (rows - 1), &triangle, false).await;
+        Ok(Self::fingerprinted(Form::Mesh(mesh)).await)
     }
 
     /// The shape under a scale: itself and a factor where that will do, and otherwise a stretched copy.

@@ -6,6 +6,7 @@
 use glam::Vec3;
 
 use super::lanes::{Vec3x4, each_lane};
+use super::slices::{SLICE, in_slices, pause};
 
 /// Four boxes. An unused lane is inside out, and near nothing.
 #[derive(Clone, Copy, Debug)]
@@ -30,20 +31,22 @@ pub(crate) struct Tree {
 }
 
 impl Tree {
-    pub fn new(mut boxes: Vec<(Vec3, Vec3)>) -> Self {
-        let (mut nodes, mut levels) = (Vec::with_capacity(boxes.len() / 3 + 2), Vec::new());
+    pub async fn new(mut boxes: Vec<(Vec3, Vec3)>) -> Self {
+        let above = |count: usize| count.div_ceil(4).max(1);
+        let counts = std::iter::successors(Some(above(boxes.len())), |&count| (count > 1).then(|| above(count)));
+        let (mut nodes, mut levels) = (Vec::with_capacity(counts.sum()), Vec::new());
         while levels.is_empty() || boxes.len() > 1 {
             levels.push(nodes.len() as u32);
-            let count = boxes.len().div_ceil(4).max(1);
+            let count = above(boxes.len());
             boxes.resize(4 * count, EMPTY);
-            for node in 0..count {
+            let mut add = |node: usize| {
                 let four: [_; 4] = std::array::from_fn(|lane| boxes[4 * node + lane]);
                 nodes.push(Node { min: Vec3x4::new(four.map(|one| one.0)), max: Vec3x4::new(four.map(|one| one.1)) });
                 boxes[node] = union(four);
-            }
+            };
+            in_slices(count, &mut |slice| slice.for_each(&mut add)).await;
             boxes.truncate(count);
         }
-        nodes.shrink_to_fit();
         Self { nodes, levels, bounds: boxes[0] }
     }
 
@@ -78,29 +81,61 @@ impl Tree {
     }
 }
 
-/// Orders centres so that each run of 4, 16, 64 and so on lies close together. The number rides along.
-pub(crate) fn cluster(items: &mut [([f32; 3], u32)]) {
-    if items.len() <= 4 {
-        return;
+/// A centre, and a number that rides along.
+pub(crate) type Item = ([f32; 3], u32);
+
+/// Orders centres so that each run of 4, 16, 64 and so on lies close together.
+pub(crate) async fn cluster(items: &mut [Item]) {
+    let (mut waiting, mut visited) = (vec![items], 0);
+    while let Some(items) = waiting.pop() {
+        if items.len() <= 4 {
+            continue;
+        }
+        let mut run = 4;
+        while run * 4 < items.len() {
+            run *= 4;
+        }
+        let split = items.len().div_ceil(run) / 2 * run;
+        let mut partition = Partition::new(items, split);
+        while !partition.is_done() {
+            // Visiting an item here costs a small part of what it does in the other stages.
+            visited += partition.items.len();
+            if visited > 8 * SLICE {
+                visited = 0;
+                pause().await;
+            }
+            partition = partition.narrowed();
+        }
+        let (left, right) = items.split_at_mut(split);
+        waiting.push(right);
+        waiting.push(left);
     }
-    let mut run = 4;
-    while run * 4 < items.len() {
-        run *= 4;
-    }
-    let split = items.len().div_ceil(run) / 2 * run;
-    let (low, high) = union(items.iter().map(|item| (item.0.into(), item.0.into())));
-    partition(items, split, (high - low).max_position());
-    let (left, right) = items.split_at_mut(split);
-    cluster(left);
-    cluster(right);
 }
 
-/// Moves the `split` lowest along `axis` to the front. The standard library's selection may change between
-/// releases and pointer widths, and with it the order of triangles, which breaks ties in a step.
-fn partition(mut items: &mut [([f32; 3], u32)], mut split: usize, axis: usize) {
-    let mut seed = items.len() as u32;
-    while split > 0 && split < items.len() {
-        seed = seed.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
+/// Moves the `split` lowest along the longest axis to the front, by quickselect. The standard library's selection may
+/// change between releases and pointer widths, and with it the order of triangles, which breaks ties in a step.
+struct Partition<'a> {
+    /// Those that are not yet known to be on their side.
+    items: &'a mut [Item],
+    split: usize,
+    axis: usize,
+    seed: u32,
+}
+
+impl<'a> Partition<'a> {
+    fn new(items: &'a mut [Item], split: usize) -> Self {
+        let (low, high) = union(items.iter().map(|item| (item.0.into(), item.0.into())));
+        Self { split, axis: (high - low).max_position(), seed: items.len() as u32, items }
+    }
+
+    fn is_done(&self) -> bool {
+        self.split == 0 || self.split >= self.items.len()
+    }
+
+    /// One pass round a pivot.
+    fn narrowed(self) -> Self {
+        let Self { items, split, axis, seed } = self;
+        let seed = seed.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
         let pivot = items[((u64::from(seed) * items.len() as u64) >> 32) as usize].0[axis];
         let mut front = |inclusive: bool| {
             let mut count = 0;
@@ -113,12 +148,12 @@ fn partition(mut items: &mut [([f32; 3], u32)], mut split: usize, axis: usize) {
         };
         let below = front(false);
         let cut = if below > 0 { below } else { front(true) };
-        if cut <= split {
-            (items, split) = (&mut items[cut..], split - cut);
-        } else if below > 0 {
-            items = &mut items[..cut];
-        } else {
-            return;
-        }
+        let (items, split) = match (cut <= split, below > 0) {
+            (true, _) => (&mut items[cut..], split - cut),
+            (false, true) => (&mut items[..cut], split),
+            // The split falls among equals.
+            (false, false) => (items, 0),
+        };
+        Self { items, split, axis, seed }
     }
 }

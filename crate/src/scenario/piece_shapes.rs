@@ -11,14 +11,26 @@ use super::{
     generators, limits,
 };
 use crate::Shape;
+use crate::geometry::slices::{finish, in_slices};
 
 /// What a shape looks like.
 #[derive(Clone, Debug)]
 pub(crate) enum Form {
-    Cuboid { half_extents: Vec3 },
-    Sphere { radius: f32 },
-    Capsule { radius: f32, height: f32 },
-    Cylinder { radius: f32, height: f32 },
+    Cuboid {
+        half_extents: Vec3,
+    },
+    Sphere {
+        radius: f32,
+    },
+    Capsule {
+        radius: f32,
+        height: f32,
+    },
+    Cylinder {
+        radius: f32,
+        height: f32,
+    },
+    /// Its triangles are in the order of the collision shape's, which keeps neighbours together.
     Mesh(Arc<Mesh>),
 }
 
@@ -115,17 +127,27 @@ impl Solid {
     }
 
     fn of_mesh(mesh: Mesh) -> Result<Self> {
+        finish(Self::of_mesh_in_slices(mesh))
+    }
+
+    /// One of the meshes that pieces name.
+    pub async fn of_named_mesh(name: &str, mesh: Mesh) -> Result<Self> {
+        Self::of_mesh_in_slices(mesh).await.map_err(|error| error.within(name).within("meshes"))
+    }
+
+    async fn of_mesh_in_slices(mesh: Mesh) -> Result<Self> {
         if mesh.indices.len() > limits::TRIANGLES {
             return Err(too_many_triangles());
         }
-        let shape = Shape::mesh(&mesh.positions, &mesh.indices)?;
-        Ok(Self::of_both(mesh, shape))
+        let shape = Shape::mesh_in_slices(&mesh.positions, &mesh.indices).await?;
+        let mut indices = Vec::with_capacity(mesh.indices.len());
+        let given = |stored| shape.triangle_number(stored).map(|number| mesh.indices[number as usize]);
+        in_slices(mesh.indices.len(), &mut |slice| indices.extend(slice.filter_map(given))).await;
+        Ok(Self::of_both(Mesh { indices, ..mesh }, shape))
     }
 
     fn of_both(mesh: Mesh, shape: Shape) -> Self {
-        let corners = mesh.indices.iter().flatten().map(|&index| Vec3::from(mesh.positions[index as usize]));
-        let bounds = corners.map(|corner| [corner; 2]).reduce(|[min, max], [next, _]| [min.min(next), max.max(next)]);
-        Self { form: Form::Mesh(Arc::new(mesh)), shape, bounds: bounds.unwrap_or_default() }
+        Self { form: Form::Mesh(Arc::new(mesh)), bounds: shape.bounds().into(), shape }
     }
 }
 
@@ -140,13 +162,11 @@ pub(crate) struct Meshes {
 }
 
 impl Meshes {
-    pub fn insert(&mut self, name: &str, mesh: Mesh) -> Result<()> {
-        let solid = Solid::of_mesh(mesh).map_err(|error| error.within(name).within("meshes"))?;
+    pub fn insert(&mut self, name: &str, solid: Solid) {
         match self.find(name) {
             Ok(at) => self.sorted[at].1 = solid,
             Err(at) => self.sorted.insert(at, (name.into(), solid)),
         }
-        Ok(())
     }
 
     pub fn remove(&mut self, name: &str) {
@@ -160,7 +180,8 @@ impl Meshes {
         }
         let mut all = self.clone();
         for (name, data) in table.0 {
-            all.insert(&name, Mesh { positions: data.positions.0, indices: data.indices.0 })?;
+            let mesh = Mesh { positions: data.positions.0, indices: data.indices.0 };
+            all.insert(&name, finish(Solid::of_named_mesh(&name, mesh))?);
         }
         Ok(all)
     }

@@ -7,7 +7,11 @@
 use glam::{DVec3, Vec2, Vec3, Vec3Swizzles};
 
 use super::{error::Result, run::Run};
-use crate::{Input, Locomotion, Pose, Ray, Settings, World, math::turn};
+use crate::geometry::{
+    shape::Form,
+    slices::{in_slices, pause},
+};
+use crate::{Input, Locomotion, Pose, Ray, Settings, Shape, World, math::turn};
 
 /// About how many lines pierce the level.
 const COLUMNS: f32 = 12_000.0;
@@ -23,6 +27,8 @@ const AMPLE_FREEDOM: f32 = 0.7;
 /// How many places are tried with a character.
 const TRIES: usize = 64;
 const TRIES_IN_A_REGION: usize = 8;
+/// Floors that are linked between two pauses. Each casts two rays.
+const LINKS_IN_A_SLICE: usize = 256;
 
 pub(crate) struct Spawn {
     pub position: DVec3,
@@ -53,13 +59,43 @@ struct Floor {
     links: Vec<usize>,
 }
 
-pub(crate) fn find(run: &Run) -> Result<Option<Spawn>> {
-    let (world, settings) = (run.world(), *run.lead().settings());
-    let [min, max] = run.stage().bounds;
-    let frame = Pose::new((min + max) / 2.0, world.gravity().rotation);
-    let grid = Grid::over(run, frame, settings.radius);
-    let mut floors = floors(&grid.crossings(run), &settings);
-    link(&mut floors, &grid, world, &settings)?;
+/// A copy of all that the search reads, so that the run can go on meanwhile.
+pub(crate) struct Level {
+    world: World,
+    settings: Settings,
+    bounds: [DVec3; 2],
+    /// At the middle of the level, with y up.
+    frame: Pose,
+    /// The solid parts that stand still, each with its pose in the world and its scale.
+    parts: Vec<(Shape, Pose, Vec3)>,
+}
+
+impl Level {
+    pub fn of(run: &Run) -> Self {
+        let (world, bounds) = (run.world().clone(), run.stage().bounds);
+        let frame = Pose::new((bounds[0] + bounds[1]) / 2.0, world.gravity().rotation);
+        let still = run.stage().parts.iter().filter(|part| part.is_solid() && !part.moves && !part.prop);
+        let parts = still.map(|part| (part.shape.clone(), run.part_pose(part, 1.0), part.scale)).collect();
+        Self { world, settings: *run.lead().settings(), bounds, frame, parts }
+    }
+
+    /// Their corners are in `frame`.
+    async fn for_each_triangle(&self, visit: &mut dyn FnMut([Vec3; 3])) {
+        for (shape, pose, scale) in &self.parts {
+            let Form::Mesh(mesh) = &*shape.form else { continue };
+            let origin = self.frame.to_local(pose.position).as_vec3();
+            let rotation = self.frame.rotation.inverse() * pose.rotation;
+            let placed = |index| mesh.triangle(index).map(|corner| origin + rotation * (corner * *scale));
+            in_slices(mesh.count, &mut |slice| slice.map(placed).for_each(&mut *visit)).await;
+        }
+    }
+}
+
+pub(crate) async fn find(level: Level) -> Result<Option<Spawn>> {
+    let grid = Grid::over(&level).await;
+    let mut floors = floors(&grid.crossings(&level).await, &level.settings);
+    let Level { mut world, settings, bounds: [min, max], frame, .. } = level;
+    link(&mut floors, &grid, &world, &settings).await?;
     let mut places: Vec<_> =
         ranked(&floors, &grid).iter().map(|&(merit, floor)| (merit, grid.point(&floors[floor], 0.0))).collect();
     places.truncate(TRIES);
@@ -71,9 +107,8 @@ pub(crate) fn find(run: &Run) -> Result<Option<Spawn>> {
             .cast_ray(&Ray::new(frame.position + (up * reach).as_dvec3(), -up, 2.0 * reach).checked()?)
             .map(|hit| (0.0, hit.point)),
     );
-    let mut copy = world.clone();
-    for id in world.characters().map(|character| character.id()) {
-        copy.remove_character(id)?;
+    for id in world.characters().map(|character| character.id()).collect::<Vec<_>>() {
+        world.remove_character(id)?;
     }
     let (mut best, mut best_merit) = (None::<(f32, Spawn)>, 0.0f32);
     for (merit, place) in places {
@@ -81,9 +116,10 @@ pub(crate) fn find(run: &Run) -> Result<Option<Spawn>> {
         if best.is_some() && merit < 0.5 * best_merit {
             break;
         }
-        let Some(position) = settle(&mut copy, place, settings)? else { continue };
+        pause().await;
+        let Some(position) = settle(&mut world, place, settings)? else { continue };
         best_merit = best_merit.max(merit);
-        let (freedom, yaw_degrees) = survey(&mut copy, position, frame, settings)?;
+        let (freedom, yaw_degrees) = survey(&mut world, position, frame, settings)?;
         if best.as_ref().is_none_or(|(most, _)| freedom > *most) {
             best = Some((freedom, Spawn { position, yaw_degrees }));
         }
@@ -94,20 +130,15 @@ pub(crate) fn find(run: &Run) -> Result<Option<Spawn>> {
     Ok(best.map(|(_, spawn)| spawn))
 }
 
-fn for_each_triangle(run: &Run, frame: Pose, visit: &mut dyn FnMut([Vec3; 3])) {
-    for part in run.stage().parts.iter().filter(|part| part.is_solid() && !part.moves && !part.prop) {
-        let pose = run.part_pose(part, 1.0);
-        let (origin, rotation) = (frame.to_local(pose.position).as_vec3(), frame.rotation.inverse() * pose.rotation);
-        part.shape.for_each_triangle(|corners| visit(corners.map(|corner| origin + rotation * (corner * part.scale))));
-    }
-}
-
 impl Grid {
-    fn over(run: &Run, frame: Pose, finest: f32) -> Self {
+    async fn over(level: &Level) -> Self {
+        let (frame, finest) = (level.frame, level.settings.radius);
         let (mut min, mut max) = (Vec2::ZERO, Vec2::ZERO);
-        for_each_triangle(run, frame, &mut |[a, b, c]| {
-            (min, max) = (min.min(a.min(b).min(c).xz()), max.max(a.max(b).max(c).xz()));
-        });
+        level
+            .for_each_triangle(&mut |[a, b, c]| {
+                (min, max) = (min.min(a.min(b).min(c).xz()), max.max(a.max(b).max(c).xz()));
+            })
+            .await;
         let extent = max - min;
         let cell = (extent.x * extent.y / COLUMNS).sqrt().max(extent.max_element() / COLUMNS).max(finest);
         // The odd fractions keep the lines off the edges of a level that is built on round numbers.
@@ -125,25 +156,28 @@ impl Grid {
     }
 
     /// By column, and upwards in each.
-    fn crossings(&self, run: &Run) -> Vec<Crossing> {
+    async fn crossings(&self, level: &Level) -> Vec<Crossing> {
         let (mut crossings, mut tests) = (Vec::new(), 0);
-        for_each_triangle(run, self.frame, &mut |[a, b, c]| {
-            let normal = (b - a).cross(c - a);
-            if normal.y == 0.0 || tests > MOST_TESTS || crossings.len() > MOST_CROSSINGS {
-                return;
-            }
-            let facing = normal.normalize_or_zero().y;
-            let [first, last] = [a.min(b).min(c), a.max(b).max(c)].map(|end| (end.xz() - self.corner) / self.cell);
-            let span = |axis: usize| first[axis].ceil() as usize..((last[axis] + 1.0) as usize).min(self.size[axis]);
-            for column in span(1).flat_map(|row| span(0).map(move |x| row * self.size[0] + x)) {
-                tests += 1;
-                let towards = self.spot(column) - a.xz();
-                let (u, v) = ((c - a).xz().perp_dot(towards) / normal.y, towards.perp_dot((b - a).xz()) / normal.y);
-                if u >= 0.0 && v >= 0.0 && u + v <= 1.0 {
-                    crossings.push(Crossing { column, height: a.y + u * (b.y - a.y) + v * (c.y - a.y), facing });
+        level
+            .for_each_triangle(&mut |[a, b, c]| {
+                let normal = (b - a).cross(c - a);
+                if normal.y == 0.0 || tests > MOST_TESTS || crossings.len() > MOST_CROSSINGS {
+                    return;
                 }
-            }
-        });
+                let facing = normal.normalize_or_zero().y;
+                let [first, last] = [a.min(b).min(c), a.max(b).max(c)].map(|end| (end.xz() - self.corner) / self.cell);
+                let span =
+                    |axis: usize| first[axis].ceil() as usize..((last[axis] + 1.0) as usize).min(self.size[axis]);
+                for column in span(1).flat_map(|row| span(0).map(move |x| row * self.size[0] + x)) {
+                    tests += 1;
+                    let towards = self.spot(column) - a.xz();
+                    let (u, v) = ((c - a).xz().perp_dot(towards) / normal.y, towards.perp_dot((b - a).xz()) / normal.y);
+                    if u >= 0.0 && v >= 0.0 && u + v <= 1.0 {
+                        crossings.push(Crossing { column, height: a.y + u * (b.y - a.y) + v * (c.y - a.y), facing });
+                    }
+                }
+            })
+            .await;
         // Of the two sides of a double-sided floor, the one that faces up comes last.
         let level = |crossing: &Crossing| crossing.height + 1e-3 * crossing.facing;
         crossings.sort_unstable_by(|a, b| a.column.cmp(&b.column).then(level(a).total_cmp(&level(b))));
@@ -181,9 +215,12 @@ fn floors(crossings: &[Crossing], settings: &Settings) -> Vec<Floor> {
 }
 
 /// Joins each floor to those in the next columns that are near enough in height, with no wall between.
-fn link(floors: &mut [Floor], grid: &Grid, world: &World, settings: &Settings) -> Result<()> {
+async fn link(floors: &mut [Floor], grid: &Grid, world: &World, settings: &Settings) -> Result<()> {
     let climb = settings.step_height + grid.cell * libm::tanf(settings.max_slope_degrees.min(50.0).to_radians());
     for from in 0..floors.len() {
+        if from % LINKS_IN_A_SLICE == 0 {
+            pause().await;
+        }
         let Floor { column, height, .. } = floors[from];
         let at_edge = (column + 1).is_multiple_of(grid.size[0]);
         for next in [column + 1, column + grid.size[0]].into_iter().skip(usize::from(at_edge)) {

@@ -73,6 +73,8 @@ export interface Host {
   /** Shows a card among the messages, until the caller removes it. */
   offer(card: HTMLElement): void;
   progress(label: string): Progress;
+  /** x, y, z and the yaw in degrees of a free place on the scene's walkable ground. The picture waits meanwhile. */
+  findSpawn(): Promise<Float64Array | undefined>;
   openPanel(name: PanelName): Promise<void>;
   /** Shows a modal dialog, which is removed when it closes. */
   dialog(title: string, content: HTMLElement): HTMLDialogElement;

@@ -128,6 +128,10 @@ export class Playground implements Game {
     return this.session.simulation;
   }
 
+  findSpawn(): Promise<Float64Array | undefined> {
+    return this.session.findSpawn(this.signal);
+  }
+
   get engine(): Engine {
     return this.session.engine;
   }
@@ -324,6 +328,7 @@ export class Playground implements Game {
   }
 
   #frame(elapsed: number): void {
+    if (this.session.searching) return;
     try {
       this.input.poll(elapsed);
       this.#turnCamera();
@@ -350,6 +355,7 @@ export class Playground implements Game {
     this.#needsFrame = !tracePathsForAWhile(this.simulation);
     this.simulation.frame(elapsed, this.playback.alpha);
     this.#graphics.draw(this.simulation);
+    this.#needsFrame ||= this.simulation.isBehind();
     this.#emit("frame");
     if (!refresh) return;
     this.#sinceRefresh = 0;

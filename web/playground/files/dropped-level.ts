@@ -96,9 +96,8 @@ export class DroppedLevel {
 
   async #withStart(scene: Scene, trial: Trial): Promise<Scene> {
     await trial(scene);
-    const { simulation } = this.#host;
-    const found = simulation.findSpawn();
-    const [minX, , minZ, maxX, maxY, maxZ] = simulation.bounds();
+    const found = await this.#host.findSpawn();
+    const [minX, , minZ, maxX, maxY, maxZ] = this.#host.simulation.bounds();
     const onTop: Spawn = { position: [(minX + maxX) / 2, maxY + CLEARANCE, (minZ + maxZ) / 2] };
     this.#hasGround = Boolean(found);
     return startingAt(scene, found ? { position: [found[0], found[1], found[2]], yawDegrees: found[3] } : onTop);

@@ -1,15 +1,16 @@
 /** The open scene and the simulation that runs it. A change either succeeds whole or leaves both alone. */
 
+import { inSlices } from "../../lib/slices.ts";
 import type { Info, Readouts } from "../../scenarios/index.ts";
 import { needsDynamics } from "../../scenarios/index.ts";
-import { painted } from "../app/frame-loop.ts";
 import type { Progress } from "../app/progress.ts";
-import type { Scene, SceneMesh } from "../project/scene.ts";
+import type { Scene } from "../project/scene.ts";
 import { applyTuning, type Changes, entriesOf, tuningOf } from "../project/tuning.ts";
 import { applyView, viewOf } from "../project/view.ts";
 import type { Work } from "../project/work.ts";
 import type { Engine, Simulation } from "./builds.ts";
 import { type Build, loadEngine } from "./builds.ts";
+import { BuiltMeshes } from "./built-meshes.ts";
 
 export type SettingValue = number | boolean | string | null;
 
@@ -25,8 +26,6 @@ export interface SessionListener {
   onOpen(fresh: boolean): void;
   progress(label: string): Progress;
 }
-
-type Meshes = ReadonlyMap<string, SceneMesh>;
 
 /**
  * Milliseconds of catching up between two chances for the browser to draw and listen. A seek that needs more waits for
@@ -71,26 +70,16 @@ function lacksRigidBodies(error: unknown): boolean {
   return error instanceof Error && "needsDynamics" in error && error.needsDynamics === true;
 }
 
-function swapMeshes(simulation: Simulation, from: Meshes = new Map(), to: Meshes = new Map()): void {
-  for (const name of from.keys()) {
-    if (!to.has(name)) simulation.detachMesh(name);
-  }
-  for (const [name, mesh] of to) {
-    if (from.get(name) !== mesh) simulation.attachMesh(name, mesh.positions, mesh.indices);
-  }
-}
-
-function trianglesToBuild(built: Meshes | undefined, wanted: Meshes = new Map()): number {
-  return [...wanted].reduce((sum, [name, mesh]) => sum + (built?.get(name) === mesh ? 0 : mesh.indices.length / 3), 0);
-}
-
 export class Session {
   engine: Engine;
   simulation: Simulation;
   scene: Scene = { name: "", scenario: { version: 1 } };
   info: Info;
+  /** The scene is only being searched for a start, and is neither to be played nor drawn. */
+  searching = false;
 
   #build: Build = "sim";
+  readonly #meshes = new BuiltMeshes();
   #listener: SessionListener;
   /** Counts openings, so that a slow one gives way to whatever came after it. */
   #turn = 0;
@@ -121,22 +110,12 @@ export class Session {
     }
     const build = needsDynamics(scene.scenario) ? "dynamics" : keepCamera ? this.#build : "sim";
     const reloads = build === this.#build && !recording && !scene.scenario.recording;
-    const triangles = trianglesToBuild(reloads ? this.scene.meshes : undefined, scene.meshes);
-    // Building holds the main thread, for seconds in a large level.
-    const progress =
-      triangles >= NOTICED_TRIANGLES
-        ? this.#listener.progress(`Building ${triangles.toLocaleString("en-US")} triangles`)
-        : undefined;
     try {
-      if (progress) await painted();
-      if (turn !== this.#turn) return false;
-      if (reloads) this.#reload(scene, keepCamera);
-      else if (!(await this.#replace(build, scene, options, turn))) return false;
+      if (!(await (reloads ? this.#reload(scene, keepCamera, turn) : this.#replace(build, scene, options, turn))))
+        return false;
     } catch (error) {
       if (build === "dynamics" || !lacksRigidBodies(error)) throw error;
       if (!(await this.#replace("dynamics", scene, options, turn))) return false;
-    } finally {
-      progress?.done();
     }
     this.#opened(scene, !keepCamera);
     return true;
@@ -161,6 +140,15 @@ export class Session {
     });
   }
 
+  async findSpawn(signal: AbortSignal): Promise<Float64Array | undefined> {
+    this.searching = true;
+    try {
+      return await inSlices(this.simulation.findSpawn(), () => signal.throwIfAborted());
+    } finally {
+      this.searching = false;
+    }
+  }
+
   /** Makes an opening that is under way give up. */
   abandon(): void {
     this.#turn++;
@@ -168,26 +156,47 @@ export class Session {
 
   dispose(): void {
     this.abandon();
+    this.#meshes.keepOnly(this.engine, undefined);
     this.simulation.free();
   }
 
   #opened(scene: Scene, fresh: boolean): void {
     this.scene = scene;
+    this.#meshes.keepOnly(this.engine, scene.meshes);
     this.info = JSON.parse(this.simulation.info());
     this.#listener.onOpen(fresh);
   }
 
-  /** Loads into the present simulation, which keeps the meshes that it has built. */
-  #reload(scene: Scene, keepCamera: boolean): void {
+  /** The present scene plays on meanwhile. False if a later opening overtook this one. */
+  async #buildMeshes(engine: Engine, { meshes }: Scene, turn: number): Promise<boolean> {
+    const triangles = this.#meshes.lacking(engine, meshes);
+    const label = `Building ${triangles.toLocaleString("en-US")} triangles`;
+    const progress = triangles >= NOTICED_TRIANGLES ? this.#listener.progress(label) : undefined;
+    try {
+      await this.#meshes.build(engine, meshes, () => {
+        if (turn !== this.#turn) throw new Error("overtaken");
+      });
+    } catch (error) {
+      if (turn === this.#turn) throw error;
+    } finally {
+      progress?.done();
+    }
+    return turn === this.#turn;
+  }
+
+  /** Loads into the present simulation, whose meshes the renderer already has. */
+  async #reload(scene: Scene, keepCamera: boolean, turn: number): Promise<boolean> {
+    if (!(await this.#buildMeshes(this.engine, scene, turn))) return false;
     const { follow } = viewOf(this.simulation);
     try {
-      swapMeshes(this.simulation, this.scene.meshes, scene.meshes);
+      this.#meshes.swap(this.engine, this.simulation, this.scene.meshes, scene.meshes);
       this.simulation.load(JSON.stringify(scene.scenario), keepCamera);
     } catch (error) {
-      swapMeshes(this.simulation, scene.meshes, this.scene.meshes);
+      this.#meshes.swap(this.engine, this.simulation, scene.meshes, this.scene.meshes);
       throw error;
     }
     if (keepCamera) applyView(this.simulation, { follow });
+    return true;
   }
 
   async #moveToDynamics(): Promise<boolean> {
@@ -213,9 +222,10 @@ export class Session {
   /** Prepares another simulation beside the present one, and takes it only when all has gone well. */
   async #replace(build: Build, scene: Scene, options: OpenOptions, turn: number): Promise<boolean> {
     const engine = await this.#engineOf(build);
+    if (!(await this.#buildMeshes(engine, scene, turn))) return false;
     let spare = new engine.Simulation();
     try {
-      swapMeshes(spare, undefined, scene.meshes);
+      this.#meshes.swap(engine, spare, undefined, scene.meshes);
       spare.load(JSON.stringify(scene.scenario), false);
       if (options.recording) spare.loadRecording(options.recording);
       if (options.tick) await this.#catchUp(spare, Math.min(options.tick, spare.length), turn);

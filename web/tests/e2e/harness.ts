@@ -3,6 +3,7 @@
 import { readFileSync } from "node:fs";
 import { basename } from "node:path";
 import { test as base, expect, type Locator, type Page } from "@playwright/test";
+import { skipDrawCalls } from "../../../scripts/lib/browser.mjs";
 
 export { expect };
 
@@ -124,15 +125,6 @@ export class Playground {
     return this.page.evaluate(async (count) => {
       for (let frame = 0; frame < count; frame++) await new Promise(requestAnimationFrame);
     }, count);
-  }
-}
-
-/** The renderer does all that it usually does, but its triangles never reach the software rasteriser. */
-function skipDrawCalls() {
-  for (const prototype of [window.GPURenderPassEncoder?.prototype, WebGL2RenderingContext.prototype]) {
-    for (const name of Object.keys(prototype ?? {})) {
-      if (/^draw(?!Buffers|ing)/.test(name)) prototype[name] = () => {};
-    }
   }
 }
 

@@ -2,15 +2,16 @@ import { readFile } from "node:fs/promises";
 import { afterAll, describe, expect, test } from "vitest";
 import { parseLevel } from "../../lib/import.ts";
 import { listSamples } from "./files/samples.ts";
-import { distance, feet, hold, loadSimulation, state } from "./files/simulation.ts";
+import { attachMesh, distance, feet, hold, loadEngine, state } from "./files/simulation.ts";
 
-const simulation = new (await loadSimulation())();
+const engine = await loadEngine();
+const simulation = new engine.Simulation();
 afterAll(() => simulation.free());
 
 /** Loads the pieces, and then again with the character at the spawn that was found. */
 function spawnIn(pieces, rest = {}) {
   simulation.load(JSON.stringify({ version: 1, pieces, ...rest }), false);
-  const found = simulation.findSpawn();
+  const found = simulation.findSpawn().finish();
   if (!found) return undefined;
   const [x, y, z, yawDegrees] = found;
   const characters = [{ position: [x, y, z], yawDegrees }];
@@ -27,7 +28,7 @@ function attachRoom(facing) {
   const indices = [0, 4, 8, 12, 16, 20].flatMap((face) => [0, 1, 2, 0, 2, 3].map((corner) => inward[face + corner]));
   const both = [...indices, ...indices.toReversed()];
   const chosen = { in: indices, out: indices.toReversed(), both }[facing];
-  simulation.attachMesh("room", new Float32Array(positions), new Uint32Array(chosen));
+  attachMesh(engine, simulation, "room", { positions: new Float32Array(positions), indices: new Uint32Array(chosen) });
   return { shape: { mesh: "room" } };
 }
 
@@ -74,7 +75,7 @@ const levels = listSamples("levels");
 describe.skipIf(levels.length === 0)("a sample level", () => {
   test.each(levels)("$name can be walked from its spawn", async ({ name, path, unit }) => {
     const level = await parseLevel(await readFile(path), { name });
-    simulation.attachMesh("level", level.positions, level.indices);
+    attachMesh(engine, simulation, "level", level);
     const scale = Array(3).fill(unit.includes("metres") ? 1 : 0.05);
     const start = spawnIn([{ shape: { mesh: "level" }, scale }]);
     hold(simulation, 30);
@@ -88,7 +89,7 @@ describe.skipIf(levels.length === 0)("a sample level", () => {
 
   test.each(levels.filter(({ name }) => name.includes("dungeon")))("$name is entered", async ({ name, path }) => {
     const level = await parseLevel(await readFile(path), { name });
-    simulation.attachMesh("level", level.positions, level.indices);
+    attachMesh(engine, simulation, "level", level);
     const start = spawnIn([{ shape: { mesh: "level" } }]);
     simulation.act(0);
     hold(simulation, 240);

@@ -4,6 +4,7 @@ use glam::Vec3;
 use wasm_bindgen::prelude::wasm_bindgen;
 
 use super::exchange::{Args, attempt};
+use crate::geometry::slices::Job;
 use crate::{Error, Shape};
 
 /// Metres. With it, a shape whose size is left out fits a one-metre cube.
@@ -23,13 +24,37 @@ fn read_round(radii: f32) -> (f32, f32) {
     (radius, args.number().unwrap_or(radii * radius))
 }
 
-/// JavaScript has checked that each list's length is a multiple of three.
+/// A shape that may be large, and so is built a slice at a time.
 #[wasm_bindgen]
-impl RawShape {
-    pub fn mesh(positions: &[f32], indices: &[u32]) -> Option<RawShape> {
-        build(Shape::mesh(positions.as_chunks().0, indices.as_chunks().0))
+pub struct RawShapeJob(Job<Result<Shape, Error>>);
+
+#[wasm_bindgen]
+impl RawShapeJob {
+    /// JavaScript has checked that each list's length is a multiple of three.
+    pub fn mesh(positions: Box<[f32]>, indices: Box<[u32]>) -> Self {
+        Self(Job::new(async move { Shape::mesh_in_slices(positions.as_chunks().0, indices.as_chunks().0).await }))
     }
 
+    pub fn heightfield(heights: Box<[f32]>) -> Self {
+        let mut args = Args::default();
+        let [columns, rows] = [(); 2].map(|()| args.whole().unwrap_or(0) as usize);
+        let cell = args.numbers().map_or([1.0; 2], |cell| cell.map(|size| size as f32));
+        Self(Job::new(async move { Shape::heightfield_in_slices(&heights, columns, rows, cell).await }))
+    }
+
+    /// Runs one slice. True once there is no more to do.
+    pub fn advance(&mut self) -> bool {
+        self.0.advance()
+    }
+
+    pub fn finish(self) -> Option<RawShape> {
+        build(self.0.finish())
+    }
+}
+
+#[wasm_bindgen]
+impl RawShape {
+    /// JavaScript has checked that the list's length is a multiple of three.
     pub fn convex(points: &[f32]) -> Option<RawShape> {
         build(Shape::convex(points.as_chunks().0))
     }
@@ -50,12 +75,5 @@ impl RawShape {
     pub fn cylinder() -> Option<RawShape> {
         let (radius, height) = read_round(2.0);
         build(Shape::cylinder(radius, height))
-    }
-
-    pub fn heightfield(heights: &[f32]) -> Option<RawShape> {
-        let mut args = Args::default();
-        let [columns, rows] = [(); 2].map(|()| args.whole().unwrap_or(0) as usize);
-        let cell = args.numbers().map_or([1.0; 2], |cell| cell.map(|size| size as f32));
-        build(Shape::heightfield(heights, columns, rows, cell))
     }
 }

@@ -2,6 +2,7 @@
 //!
 //! Structured results are JSON, in the types that `web/scenarios/` exports. A call that throws has changed nothing.
 
+mod jobs;
 mod picture;
 mod rig;
 mod timeline;
@@ -17,8 +18,7 @@ use crate::scenario::{
     controls::Record,
     format::{Scenario, Tuning},
     inspect,
-    piece_shapes::{Mesh, Meshes},
-    spawn,
+    piece_shapes::Meshes,
     view::View,
     viewpoint::Viewpoint,
 };
@@ -38,13 +38,6 @@ impl From<ScenarioError> for JsValue {
 
 fn json(report: &impl Serialize) -> String {
     serde_json::to_string(report).expect("reports have only strings for keys")
-}
-
-fn triples<T: Copy>(numbers: &[T], path: &str) -> Result<Vec<[T; 3]>> {
-    match numbers.as_chunks() {
-        (triples, []) => Ok(triples.to_vec()),
-        _ => Err(ScenarioError::new(path, "must hold a multiple of three numbers")),
-    }
 }
 
 #[wasm_bindgen]
@@ -77,18 +70,6 @@ impl Simulation {
             alpha: 1.0,
             trail: false,
         })
-    }
-
-    /// Builds a mesh that scenarios can name without holding it. It is kept across loads.
-    #[wasm_bindgen(js_name = attachMesh)]
-    pub fn attach_mesh(&mut self, name: &str, positions: &[f32], indices: &[u32]) -> Result<()> {
-        let mesh = Mesh { positions: triples(positions, "positions")?, indices: triples(indices, "indices")? };
-        self.meshes.insert(name, mesh)
-    }
-
-    #[wasm_bindgen(js_name = detachMesh)]
-    pub fn detach_mesh(&mut self, name: &str) {
-        self.meshes.remove(name);
     }
 
     /// Checks a scenario's text and each value in it, without building it.
@@ -227,13 +208,6 @@ impl Simulation {
     #[wasm_bindgen(js_name = exerciseLane)]
     pub fn exercise_lane(&self, character: usize, steps: u32) -> Result<()> {
         self.session.run().exercise(character, steps)
-    }
-
-    /// x, y, z and the yaw in degrees of a free place on walkable ground, if there is one.
-    #[wasm_bindgen(js_name = findSpawn)]
-    pub fn find_spawn(&self) -> Result<Option<Vec<f64>>> {
-        let found = spawn::find(self.session.run())?;
-        Ok(found.map(|spawn| spawn.position.extend(spawn.yaw_degrees.into()).to_array().into()))
     }
 
     /// The least and the greatest corner of all pieces.

@@ -79,6 +79,12 @@ impl Simulation {
         Ok(unsafe { js_sys::Uint8Array::view(list) })
     }
 
+    /// Whether the last list had only a part of a large level, so that another is due.
+    #[wasm_bindgen(js_name = isBehind)]
+    pub fn is_behind(&self) -> bool {
+        self.view.is_behind()
+    }
+
     #[wasm_bindgen(js_name = resendMeshes)]
     pub fn resend_meshes(&mut self) {
         self.view.resend_meshes();

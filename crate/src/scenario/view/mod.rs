@@ -81,6 +81,11 @@ impl View {
         painter.finish()
     }
 
+    /// Whether the last list had only a part of a large level.
+    pub fn is_behind(&self) -> bool {
+        self.painter.is_behind()
+    }
+
     /// Makes the next list carry every mesh again, for a renderer that has none.
     pub fn resend_meshes(&mut self) {
         self.painter.forget_meshes();

@@ -2,7 +2,7 @@
 
 use super::mannequin_mesh::{self, Detail};
 use super::primitives::Solid;
-use super::shading::{self, Shaded};
+use super::shading::{self, FlatChunks, LEVEL_CREASE, MOST_SMOOTH_TRIANGLES, Shaded};
 use crate::draw::{DrawList, MeshHeader, Section};
 use crate::scenario::piece_shapes::Mesh;
 use bytemuck::{bytes_of, cast_slice};
@@ -11,6 +11,8 @@ use std::sync::Arc;
 
 /// Frames for which an unused solid or body is kept, since levels of detail come and go.
 const KEPT_FRAMES: u32 = 600;
+/// The most chunks of large levels that one list carries. More would hold up the page, so they wait for the next.
+const CHUNKS_A_FRAME: u32 = 8;
 
 /// Something to draw.
 #[derive(Clone, Copy)]
@@ -42,6 +44,8 @@ struct Entry {
     chunks: Vec<Chunk>,
     /// Keeps the address in the key from being given to another mesh.
     level: Option<Arc<Mesh>>,
+    /// What is still to be sent of a large level.
+    unsent: Option<FlatChunks>,
     unused_frames: u32,
 }
 
@@ -51,10 +55,12 @@ pub(super) struct Models {
     entries: Vec<Entry>,
     free_ids: Vec<u32>,
     next_id: u32,
+    chunks_this_frame: u32,
 }
 
 impl Models {
     pub fn begin_frame(&mut self, list: &mut DrawList) {
+        self.chunks_this_frame = 0;
         if self.next_id == 0 {
             list.push_parts(Section::DropAllMeshes, &[]);
         }
@@ -69,7 +75,12 @@ impl Models {
         });
     }
 
-    /// Adds the model's meshes to `list` if the renderer lacks them.
+    /// Whether a level is only partly drawn, so that another frame is needed.
+    pub fn is_behind(&self) -> bool {
+        self.entries.iter().any(|entry| entry.unsent.is_some())
+    }
+
+    /// Adds the model's meshes to `list` if the renderer lacks them. A large level takes several frames.
     pub fn chunks(&mut self, model: Model, list: &mut DrawList) -> &[Chunk] {
         let (key, level) = match model {
             Model::Solid(solid) => (Key::Solid(solid), None),
@@ -78,18 +89,36 @@ impl Models {
             Model::Skin(_, revision) => (Key::Skin(revision), None),
         };
         let index = self.entries.binary_search_by_key(&key, |entry| entry.key).unwrap_or_else(|index| {
+            let large = level.filter(|mesh| mesh.indices.len() > MOST_SMOOTH_TRIANGLES);
             let meshes = match model {
                 Model::Solid(solid) => vec![solid.mesh()],
-                Model::Level(mesh) => shading::level(&mesh.positions, &mesh.indices),
+                Model::Level(_) if large.is_some() => Vec::new(),
+                Model::Level(mesh) => vec![shading::smooth(&mesh.positions, &mesh.indices, &[], LEVEL_CREASE)],
                 Model::Mannequin(detail) => vec![mannequin_mesh::mannequin(detail)],
                 Model::Skin(meshes, _) => meshes.to_vec(),
             };
             let chunks = meshes.into_iter().map(|mesh| self.send(&mesh, list)).collect();
-            self.entries.insert(index, Entry { key, chunks, level: level.cloned(), unused_frames: 0 });
+            let unsent = large.map(|mesh| FlatChunks::new(mesh));
+            self.entries.insert(index, Entry { key, chunks, level: level.cloned(), unsent, unused_frames: 0 });
             index
         });
+        if let Some(mesh) = level {
+            self.send_more(index, mesh, list);
+        }
         self.entries[index].unused_frames = 0;
         &self.entries[index].chunks
+    }
+
+    fn send_more(&mut self, index: usize, level: &Mesh, list: &mut DrawList) {
+        while self.chunks_this_frame < CHUNKS_A_FRAME {
+            let Some(mesh) = self.entries[index].unsent.as_mut().and_then(|unsent| unsent.next(level)) else {
+                self.entries[index].unsent = None;
+                return;
+            };
+            let chunk = self.send(&mesh, list);
+            self.entries[index].chunks.push(chunk);
+            self.chunks_this_frame += 1;
+        }
     }
 
     fn send(&mut self, mesh: &Shaded, list: &mut DrawList) -> Chunk {

@@ -95,6 +95,10 @@ const INDEX_BITS: u32 = 23;
 const SPHERE_DETAIL: [(f32, u8); 4] = [(0.0, 4), (0.04, 7), (0.15, 12), (0.4, 22)];
 
 impl Painter {
+    pub fn is_behind(&self) -> bool {
+        self.models.is_behind()
+    }
+
     pub fn forget_meshes(&mut self) {
         self.models = Models::default();
     }

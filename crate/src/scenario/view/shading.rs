@@ -1,6 +1,7 @@
 //! From bare triangles to meshes that can be drawn: normals, and pieces small enough to cull.
 
 use crate::draw::{SkinVertex, Style, Vertex};
+use crate::scenario::piece_shapes::Mesh;
 use glam::Vec3;
 
 /// The cosine of 19°. Facets of a curve meet at less, and are shaded as one; a ramp's foot stays sharp.
@@ -8,7 +9,7 @@ pub(super) const LEVEL_CREASE: f32 = 0.945;
 /// The cosine of 65°, for bodies.
 pub(super) const BODY_CREASE: f32 = 0.42;
 /// A level of more triangles is shaded flat and cut up, which keeps its vertices shared and its loading quick.
-const MOST_SMOOTH_TRIANGLES: usize = 60_000;
+pub(super) const MOST_SMOOTH_TRIANGLES: usize = 60_000;
 const CHUNK_TRIANGLES: usize = 16_384;
 /// Smoothing one point costs the square of the corners that meet there. Beyond this many it is left sharp.
 const MOST_CORNERS: usize = 64;
@@ -26,14 +27,6 @@ pub(super) struct Shaded {
 
 pub(super) fn vertex(position: [f32; 3], normal: Vec3) -> Vertex {
     Vertex { position, normal: (normal.extend(0.0) * 32767.0).to_array().map(|part| part as i16) }
-}
-
-pub(super) fn level(positions: &[[f32; 3]], indices: &[[u32; 3]]) -> Vec<Shaded> {
-    if indices.len() <= MOST_SMOOTH_TRIANGLES {
-        vec![smooth(positions, indices, &[], LEVEL_CREASE)]
-    } else {
-        flat_chunks(positions, indices)
-    }
 }
 
 /// Gives each corner the mean normal of the faces at its point that lie within `crease` of its own, whichever way
@@ -77,34 +70,33 @@ pub(super) fn smooth(positions: &[[f32; 3]], indices: &[[u32; 3]], skin: &[SkinV
     shaded
 }
 
-/// Orders the triangles along a space-filling curve, so that each run of them lies close together.
-fn flat_chunks(positions: &[[f32; 3]], indices: &[[u32; 3]]) -> Vec<Shaded> {
-    let [low, high] = bounds(positions.iter().copied());
-    let cells = 1023.0 / (high - low).max_element();
-    let along_curve = |(index, triangle): (usize, &[u32; 3])| {
-        let cell = ((Vec3::from(positions[triangle[0] as usize]) - low) * cells).as_uvec3();
-        let bits = |bit: u32| ((cell.x >> bit & 1) | (cell.y >> bit & 1) << 1 | (cell.z >> bit & 1) << 2) << (3 * bit);
-        keyed((0..10).map(bits).sum(), index)
-    };
-    let mut order: Vec<u64> = indices.iter().enumerate().map(along_curve).collect();
-    order.sort_unstable();
+/// Cuts up a large level. Each run of its triangles lies close together, so it can be culled.
+pub(super) struct FlatChunks {
+    /// For each position, the chunk that last used it, counted from 1, and its index there.
+    placed: Vec<[u32; 2]>,
+    made: u32,
+}
 
-    // For each position, the chunk that last used it and its index there.
-    let mut placed = vec![(u32::MAX, 0); positions.len()];
-    let chunk = |(keys, number): (&[u64], u32)| {
+impl FlatChunks {
+    pub fn new(mesh: &Mesh) -> Self {
+        Self { placed: vec![[0; 2]; mesh.positions.len()], made: 0 }
+    }
+
+    pub fn next(&mut self, mesh: &Mesh) -> Option<Shaded> {
+        let triangles = mesh.indices.chunks(CHUNK_TRIANGLES).nth(self.made as usize)?;
+        self.made += 1;
         let mut vertices = Vec::new();
         let mut place = |source: u32| {
-            let entry = &mut placed[source as usize];
-            if entry.0 != number {
-                *entry = (number, vertices.len() as u32);
-                vertices.push(vertex(positions[source as usize], Vec3::ZERO));
+            let entry = &mut self.placed[source as usize];
+            if entry[0] != self.made {
+                *entry = [self.made, vertices.len() as u32];
+                vertices.push(vertex(mesh.positions[source as usize], Vec3::ZERO));
             }
-            entry.1
+            entry[1]
         };
-        let indices = keys.iter().map(|&key| indices[index_of(key)].map(&mut place)).collect();
-        Shaded { vertices, indices, ..Shaded::default() }
-    };
-    order.chunks(CHUNK_TRIANGLES).zip(0..).map(chunk).collect()
+        let indices = triangles.iter().map(|triangle| triangle.map(&mut place)).collect();
+        Some(Shaded { vertices, indices, ..Shaded::default() })
+    }
 }
 
 pub(super) fn bounds(points: impl Iterator<Item = [f32; 3]>) -> [Vec3; 2] {
@@ -129,6 +121,8 @@ fn digest(point: Vec3) -> u32 {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::geometry::slices::finish;
+    use crate::scenario::piece_shapes::{Form, Solid};
 
     /// Two triangles that share no vertex and are wound against each other, folded by `degrees` along the z axis.
     fn normal_on_fold(degrees: f32) -> Vec3 {
@@ -152,9 +146,12 @@ mod tests {
         let cells = (0..256 * 256).map(|cell| cell / 256 * 257 + cell % 256);
         let indices: Vec<_> = cells.flat_map(|at| [[at, at + 257, at + 1], [at + 1, at + 257, at + 258]]).collect();
         let mut area = 0.0;
-        for chunk in level(&positions, &indices) {
+        let solid = finish(Solid::of_named_mesh("level", Mesh { positions, indices })).unwrap();
+        let Form::Mesh(mesh) = solid.form else { panic!("a mesh is drawn as one") };
+        let mut chunks = FlatChunks::new(&mesh);
+        while let Some(chunk) = chunks.next(&mesh) {
             let [low, high] = bounds(chunk.vertices.iter().map(|vertex| vertex.position));
-            assert!((high - low).x * (high - low).z < 0.55 * 256.0 * 256.0);
+            assert!((high - low).max_element() < 0.55 * 256.0);
             for triangle in &chunk.indices {
                 let [a, b, c] = triangle.map(|index| Vec3::from(chunk.vertices[index as usize].position));
                 area += 0.5 * (b - a).cross(c - a).y;

@@ -69,6 +69,23 @@ fn meshes_are_sent_once_and_again_on_request() {
 }
 
 #[test]
+fn a_large_level_is_sent_over_several_frames_and_whole() {
+    let heights = vec!["0"; 300 * 300].join(",");
+    let terrain =
+        format!(r#"{{ "shape": {{ "terrain": {{ "columns": 300, "cell": [1, 1], "heights": [{heights}] }} }} }}"#);
+    let (mut view, session) = (View::default(), session(&terrain, ""));
+    Picture::of(&mut view, &cube([0.0; 3], ""), "");
+    let mut sent = Vec::new();
+    while sent.is_empty() || view.is_behind() {
+        let picture = Picture::of_session(&mut view, &session);
+        let header = |bytes: &[u8]| pod_read_unaligned::<MeshHeader>(&bytes[..size_of::<MeshHeader>()]);
+        sent.push(picture.sections(Section::Mesh).map(|bytes| header(bytes).indices / 3).sum::<u32>());
+    }
+    assert!(sent.len() > 1);
+    assert_eq!(sent.iter().sum::<u32>(), 2 * 299 * 299);
+}
+
+#[test]
 fn loading_scenario_after_scenario_drops_the_old_meshes() {
     let mut view = View::default();
     let most_at_first = Picture::of(&mut view, RAMP, "").sent().len() as u32;

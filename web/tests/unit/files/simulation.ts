@@ -2,11 +2,20 @@
 
 import { readFile } from "node:fs/promises";
 
-export async function loadSimulation(build = "sim") {
+export async function loadEngine(build = "sim") {
   const folder = new URL(`../../../wasm/${build}/`, import.meta.url);
   const glue = await import(/* @vite-ignore */ new URL("surefoot.js", folder).href);
   glue.initSync({ module: await readFile(new URL("surefoot_bg.wasm", folder)) });
-  return glue.Simulation;
+  return glue;
+}
+
+export const loadSimulation = async (build = "sim") => (await loadEngine(build)).Simulation;
+
+/** Builds a mesh at once. */
+export function attachMesh(engine, simulation, name, { positions, indices }) {
+  const built = new engine.MeshJob(name, positions, indices).finish();
+  simulation.attachMesh(name, built);
+  built.free();
 }
 
 export function hold(simulation, ticks, [right, forward] = [0, 0]) {

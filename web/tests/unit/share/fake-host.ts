@@ -1,16 +1,16 @@
 // The page's simulation in Node, with as much of a host as sharing reads.
 
 import { needsDynamics } from "../../../scenarios/index.ts";
-import { loadSimulation } from "../files/simulation.ts";
+import { attachMesh, loadEngine } from "../files/simulation.ts";
 
-export const engine = { Simulation: await loadSimulation() };
-const dynamics = { Simulation: await loadSimulation("sim-dynamics") };
+export const engine = await loadEngine();
+const dynamics = await loadEngine("sim-dynamics");
 
 /** Opens what a link or a file holds, as the page does. */
 export function open({ scene, recording, tick }) {
   const build = needsDynamics(scene.scenario) ? dynamics : engine;
   const simulation = new build.Simulation();
-  for (const [name, mesh] of scene.meshes ?? []) simulation.attachMesh(name, mesh.positions, mesh.indices);
+  for (const [name, mesh] of scene.meshes ?? []) attachMesh(build, simulation, name, mesh);
   simulation.load(JSON.stringify(scene.scenario), false);
   if (recording) simulation.loadRecording(recording);
   simulation.seek(tick ?? 0, Number.POSITIVE_INFINITY);
