@@ -14,6 +14,7 @@ pub(crate) mod path;
 pub(crate) mod query;
 pub(crate) mod query_shape;
 mod registry;
+mod reshape;
 pub(crate) mod resting;
 mod saving;
 pub(crate) mod scene;

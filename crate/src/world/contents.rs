@@ -146,6 +146,14 @@ impl World {
         self.collision.configure(id, options)
     }
 
+    /// Gives a collider another shape and scale. It keeps its id, and so its riders. This is for `bevy_surefoot`, and
+    /// is no part of the released API.
+    #[doc(hidden)]
+    pub fn reshape_collider(&mut self, id: ColliderId, shape: crate::Shape, scale: Vec3) -> Result<()> {
+        self.limit_changes();
+        self.collision.reshape(id, shape, scale)
+    }
+
     /// Removes a collider.
     pub fn remove_collider(&mut self, id: ColliderId) -> Result<()> {
         self.limit_changes();
