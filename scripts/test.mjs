@@ -3,6 +3,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { checkGenerated } from "./generate/files.mjs";
+import { checkBevy } from "./lib/bevy.mjs";
 import { WEBGL_FLAGS } from "./lib/browser.mjs";
 import { checkInstalls } from "./lib/install.mjs";
 import { packLibrary } from "./lib/parts.mjs";
@@ -93,6 +94,7 @@ const STAGES = {
     await run("cargo", ["test", ...NATIVE, "--no-fail-fast"]);
     await run(join(TARGET_DIR, "debug/examples/rollback_server"), []);
   },
+  bevy: checkBevy,
   wasm: wasmPackTest,
   async types() {
     await buildForTests();

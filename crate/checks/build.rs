@@ -20,6 +20,8 @@ fn main() -> std::io::Result<()> {
     println!("cargo::rerun-if-changed=../../docs");
     let mut pages = vec![root.join("README.md"), root.join("crate/README.md")];
     list_files(&root.join("docs"), &mut pages)?;
+    // Its samples need Bevy, and are doctests of `crate/bevy`.
+    pages.retain(|page| !page.ends_with("docs/bevy.md"));
     let modules =
         pages.iter().filter(|page| page.extension().is_some_and(|end| end == "md")).enumerate().map(|(n, page)| {
             let name = page.file_stem().unwrap_or_default().to_string_lossy().replace('-', "_").to_lowercase();

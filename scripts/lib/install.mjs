@@ -13,6 +13,7 @@ import {
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
+import { installBevy } from "./bevy.mjs";
 import { packLibrary } from "./parts.mjs";
 import { needBrowser } from "./setup.mjs";
 import { ask, ROOT, run, runNpm, Stop, say } from "./shell.mjs";
@@ -84,6 +85,7 @@ const INSTALLS = {
     await walkWithCargo(join(folder, "game"), ["--path", join(folder, `surefoot-${version}`)]);
   },
   "the crate, from a git URL": (folder) => walkWithCargo(folder, ["--git", REPOSITORY]),
+  "bevy_surefoot, from a git URL": installBevy,
   "the package, from a git URL with npm": (folder) => walkFromGit(folder, npmProject),
   "the package, from a git URL with pnpm": (folder) => walkFromGit(folder, pnpmProject),
 };

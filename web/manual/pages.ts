@@ -8,7 +8,7 @@ export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 
 /** The navigation, in order. Each name is a page under docs/, but for the README. */
 const NAMES = {
-  Start: ["README", "getting-started", "installing", "three", "rapier", "react-three-fiber"],
+  Start: ["README", "getting-started", "installing", "three", "rapier", "react-three-fiber", "bevy"],
   Recipes: [
     "recipes/moving-platform",
     "recipes/trigger",
