@@ -11,6 +11,7 @@ const DT = 1 / 60;
 const PLAYERS = 256;
 const STEPS = 10_000;
 const WARM_UP = 600;
+const RUNS = 3;
 const HEAP = 1000;
 /** The worst step of a heap may take this many times as long as that of the same crowd, spread out. */
 const MAX_HEAP_RATIO = 10;
@@ -50,8 +51,8 @@ function worldWithFloor() {
   return world;
 }
 
-/** Turned blocks from a kerb's height to a wall's, and among them players who steer at every step and jump. */
-function playground(settings) {
+/** Times each step of players who steer and jump among turned blocks, from a kerb's height to a wall's. */
+function play(settings) {
   const [world, random] = [worldWithFloor(), seeded()];
   const players = repeat(PLAYERS, (index) => {
     const [x, z, yaw] = [5 * (index % 16) - 40, 5 * (index >> 4) - 40, random() * Math.PI];
@@ -76,33 +77,34 @@ function playground(settings) {
     world.drainEvents();
     return time;
   };
-  return { step, times: [] };
+  const times = repeat(WARM_UP + STEPS, step).slice(WARM_UP);
+  world.free();
+  return times;
 }
 
-console.log(`Milliseconds for a step of ${PLAYERS} players, with their input`);
-const games = Object.entries(SETTINGS).map(([name, settings]) => ({ name, ...playground(settings) }));
-for (let tick = -WARM_UP; tick < STEPS; tick++) {
-  for (const { step, times } of games) times[Math.max(tick, 0)] = step();
-}
-for (const { name, times } of games) {
-  console.log(
-    `${name}: median ${quantile(times, 0.5).toFixed(3)}, 99.9th percentile ${quantile(times, 0.999).toFixed(3)}`,
-  );
+/** Times the first steps of a crowd that is put down this far apart. */
+function putDown(spacing) {
+  const world = worldWithFloor();
+  repeat(HEAP, (index) => world.addCharacter({ position: [spacing * (index % 32), 0, spacing * (index >> 5)] }));
+  const times = repeat(300, () => timed(() => world.step(DT)));
+  world.free();
+  return times;
 }
 
-/** The least time of each step in three runs, so that what else the machine does is left out. */
-function firstSteps(spacing) {
-  const runs = repeat(3, () => {
-    const world = worldWithFloor();
-    repeat(HEAP, (index) => world.addCharacter({ position: [spacing * (index % 32), 0, spacing * (index >> 5)] }));
-    const times = repeat(300, () => timed(() => world.step(DT)));
-    world.free();
-    return times;
-  });
+/** Every run makes the same steps, so the least time of each leaves out what else the machine was doing. */
+function leastOfRuns(run) {
+  const runs = repeat(RUNS, run);
   return runs[0].map((_, step) => Math.min(...runs.map((times) => times[step])));
 }
 
-const [heap, spread] = [firstSteps(0), firstSteps(1)];
+console.log(`Milliseconds for a step of ${PLAYERS} players, with their input`);
+for (const [name, settings] of Object.entries(SETTINGS)) {
+  const times = leastOfRuns(() => play(settings));
+  const [median, tail] = [0.5, 0.999].map((share) => quantile(times, share).toFixed(3));
+  console.log(`${name}: median ${median}, 99.9th percentile ${tail}`);
+}
+
+const [heap, spread] = [0, 1].map((spacing) => leastOfRuns(() => putDown(spacing)));
 const ratio = Math.max(...heap) / Math.max(...spread);
 console.log(`${HEAP} characters on one spot: first step ${heap[0].toFixed(1)}, worst ${Math.max(...heap).toFixed(1)}`);
 console.log(`That is ${ratio.toFixed(1)} times the worst step of as many a metre apart`);

@@ -93,7 +93,7 @@ impl Mul<f32x4> for Vec3x4 {
 
 /// One vector in the first three lanes.
 #[inline(always)]
-pub(super) fn lanes(vector: Vec3) -> f32x4 {
+pub(crate) fn lanes(vector: Vec3) -> f32x4 {
     f32x4::from_array([vector.x, vector.y, vector.z, 0.0])
 }
 

@@ -1,6 +1,8 @@
 //! A hashed grid of boxes, in levels by their size, so that one giant does not swell the cells of all the rest.
 
-use glam::{DVec3, I64Vec3, Vec3};
+use glam::{DVec3, Vec3};
+
+use crate::geometry::lanes::lanes;
 
 const LEVELS: usize = 8;
 /// The largest half extent on the first level, in metres. People fit on it, jumping or not.
@@ -8,29 +10,53 @@ const FIRST_LEVEL: f32 = 2.5;
 /// Each level takes boxes this many times as large as the last.
 const LEVEL_RATIO: f32 = 3.0;
 const NONE: u32 = u32::MAX;
+/// Cells are numbered from this far down, so that no number is negative and truncating one rounds it down.
+const FIRST_CELL: f64 = (1u64 << 40) as f64;
 
 #[derive(Clone, Copy)]
 struct Entry {
     centre: DVec3,
     half_extents: Vec3,
-    level: usize,
-    cell: I64Vec3,
+    /// See [`key`].
+    cell: u64,
     /// The next entry in the same bucket.
     next: u32,
+}
+
+impl Entry {
+    #[inline(always)]
+    fn meets(&self, other: &Self) -> bool {
+        let apart = lanes((other.centre - self.centre).as_vec3()).abs();
+        apart.simd_le(lanes(self.half_extents) + lanes(other.half_extents)).all()
+    }
 }
 
 #[derive(Clone, Copy, Default)]
 struct Level {
     /// The half extents of its largest box. Zero if it has none.
     largest: Vec3,
-    /// Twice as wide as the farthest that two of its boxes could be apart and meet, so a search spans two cells.
-    cell_size: Vec3,
+    /// One over the size of a cell. That is twice the farthest that two of its boxes could be apart and meet, so a
+    /// search spans two cells.
+    density: DVec3,
 }
 
 impl Level {
-    fn cell(&self, point: DVec3) -> I64Vec3 {
-        (point / self.cell_size.as_dvec3()).floor().as_i64vec3()
+    #[inline(always)]
+    fn cell(&self, point: DVec3) -> [u64; 3] {
+        let DVec3 { x, y, z } = point * self.density + FIRST_CELL;
+        [x as i64 as u64, y as i64 as u64, z as i64 as u64]
     }
+
+    fn size_cells(&mut self) {
+        self.density = (4.0 * self.largest).as_dvec3().recip();
+    }
+}
+
+/// A level and a cell as one number. Cells that are a million apart share one, and no search spans as many.
+#[inline(always)]
+fn key(level: usize, [x, y, z]: [u64; 3]) -> u64 {
+    const BITS: u64 = (1 << 20) - 1;
+    (level as u64) << 60 | (x & BITS) << 40 | (y & BITS) << 20 | (z & BITS)
 }
 
 #[derive(Clone, Default)]
@@ -41,6 +67,7 @@ pub(super) struct Grid {
     levels: [Level; LEVELS],
 }
 
+#[inline(always)]
 fn level_of(half_extents: Vec3) -> usize {
     let (mut level, mut limit) = (0, FIRST_LEVEL);
     while half_extents.max_element() > limit && level + 1 < LEVELS {
@@ -56,8 +83,8 @@ impl Grid {
         for (_, _, half_extents) in boxes.clone() {
             let level = &mut self.levels[level_of(half_extents)];
             level.largest = level.largest.max(half_extents);
-            level.cell_size = 4.0 * level.largest;
         }
+        self.levels.iter_mut().for_each(Level::size_cells);
         self.empty(span);
         boxes.for_each(|(index, centre, half_extents)| self.set(index, centre, half_extents));
     }
@@ -75,14 +102,15 @@ impl Grid {
         self.unlink(index);
         let level = level_of(half_extents);
         let sizes = &mut self.levels[level];
-        if sizes.largest == Vec3::ZERO {
-            sizes.cell_size = 4.0 * half_extents;
-        }
+        let is_first = sizes.largest == Vec3::ZERO;
         sizes.largest = sizes.largest.max(half_extents);
-        let cell = sizes.cell(centre);
+        if is_first {
+            sizes.size_cells();
+        }
+        let cell = key(level, sizes.cell(centre));
         let bucket = self.bucket(cell);
         let next = std::mem::replace(&mut self.buckets[bucket], index as u32);
-        self.entries[index] = Some(Entry { centre, half_extents, level, cell, next });
+        self.entries[index] = Some(Entry { centre, half_extents, cell, next });
     }
 
     pub fn unlink(&mut self, index: usize) {
@@ -100,9 +128,9 @@ impl Grid {
         }
     }
 
-    fn bucket(&self, cell: I64Vec3) -> usize {
-        let mixed = cell.wrapping_mul(I64Vec3::new(0x9e37_79b1, 0x85eb_ca77, 0xc2b2_ae3d));
-        ((mixed.x ^ mixed.y ^ mixed.z) >> 11) as usize & (self.buckets.len() - 1)
+    #[inline(always)]
+    fn bucket(&self, cell: u64) -> usize {
+        (cell.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 1 >> (63 - self.buckets.len().trailing_zeros())) as usize
     }
 
     /// Lists the other boxes within `margin` of the one at `index`, in order, so that the grid's sizes show in no result.
@@ -115,38 +143,42 @@ impl Grid {
         found.clear();
         let Some(&Some(mut me)) = self.entries.get(index) else { return true };
         me.half_extents += margin;
-        let mut offer = |at: usize, other: &Entry| {
-            let apart = (other.centre - me.centre).as_vec3().abs();
-            if at != index && apart.cmple(me.half_extents + other.half_extents).all() {
-                found.push(at as u32);
-            }
-            found.len()
-        };
-        for (level, sizes) in self.levels.iter().enumerate().filter(|(_, sizes)| sizes.largest != Vec3::ZERO) {
-            let span = (me.half_extents + sizes.largest).as_dvec3();
-            let (low, high) = (sizes.cell(me.centre - span), sizes.cell(me.centre + span));
-            if (high.as_dvec3() - low.as_dvec3() + 1.0).element_product() > self.buckets.len() as f64 {
-                // A giant has more cells to search than there are boxes.
-                let entries = self.entries.iter().enumerate().filter_map(|(at, entry)| Some((at, entry.as_ref()?)));
-                entries.filter(|(_, entry)| entry.level == level).for_each(|(at, entry)| _ = offer(at, entry));
+        for (level, sizes) in self.levels.iter().enumerate() {
+            if sizes.largest.x == 0.0 {
                 continue;
             }
-            for z in low.z..=high.z {
-                for y in low.y..=high.y {
-                    for x in low.x..=high.x {
-                        let cell = I64Vec3::new(x, y, z);
-                        let mut at = self.buckets[self.bucket(cell)] as usize;
-                        while let Some(Some(entry)) = self.entries.get(at) {
-                            if (entry.level, entry.cell) == (level, cell) && offer(at, entry) > most {
-                                return false;
+            let span = (me.half_extents + sizes.largest).as_dvec3();
+            let (low, high) = (sizes.cell(me.centre - span), sizes.cell(me.centre + span));
+            let across = |axis: usize| (high[axis] - low[axis] + 1) as i64 as f64;
+            if across(0) * across(1) * across(2) > self.buckets.len().min(1 << 20) as f64 {
+                // A giant has more cells to search than there are boxes.
+                for (at, entry) in self.entries.iter().enumerate() {
+                    let meets = entry.is_some_and(|entry| entry.cell >> 60 == level as u64 && me.meets(&entry));
+                    found.extend((meets && at != index).then_some(at as u32));
+                }
+                continue;
+            }
+            for z in low[2]..high[2] + 1 {
+                for y in low[1]..high[1] + 1 {
+                    for x in low[0]..high[0] + 1 {
+                        let cell = key(level, [x, y, z]);
+                        let mut at = self.buckets[self.bucket(cell)];
+                        while let Some(Some(entry)) = self.entries.get(at as usize) {
+                            if (entry.cell == cell) & (at as usize != index) & me.meets(entry) {
+                                found.push(at);
+                                if found.len() > most {
+                                    return false;
+                                }
                             }
-                            at = entry.next as usize;
+                            at = entry.next;
                         }
                     }
                 }
             }
         }
-        found.sort_unstable();
+        if found.len() > 1 {
+            found.sort_unstable();
+        }
         found.len() <= most
     }
 }

@@ -103,6 +103,7 @@ impl Member {
     }
 
     /// Half the size of a box round where it has been and where it may go in this step.
+    #[inline(always)]
     pub(super) fn half_extents(&self) -> Vec3 {
         self.half_axis.abs()
             + self.climb.abs()

@@ -5,6 +5,7 @@
 
 mod capsule_tree;
 mod grid;
+mod heap;
 mod member;
 mod shoves;
 
@@ -28,12 +29,6 @@ const SAME_SPOT: f32 = 1e-10;
 const SPREAD: f32 = 2.4;
 /// How fast a soft character is pushed away when it is pressed to its core, in m/s at the ordinary size.
 const SOFT_PUSH: f32 = 2.0;
-
-/// One who has more neighbours than this may be in a heap, and is if it is deep inside `HEAP` others. They are looked
-/// for among the indices within `HEAP_SEARCH` of its own, which no grid's history changes.
-const THRONG: usize = 32;
-const HEAP: usize = 6;
-const HEAP_SEARCH: u32 = 512;
 
 /// Where the colliding characters are.
 #[derive(Clone, Default)]
@@ -166,9 +161,7 @@ impl Crowd {
     #[inline(never)]
     fn planes_of(&self, me: &Member, character: &Character, dt: f32, workspace: &mut Workspace) -> Vec3 {
         let (planes, neighbours) = (&mut workspace.scratch.character_planes, &mut workspace.buffers.slots);
-        if !self.grid.few_neighbours(me.id.index(), 0.0, THRONG, neighbours) && !self.find_heap(me, neighbours) {
-            self.grid.neighbours(me.id.index(), 0.0, neighbours);
-        }
+        self.list_neighbours(me, neighbours);
         let (mut separation, mut pressure, up) = (Vec3::ZERO, Vec3::ZERO, character.state.body.gravity.up);
         for other in neighbours.iter().filter_map(|&index| self.member(index)).filter(|other| me.is_blocked_by(other)) {
             separation += add_plane(me, other, up, planes);
@@ -190,26 +183,6 @@ impl Crowd {
             plane.offset += min(max(-separation.dot(plane.normal), 0.0), most) / 2.0;
         }
         separation / dt + pressure
-    }
-
-    /// Lists a few that a member is deep inside, and tells whether it has found enough to call that a heap. In a heap
-    /// it heeds only those, or a crowd that is put on one spot would cost as the square of its size.
-    #[cold]
-    fn find_heap(&self, me: &Member, found: &mut Vec<u32>) -> bool {
-        found.clear();
-        let (own, reach) = (me.id.index() as u32, me.half_extents());
-        for index in (1..=HEAP_SEARCH).flat_map(|apart| [own + apart, own.wrapping_sub(apart)]) {
-            let Some(other) = self.member(index).filter(|other| me.is_blocked_by(other)) else { continue };
-            let offset = (other.centre - me.centre).as_vec3();
-            if offset.abs().cmple(reach).all() {
-                let (mine, its) = me.nearest(other, offset);
-                found.extend((mine.apart(its) < max(me.radius, other.radius)).then_some(index));
-            }
-            if found.len() == HEAP {
-                return true;
-            }
-        }
-        false
     }
 }
 
