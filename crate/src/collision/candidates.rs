@@ -3,12 +3,14 @@
 use glam::{DVec3, Vec3};
 use parry3d::bounding_volume::BoundingVolume;
 
+use super::casts::intersect_segment;
 use super::changes::Changes;
 use super::collider::{ONE_WAY_CONTACT, PlacedCollider};
 use super::contacts::{CapsuleQuery, ContactPlane};
 use super::movers::MoverCache;
 use super::store::{CollisionWorld, Group};
 use crate::geometry::bounds::bounds;
+use crate::geometry::cuboid::Cuboid;
 use crate::geometry::lanes::Segment;
 use crate::geometry::mesh::Mesh;
 use crate::geometry::shape::Form;
@@ -135,13 +137,7 @@ impl Candidates<'_> {
             &query,
             #[inline(always)]
             |placed, leaves, packets| {
-                let segment = query.segment(placed);
-                list_packets(placed, &segment, leaves, packets);
-                let packets = packets.iter().map(|&packet| packet as usize);
-                let Some((share, normal, _)) = super::casts::intersect_segment(placed, start, run, &segment, packets)
-                else {
-                    return;
-                };
+                let Some((share, normal)) = pierce(placed, &query, leaves, packets) else { return };
                 let passes = placed.options.one_way
                     && (placed.direction_to_world(Vec3::Y).dot(run) > -ONE_WAY_CONTACT * run.norm()
                         || !placed.is_top_surface(start + (run * share).as_dvec3()));
@@ -243,6 +239,25 @@ impl Candidates<'_> {
             cache.entries[header] = ((cache.len - header - 1) as u32) << 22 | placed.slot();
         }
     }
+}
+
+/// The share of a query's axis at which that first meets a collider, and the normal there.
+#[inline(always)]
+fn pierce(
+    placed: &PlacedCollider,
+    ray: &CapsuleQuery,
+    leaves: Option<&[u32]>,
+    packets: &mut Vec<u32>,
+) -> Option<(f32, Vec3)> {
+    if let Some(half_extents) = placed.shape.half_extents {
+        let run = placed.vector_to_shape(ray.axis);
+        let (share, axis) = Cuboid::new(half_extents, placed.point_to_shape(ray.origin)).pierced(run)?;
+        return Some((share, placed.direction_to_world(Vec3::AXES[axis] * -run[axis].signum())));
+    }
+    let segment = ray.segment(placed);
+    list_packets(placed, &segment, leaves, packets);
+    let packets = packets.iter().map(|&packet| packet as usize);
+    intersect_segment(placed, ray.origin, ray.axis, &segment, packets).map(|(share, normal, _)| (share, normal))
 }
 
 /// Lists a collider's packets that a segment reaches: among those of some leaves, or else among all.

@@ -3,7 +3,7 @@
 use glam::{DVec3, Vec3};
 use wide::f32x4;
 
-use super::kernel::PARALLEL;
+use super::kernel::{PARALLEL, SEAM};
 use super::lanes::{each_lane, lanes, vector};
 use crate::math::{max, min};
 
@@ -85,6 +85,31 @@ impl Cuboid {
         })
     }
 
+    /// The share of `run` at which a ray from the origin first passes through a face, from either side, and the axis of
+    /// that face.
+    #[inline(always)]
+    pub fn pierced(&self, run: Vec3) -> Option<(f32, usize)> {
+        let (run, seam) = (lanes(run), f32x4::splat(SEAM));
+        let (low, high) = (self.low - seam, self.high + seam);
+        if (low.simd_gt(run.fast_max(f32x4::ZERO)) | high.simd_lt(run.fast_min(f32x4::ZERO))).any() {
+            return None;
+        }
+        let (crosses, none) = (run.abs().simd_gt(f32x4::splat(PARALLEL)), f32x4::splat(f32::NEG_INFINITY));
+        // The last share at which it enters a pair of planes, and the first at which it leaves one, negated.
+        let between = |low: f32x4, high: f32x4| {
+            let (low, high) = (low / run, high / run);
+            (crosses.bitselect(low.fast_min(high), none), crosses.bitselect(-low.fast_max(high), none))
+        };
+        let (enters, leaves) = between(low, high);
+        if greatest(enters) > -greatest(leaves) {
+            return None;
+        }
+        let (enters, leaves) = between(self.low, self.high);
+        let (shares, sign) = if greatest(enters) >= 0.0 { (enters, 1.0) } else { (leaves, -1.0) };
+        let axis = shares.simd_eq(f32x4::splat(greatest(shares))).to_bitmask().trailing_zeros();
+        Some((sign * greatest(shares), axis as usize % 3)).filter(|(share, _)| (0.0..=1.0).contains(share))
+    }
+
     /// The share of the segment's length at which it is nearest. Where it runs along a face, that is the farthest such
     /// share, so that a wall is known to be tall without a second look.
     ///
@@ -159,6 +184,20 @@ mod tests {
 
     proptest! {
         #![proptest_config(seeded(6000))]
+
+        #[test]
+        fn a_ray_meets_it_where_it_meets_its_triangles(half in vector(1.5), start in vector(2.0), run in vector(4.0), kept in 1..8u32) {
+            let run = run * Vec3::from([0, 1, 2].map(|bit| (kept >> bit & 1) as f32));
+            let (half, segment) = (half.abs() + 0.01, Segment::new(start.as_dvec3(), run, 0.0));
+            let hits = solids::cuboid(half).packets.into_iter().enumerate().flat_map(|(axis, packet)| {
+                let (lanes, shares) = packet.pierced(&segment);
+                each_lane(lanes).map(move |lane| (shares.as_array()[lane], axis))
+            });
+            match (Cuboid::new(half, start.as_dvec3()).pierced(run), hits.min_by(|a, b| a.0.total_cmp(&b.0))) {
+                (Some(quick), Some(slow)) => prop_assert!((quick.0 - slow.0).abs() < 1e-4 && quick.1 == slow.1),
+                (quick, slow) => prop_assert_eq!(quick, slow),
+            }
+        }
 
         #[test]
         fn agrees_with_the_boxs_triangles(half in vector(1.5), start in vector(3.0), axis in vector(2.0), kept in 0..8u32) {

@@ -16,6 +16,9 @@ const TINY: f32 = 1e-20;
 /// A segment whose ends differ by less than this, in metres, in their distance from a plane runs along it.
 pub(super) const PARALLEL: f32 = 2e-6;
 
+/// A ray this near an edge, in metres, hits, so that none slips between two faces.
+pub(super) const SEAM: f32 = 2e-5;
+
 /// Four triangles.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Packet {
@@ -226,8 +229,6 @@ impl Packet {
     /// The lanes that the segment passes through, and at what share of its length.
     #[inline(always)]
     pub fn pierced(&self, segment: &Segment) -> (u32, f32x4) {
-        /// A ray this near an edge, in metres, hits, so that none slips between two triangles.
-        const SEAM: f32 = 2e-5;
         let [a, b, c] = self.corners;
         let along = segment.relative(a).dot(self.normal) / segment.axis.dot(self.normal);
         let within = (along.simd_ge(f32x4::ZERO) & along.simd_le(f32x4::ONE)).to_bitmask();
