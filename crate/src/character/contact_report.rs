@@ -43,7 +43,7 @@ pub(super) fn list(Motion { mover, position }: &mut Motion, crowd: &Crowd, conta
             character: crowd.owner(plane.owner).map(|member| member.id),
         });
     }
-    if mover.trace.on {
+    if mover.trace.is_on() {
         mover.trace_planes();
     }
 }

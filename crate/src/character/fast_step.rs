@@ -36,7 +36,7 @@ pub(super) fn try_step(character: &mut Character, world: &Environment, workspace
     }
     let (Character { state, settings, .. }, floor, dt) = (&*character, walk.support.ground.normal, world.dt);
     let (body, up) = (&state.body, state.body.gravity.up);
-    let wanted = intent::wanted_velocity(state, &character.input, settings, up);
+    let wanted = intent::wanted_on(body, false, &character.input, settings, up);
     let steered = Walking::accelerate(body.velocity.steered, wanted, walk.support.friction, settings, dt);
     let Some((run, length)) = body.free_space.substep(steered * dt, floor, &walk.support.walls, up) else {
         return false;
@@ -67,8 +67,8 @@ pub(super) fn try_step(character: &mut Character, world: &Environment, workspace
     model::follow_body(body, heading, &character.derived);
     character.contacts.iter_mut().for_each(|contact| contact.point += run.as_dvec3());
     let trace = &mut character.trace;
-    (trace.wanted, trace.resolved) = (trace.wanted + steered * dt, trace.resolved + run);
-    if trace.on {
+    trace.note_move(steered * dt, run);
+    if trace.is_on() {
         trace_step(character, steered == Vec3::ZERO, covered);
     }
     if character.state.body.free_space.is_running_out(length) {
@@ -98,7 +98,7 @@ fn glide(
     let (collision, buffers, mask) = (world.collision, &mut workspace.buffers, settings.mask);
     let capsule = CapsuleQuery { origin, position: run, axis, radius, reach: CONTACT_GAP };
     let query = RestQuery { capsule, up, normal: ground.normal, owner: ground.owner, leeway: derived.limits.roll() };
-    trace.queries += 1;
+    trace.count_queries(1);
     let Rest { rise, normal, margin } =
         Candidates { collision, cache, buffers, mask, filter: Filter::All, heading: run }.find_rest(&query)?;
     let moved = run + up * rise;
@@ -125,7 +125,7 @@ fn is_undisturbed(character: &Character, world: &Environment) -> bool {
     !(body.needs_ground_check || body.jump_request.is_some() || body.script.is_some())
         && body.velocity.carried == Vec3::ZERO
         && (body.crouching, body.height) == (crouch, character.settings.wanted_height(crouch))
-        && body.gravity.holds(world, body.centre())
+        && (body.gravity.is_unchanged(world) || body.gravity.holds(world, body.centre()))
         && !is_chest_deep(body, world, &character.settings)
 }
 

@@ -198,7 +198,7 @@ fn surface_ahead(body: &Body, motion: &mut Motion, cx: &Context) -> Option<Vec3>
         let hit = last_cast.and_then(|(_, hit)| hit).filter(|hit| hit.collider == placed.id);
         first = hit.filter(|hit| first.is_none_or(|first| order(hit) < order(&first))).or(first);
     });
-    motion.mover.trace.queries += u32::from(last_cast.is_some());
+    motion.mover.trace.count_queries(u32::from(last_cast.is_some()));
     first.map(|hit| hit.normal)
 }
 

@@ -66,7 +66,7 @@ impl Script {
 pub(super) fn make_move(State { body, mode }: &mut State, motion: &mut Motion, cx: &mut Context) {
     let Some(mut script) = body.script.take().filter(|script| script.length() > 0.0) else { return };
     let (run, from) = (script.take(cx.world.script_shares), motion.position);
-    motion.mover.trace.wanted += run;
+    motion.mover.trace.note_move(run, Vec3::ZERO);
     match mode {
         _ if run == Vec3::ZERO => {}
         Mode::Manual(manual) => manual.support = advance(manual.support, run, body, motion, cx),

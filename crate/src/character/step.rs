@@ -268,6 +268,6 @@ impl Character {
         );
         // Turning has already moved the feet about the foot sphere, so only the sphere's own move is left to add.
         state.body.placement.position += motion.position.as_dvec3();
-        motion.mover.trace.resolved += motion.position;
+        motion.mover.trace.note_move(Vec3::ZERO, motion.position);
     }
 }

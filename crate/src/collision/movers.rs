@@ -69,24 +69,38 @@ impl MoverCache {
         self.slots.get(..self.len)
     }
 
-    /// Whether a solid one that passes a test has swept through a box in its last move.
+    /// Visits those that have swept through a box in their last move, in no order.
+    #[inline(always)]
+    pub fn each_in(
+        &mut self,
+        world: &CollisionWorld,
+        (centre, half_extents): (DVec3, Vec3),
+        mut found: impl FnMut(&PlacedCollider),
+    ) {
+        let region = bounds(centre, half_extents);
+        let mut offer = |placed: &PlacedCollider| {
+            if placed.swept().intersects(&region) {
+                found(placed);
+            }
+        };
+        match self.near(world, &region) {
+            Some([]) => {}
+            Some(slots) => slots.iter().filter_map(|&slot| world.at(slot)).for_each(offer),
+            None => world.each_in_bounds(Group::Moving, &region, &mut offer),
+        }
+    }
+
+    /// Whether any of those passes a test.
     #[inline(always)]
     pub fn any_in(
         &mut self,
         world: &CollisionWorld,
-        (centre, half_extents): (DVec3, Vec3),
+        region: (DVec3, Vec3),
         test: impl Fn(&PlacedCollider) -> bool,
     ) -> bool {
-        let region = bounds(centre, half_extents);
-        let counts = |placed: &PlacedCollider| placed.swept().intersects(&region) && test(placed);
-        match self.near(world, &region) {
-            Some(slots) => slots.iter().any(|&slot| world.at(slot).is_some_and(counts)),
-            None => {
-                let mut any = false;
-                world.each_in(Group::Moving, centre, half_extents, &mut |placed| any |= counts(placed));
-                any
-            }
-        }
+        let mut any = false;
+        self.each_in(world, region, |placed| any = any || test(placed));
+        any
     }
 
     #[inline(never)]

@@ -223,7 +223,7 @@ impl<'a> CapsuleMover<'a> {
     fn append_contacts(&mut self, query: &CapsuleQuery) {
         let (world, planes) = (self.world(), &mut self.scratch.planes);
         let depth = ONE_WAY_DEPTH * self.limits.scale;
-        self.trace.queries += 1;
+        self.trace.count_queries(1);
         if self.candidates.collect_contacts(query, planes) {
             planes.retain(|plane| {
                 world.at(plane.owner).filter(|placed| placed.options.one_way).is_none_or(|placed| {
@@ -252,8 +252,8 @@ impl<'a> CapsuleMover<'a> {
             let is_floor = self.is_walkable(normal) && is_walkable_collider(self.world(), owner);
             RayHit { point: start + run * share, normal, owner, is_floor }
         });
-        self.trace.queries += 1;
-        if self.trace.on {
+        self.trace.count_queries(1);
+        if self.trace.is_on() {
             let end = hit.map_or(start + run, |hit| hit.point);
             self.trace.probes.push((self.to_world(start), self.to_world(end), hit.is_some()));
         }

@@ -22,8 +22,8 @@ pub(crate) fn find_floor(mover: &mut CapsuleMover, position: Vec3, reach: f32) -
     // A ball rests `radius / cos(slope)` over the point under it, so the steepest slope sets the ray's length.
     let length = lift + radius / mover.limits.min_ground_dot + reach;
     let hit = mover.candidates.raycast(start, -up * length);
-    mover.trace.queries += 1;
-    if mover.trace.on {
+    mover.trace.count_queries(1);
+    if mover.trace.is_on() {
         let end = start - (up * length * hit.map_or(1.0, |hit| hit.0)).as_dvec3();
         mover.trace.probes.push((start, end, hit.is_some()));
     }

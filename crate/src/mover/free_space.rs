@@ -90,7 +90,8 @@ impl FreeSpace {
         if self.cornered {
             return walls.stop(wish).then_some((Vec3::ZERO, 0.0));
         }
-        let mut horizontal = foreshorten(wish, floor, up);
+        let is_level = floor == up;
+        let mut horizontal = if is_level { wish } else { foreshorten(wish, floor, up) };
         if self.wall != Vec3::ZERO {
             let along = horizontal.dot(self.tangent);
             if along < -MIN_MOVE || horizontal.dot(self.wall) >= 0.0 {
@@ -98,7 +99,7 @@ impl FreeSpace {
             }
             horizontal = if along < MIN_MOVE { Vec3::ZERO } else { self.tangent * along };
         }
-        let run = onto_ground(horizontal, floor, up);
+        let run = if is_level { flatten(horizontal, up) } else { onto_ground(horizontal, floor, up) };
         let length = run.norm();
         (length < self.left || self.gliding).then_some((run, length))
     }
@@ -247,7 +248,7 @@ fn resting_plane(mover: &CapsuleMover, normal: Vec3) -> CullPlane {
 
 /// How far the capsule can go, within `reach`, and still touch nothing before the cull planes.
 fn clearance(mover: &mut CapsuleMover, position: Vec3, reach: f32, culls: &[CullPlane]) -> f32 {
-    mover.trace.queries += 1;
+    mover.trace.count_queries(1);
     mover.candidates.clearance(&mover.query_at(position, reach), culls) - HEIGHT_ERROR
 }
 

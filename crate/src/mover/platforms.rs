@@ -121,30 +121,32 @@ pub(super) fn moves_alike(a: Vec3, b: Vec3) -> bool {
 }
 
 /// Lists the colliders near the capsule's way, in order. Tells whether any of them turns.
-fn find_nearby(mover: &CapsuleMover, carry: Vec3, nearby: &mut Vec<Nearby>) -> bool {
-    let (world, origin, mut turning) = (mover.world(), mover.capsule().origin, false);
+fn find_nearby(mover: &mut CapsuleMover, carry: Vec3, nearby: &mut Vec<Nearby>) -> bool {
+    let (world, Capsule { origin, axis, radius }, mask) = (mover.world(), *mover.capsule(), mover.candidates.mask);
     let round_way_from = |start: Vec3| {
-        let half_extents = (mover.axis().abs() + (carry - start).abs()) / 2.0 + NEAR * mover.radius();
-        (mover.to_world((mover.axis() + start + carry) / 2.0), half_extents)
+        let half_extents = (axis.abs() + (carry - start).abs()) / 2.0 + NEAR * radius;
+        (origin + ((axis + start + carry) / 2.0).as_dvec3(), half_extents)
     };
-    let (centre, half_extents) = round_way_from(Vec3::ZERO);
+    let ((centre, half_extents), mut turning) = (round_way_from(Vec3::ZERO), false);
     nearby.clear();
-    for group in [Group::Moving].into_iter().chain((carry != Vec3::ZERO).then_some(Group::Fixed)) {
-        world.each_in(group, centre, half_extents, &mut |placed| {
-            let (slot, held) = (placed.slot(), placed.displacement_at(origin));
-            let turns = placed.pose.rotation != placed.previous.rotation;
-            // Seen from the collider, the capsule goes from `held` to `carry`.
-            let (relative_centre, relative_half_extents) = round_way_from(held);
-            let near = placed.swept_meets(centre, half_extents)
-                && (turns || placed.meets(relative_centre, relative_half_extents));
-            if near && placed.blocks(mover.candidates.mask) {
-                let precedence = if placed.kinematic { -placed.size_squared() } else { FIXED };
-                let order = (precedence, placed.rank());
-                let at = nearby.partition_point(|other| (other.precedence, world.rank_at(other.slot)) < order);
-                nearby.insert(at, Nearby { slot, held, precedence });
-                turning |= turns;
-            }
-        });
+    let offer: &mut dyn FnMut(&PlacedCollider) = &mut |placed| {
+        let (slot, held) = (placed.slot(), placed.displacement_at(origin));
+        let turns = placed.pose.rotation != placed.previous.rotation;
+        // Seen from the collider, the capsule goes from `held` to `carry`.
+        let (relative_centre, relative_half_extents) = round_way_from(held);
+        let near =
+            placed.swept_meets(centre, half_extents) && (turns || placed.meets(relative_centre, relative_half_extents));
+        if near && placed.blocks(mask) {
+            let precedence = if placed.kinematic { -placed.size_squared() } else { FIXED };
+            let order = (precedence, placed.rank());
+            let at = nearby.partition_point(|other| (other.precedence, world.rank_at(other.slot)) < order);
+            nearby.insert(at, Nearby { slot, held, precedence });
+            turning |= turns;
+        }
+    };
+    mover.candidates.cache.movers.each_in(world, (centre, half_extents), &mut *offer);
+    if carry != Vec3::ZERO {
+        world.each_in(Group::Fixed, centre, half_extents, offer);
     }
     turning
 }

@@ -104,7 +104,7 @@ fn collect_overlaps(mover: &mut CapsuleMover, from: Vec3, position: Vec3, reach:
     let half_extents = ((axis + growth).abs() + mover.up.abs() * reach) / 2.0 + radius + FLOOR_GAP;
     let (mask, mut headroom) = (mover.candidates.mask, true);
     let depth = ONE_WAY_DEPTH * mover.limits.scale;
-    mover.trace.queries += 1;
+    mover.trace.count_queries(1);
     mover.replace_planes(position, |planes| {
         collision.pieces_in(start + half_span.as_dvec3(), half_extents, mask, &mut |placed, corners, girth| {
             let corners = corners.map(|corner| corner + half_span);

@@ -32,7 +32,7 @@ pub(super) fn snap_down(mover: &mut CapsuleMover, start: Vec3, from: Vec3, lengt
         mover.trace.note(Decision::NothingToSnapTo);
         return Below::Nothing;
     };
-    if contacts.mover.trace.on && position.apart(from) > CONTACT_GAP {
+    if contacts.mover.trace.is_on() && position.apart(from) > CONTACT_GAP {
         contacts.mover.trace.note(Decision::Snapped);
     }
     let found = find_ground(&mut contacts.refreshed()).map(|ground| (position, ground));

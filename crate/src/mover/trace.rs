@@ -50,6 +50,9 @@ impl fmt::Display for Decision {
     }
 }
 
+/// Only a scenario reads a trace, so any other build is spared the work and the code.
+const KEPT: bool = cfg!(any(feature = "scenario", test));
+
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Trace {
     /// Whether the lists are filled. The vectors and the count always are.
@@ -66,8 +69,30 @@ pub(crate) struct Trace {
 }
 
 impl Trace {
+    #[inline(always)]
+    pub fn is_on(&self) -> bool {
+        KEPT && self.on
+    }
+
+    #[inline(always)]
+    pub fn count_queries(&mut self, count: u32) {
+        if KEPT {
+            self.queries += count;
+        }
+    }
+
+    #[inline(always)]
+    pub fn note_move(&mut self, wanted: Vec3, resolved: Vec3) {
+        if KEPT {
+            (self.wanted, self.resolved) = (self.wanted + wanted, self.resolved + resolved);
+        }
+    }
+
     #[inline]
     pub fn clear(&mut self) {
+        if !KEPT {
+            return;
+        }
         (self.wanted, self.resolved, self.queries) = (Vec3::ZERO, Vec3::ZERO, 0);
         self.planes.clear();
         self.probes.clear();
@@ -80,7 +105,7 @@ impl Trace {
 
     #[inline]
     pub fn note(&mut self, decision: Decision) {
-        if self.on && !self.decisions.contains(&decision) {
+        if self.is_on() && !self.decisions.contains(&decision) {
             self.decisions.push(decision);
         }
     }

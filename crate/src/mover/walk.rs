@@ -114,7 +114,7 @@ fn follow_ground(mover: &mut CapsuleMover, target: Vec3, limit: StepLimit) -> Op
             && let Some(ground) = find_ground(&mut Contacts::new(mover, position))
             && (change <= 0.0 || !ground.on_ledge || limit.allows(position + ground.point, up))
         {
-            if mover.trace.on && change.abs() > CONTACT_GAP && (change < 0.0 || ground.on_ledge) {
+            if mover.trace.is_on() && change.abs() > CONTACT_GAP && (change < 0.0 || ground.on_ledge) {
                 mover.trace.note(if change < 0.0 { Decision::Snapped } else { Decision::Stepped });
             }
             return Some((position, ground));

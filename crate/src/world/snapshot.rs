@@ -88,7 +88,7 @@ impl World {
         self.collision.restore(collision);
         let replaced = std::mem::replace(&mut self.characters, characters);
         for (character, surroundings) in self.characters.values_mut().zip(surroundings) {
-            character.trace.on = replaced.get(character.id).is_some_and(|old| old.trace.on);
+            character.trace.on = replaced.get(character.id).is_some_and(|old| old.trace.is_on());
             if !same_geometry {
                 character.compare_surroundings(surroundings, &self.collision);
             }

@@ -50,7 +50,7 @@ impl Drive {
     pub fn travel(self, State { body, mode }: &mut State, motion: &mut Motion, cx: &mut Context, separation: Vec3) {
         match self {
             Self::Sweep => {
-                motion.mover.trace.wanted += body.velocity.own() * cx.dt;
+                motion.mover.trace.note_move(body.velocity.own() * cx.dt, Vec3::ZERO);
                 mode.step(body, motion, cx, separation);
             }
             Self::Pinched => {

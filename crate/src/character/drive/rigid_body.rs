@@ -86,7 +86,7 @@ fn prepare_solve(State { body, mode }: &mut State, Motion { mover, .. }: &mut Mo
             velocity.steered -= wall * min(velocity.steered.dot(wall), 0.0);
         }
     }
-    mover.trace.wanted += velocity.own() * cx.dt;
+    mover.trace.note_move(velocity.own() * cx.dt, Vec3::ZERO);
     match mode.support() {
         // Gravity is off on a walkable slope, so it does not slide. Its weight presses straight into the floor.
         Some(support) => -support.ground.normal * strength,

@@ -27,7 +27,7 @@ pub(super) fn travel(mode: Mode, body: &mut Body, motion: &mut Motion, cx: &mut 
         grounded: mode.support().is_some(),
         growth: body.axis * growth,
     };
-    motion.mover.trace.wanted += velocity * dt;
+    motion.mover.trace.note_move(velocity * dt, Vec3::ZERO);
     let moved = separate(&mut motion.mover, motion.position, &wish);
     motion.position = moved.position;
 
