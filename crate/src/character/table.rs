@@ -10,6 +10,7 @@ pub(crate) enum SettingValue<'a> {
 }
 
 pub(crate) trait Setting: Sized {
+    const IS_WHOLE: bool = false;
     fn to_value(self) -> SettingValue<'static>;
     fn from_value(value: SettingValue) -> Option<Self>;
 }
@@ -24,6 +25,7 @@ impl Setting for f32 {
 }
 
 impl Setting for u32 {
+    const IS_WHOLE: bool = true;
     fn to_value(self) -> SettingValue<'static> {
         SettingValue::Number(self.into())
     }
@@ -179,7 +181,14 @@ macro_rules! settings {
         #[allow(dead_code, reason = "only the bindings and scenarios use settings by name")]
         impl $name {
             pub(crate) const NAMES: &[&str] = &[$($key),*];
-            const ACCEPTED: &[&str] = &[$($(concat!("a number from ", $low, " to ", $high))? $($accepted)?),*];
+            const ACCEPTED: &[&str] = &[$(
+                $(if <$kind as Setting>::IS_WHOLE {
+                    concat!("a whole number from ", $low, " to ", $high)
+                } else {
+                    concat!("a number from ", $low, " to ", $high)
+                })?
+                $($accepted)?
+            ),*];
 
             fn refusal(name: &str) -> Error {
                 match Self::NAMES.iter().position(|&known| known == name) {
