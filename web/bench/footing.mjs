@@ -8,6 +8,7 @@ import { pathToFileURL } from "node:url";
 const CHARACTERS = 256;
 const WARM_ROUNDS = 6;
 const ROUNDS = 21;
+const DETAILS = ["full", "medium", "low"];
 
 const [referee, entry = "dist/lib/index.js"] = process.argv.slice(2);
 if (!referee) throw new Error("usage: node web/bench/footing.mjs REFEREE [ENTRY]");
@@ -31,14 +32,16 @@ const [jolt, surefoot] = await Promise.all(
 );
 const crowds = [new Crowd(jolt, level, homes, 1), new Crowd(surefoot, level, homes, 1)];
 
-// The same crowd again, with a mannequin on every character that the referee adds.
+// The same crowd again for each level of detail, with a mannequin on every character that the referee adds.
 const { addCharacter } = World.prototype;
-World.prototype.addCharacter = function (options) {
-  const character = addCharacter.call(this, options);
-  this.addFooting(character);
-  return character;
-};
-crowds.push(new Crowd(surefoot, level, homes, 1));
+for (const detail of DETAILS) {
+  World.prototype.addCharacter = function (options) {
+    const character = addCharacter.call(this, options);
+    this.addFooting(character).detail = detail;
+    return character;
+  };
+  crowds.push(new Crowd(surefoot, level, homes, 1));
+}
 
 const rounds = Array.from({ length: WARM_ROUNDS + ROUNDS }, () => crowds.map((crowd) => crowd.run(1))).slice(
   WARM_ROUNDS,
@@ -49,5 +52,8 @@ console.log(
 );
 console.log(`Jolt                ${typical(([peer]) => peer)}`);
 console.log(`surefoot            ${typical(([, plain]) => plain)}`);
-console.log(`footing adds        ${typical(([, plain, footed]) => footed - plain)}`);
-console.log(`footing over Jolt   ${typical(([peer, plain, footed]) => (footed - plain) / peer)}`);
+for (const [index, detail] of DETAILS.entries()) {
+  const added = ([, plain, ...footed]) => footed[index] - plain;
+  const overJolt = typical((round) => added(round) / round[0]);
+  console.log(`${`${detail} footing adds`.padEnd(20)}${typical(added)}, or ${overJolt} Jolt steps`);
+}

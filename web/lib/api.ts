@@ -15,7 +15,7 @@ export type { Character, CharacterOptions, Contact, DashOptions } from "./charac
 export type { ColliderOptions, PoseOptions, SurfaceOptions } from "./colliders.ts";
 export { SurefootError } from "./error.ts";
 export type { CharacterEvent } from "./events.ts";
-export type { Arm, Footing, FootingOptions, Footstep, Leg, Playing, Stages } from "./footing.ts";
+export type { Arm, Detail, Footing, FootingOptions, Footstep, Leg, Playing, Stages } from "./footing.ts";
 export { type ClipAnalysis, type Plant, Rig, type RigAnalysis } from "./footing-analysis.ts";
 export type { ArmJoints, ClipData, JointData, LegJoints, RigData, Role, TrackData } from "./footing-rig.ts";
 export { type FieldOptions, type Gravity, type GravityOptions, signedAngle } from "./gravity.ts";

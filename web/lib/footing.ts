@@ -31,6 +31,12 @@ export interface Stages {
   blending: boolean;
 }
 
+/**
+ * How much work a footing does. `full` places the feet at every step, and `medium` 20 times a second. `low` only plays
+ * the clips, 15 times a second.
+ */
+export type Detail = "full" | "medium" | "low";
+
 export interface FootingOptions {
   /** The default is the built-in mannequin. */
   rig?: RigData | Rig;
@@ -92,6 +98,8 @@ const STAGES: (keyof Stages)[] = [
   "locking",
   "blending",
 ];
+/** In the order of Rust's `Detail`. */
+const DETAILS: Detail[] = ["full", "medium", "low"];
 /** Numbers a joint in a local pose and in a matrix, and numbers a playing clip. */
 const LOCAL = 10;
 const MATRIX = 16;
@@ -109,6 +117,7 @@ export class Footing {
   readonly rig: RigAnalysis;
   readonly #world: WorldHandle;
   readonly #character: Character;
+  #detail: Detail = "full";
   /** A view of all wasm memory. It empties when that grows. */
   #memory: Float32Array = new Float32Array(0);
 
@@ -185,6 +194,17 @@ export class Footing {
   configure(stages: Partial<Stages>): void {
     this.#writeStages(stages);
     this.#world.engine.check(this.#world.raw.configureFooting(this.#id));
+  }
+
+  /** Set it at any time, as by distance from the camera. The pose goes over to the new level smoothly. */
+  get detail(): Detail {
+    return this.#detail;
+  }
+
+  set detail(detail: Detail) {
+    if (!DETAILS.includes(detail)) throw invalid("detail", '"full", "medium" or "low"');
+    this.#world.engine.check(this.#world.raw.setFootingDetail(this.#id, DETAILS.indexOf(detail)));
+    this.#detail = detail;
   }
 
   /** The joint that the legs fork from, in world space. */

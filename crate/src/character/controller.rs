@@ -296,7 +296,8 @@ impl Character {
     /// The model's feet and rotation a share `alpha` through the last step, with stairs and corrections smoothed.
     pub fn pose(&self, alpha: f32) -> Pose {
         let alpha = clamp_alpha(alpha);
-        let rotation = slerp(self.before.model_rotation(), self.model_rotation(), alpha);
+        let now = self.model_rotation();
+        let rotation = if alpha == 1.0 { now } else { slerp(self.before.model_rotation(), now, alpha) };
         let rotation = self.blend.as_ref().map_or(rotation, |blend| blend.model(rotation, alpha));
         Pose { rotation, ..self.view_frame(alpha) }
     }
@@ -304,7 +305,8 @@ impl Character {
     /// The same feet, with the eased frame that a camera orbits in.
     pub(crate) fn view_frame(&self, alpha: f32) -> Pose {
         let (alpha, height) = (clamp_alpha(alpha), self.state.body.height);
-        let view = self.before.view(height).lerp(self.state.body.placement.view(height), alpha);
+        let now = self.state.body.placement.view(height);
+        let view = if alpha == 1.0 { now } else { self.before.view(height).lerp(now, alpha) };
         self.blend.as_ref().map_or(view, |blend| blend.view(view, alpha))
     }
 

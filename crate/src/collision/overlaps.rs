@@ -10,6 +10,7 @@ use crate::geometry::kernel::Packet;
 use crate::geometry::lanes::{Segment, each_lane};
 use crate::geometry::shape::Form;
 use crate::geometry::solids::cuboid_face;
+#[cfg(feature = "scenario")]
 use crate::slots::ColliderId;
 
 impl CollisionWorld {
@@ -25,6 +26,7 @@ impl CollisionWorld {
     }
 
     /// Visits the triangles near a box, measured from its centre.
+    #[cfg(feature = "scenario")]
     pub fn triangles_in(
         &self,
         centre: DVec3,
@@ -48,21 +50,6 @@ impl CollisionWorld {
         self.solids_in(centre, half_extents, mask, &mut |placed| match placed.round(centre) {
             Some((start, run, radius)) => each(placed, [start, start + run, start + run], radius),
             None => placed.triangles_in(centre, half_extents, &mut |corners| each(placed, corners, 0.0)),
-        });
-    }
-
-    /// Visits the spheres and capsules near a box: their segments, measured from its centre, and their radii.
-    pub fn rounds_in(
-        &self,
-        centre: DVec3,
-        half_extents: Vec3,
-        mask: u32,
-        mut each: impl FnMut(ColliderId, [Vec3; 2], f32),
-    ) {
-        self.solids_in(centre, half_extents, mask, &mut |placed| {
-            if let Some((start, run, radius)) = placed.round(centre) {
-                each(placed.id, [start, start + run], radius);
-            }
         });
     }
 }

@@ -6,14 +6,24 @@ use super::blend::Layer;
 use super::cadence::{self, Stride};
 use super::character_motion::{CharacterMotion, Travel};
 use super::ground::Flight;
+use super::math::{bearing, fade, mix, smoothstep, wrap};
 use super::rig::{Analysis, Motion};
-use super::transform::{bearing, fade, mix, smoothstep, wrap};
+use super::vectors::Vec3;
 use super::warp::Warp;
+use super::weights::{Weights, each_role};
 use crate::character::MovementMode;
-use crate::math::Measure;
 use core::f32::consts::TAU;
 
 const ROLES: usize = Role::ALL.len();
+/// A bit for each of [`Role::GAITS`].
+const GAITS: u32 = {
+    let (mut bits, mut index) = (0, 0);
+    while index < Role::GAITS.len() {
+        bits |= 1 << Role::GAITS[index] as u32;
+        index += 1;
+    }
+    bits
+};
 /// Seconds: of a weight in a blend space, and of one between resting and moving in water or in flight.
 const HALF_LIFE: f32 = 0.05;
 const EFFORT_HALF_LIFE: f32 = 0.14;
@@ -35,6 +45,8 @@ const SIDEWAYS: [f32; 2] = [0.95, 2.2];
 const BACKWARDS: f32 = 1.87;
 /// Radians past one of those that the way must go, so that the gait does not flicker.
 const HYSTERESIS: f32 = 0.12;
+/// A gradient under this is level.
+const LEAST_SLOPE: f32 = 0.03;
 /// Heights of the character. A mantle's clip is played from a ledge this far over the feet down to one level with them.
 const MANTLE_HEIGHT: f32 = 1.05;
 
@@ -82,7 +94,7 @@ struct State {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Animator {
     state: State,
-    weights: [f32; ROLES],
+    weights: Weights,
     times: [f32; ROLES],
     /// Cycles since the middle of the first leg's plant.
     phase: f32,
@@ -110,6 +122,7 @@ fn motion(rig: &Analysis, role: Role) -> Option<&Motion> {
 
 impl Animator {
     /// Gives the half-life of the cut, if it made one.
+    #[inline(never)]
     pub fn update(&mut self, rig: &Analysis, now: &Situation, dt: f32, layers: &mut Vec<Layer>) -> Option<f32> {
         let before = self.state;
         let overriding = Self::overriding(rig, now);
@@ -128,13 +141,13 @@ impl Animator {
         let cadence = if self.state.way == Way::Reversed { -self.cadence } else { self.cadence };
         self.phase = wrap(self.phase + cadence * dt * if now.travel.supported { 1.0 } else { 0.3 }, 720.0);
         layers.clear();
-        for (index, &role) in Role::ALL.iter().enumerate() {
-            let weight = mix(self.weights[index], wanted[index], share);
-            let started = self.weights[index] == 0.0;
-            self.weights[index] = if wanted[index] == 0.0 && weight < 0.005 { 0.0 } else { weight };
-            let Some(clip) = rig.roles[index].filter(|_| self.weights[index] > 0.0) else { continue };
+        for role in each_role(self.weights.roles | wanted.roles) {
+            let (index, last) = (role as usize, self.weights.get(role));
+            let (weight, started) = (mix(last, wanted.get(role), share), last == 0.0);
+            self.weights.set(role, if wanted.get(role) == 0.0 && weight < 0.005 { 0.0 } else { weight });
+            let Some(clip) = rig.roles[index].filter(|_| self.weights.get(role) > 0.0) else { continue };
             let motion = &rig.motions[clip];
-            let (time, rate) = if Role::GAITS.contains(&role) {
+            let (time, rate) = if GAITS >> index & 1 == 1 {
                 let middle = motion.stances[0].first().map_or(0.0, |stance| stance.middle);
                 (wrap(middle + self.phase * motion.cycle(), motion.duration), cadence * motion.cycle())
             } else {
@@ -183,16 +196,16 @@ impl Animator {
     }
 
     /// The weights for an overriding role. A swimmer and a flier go over to another clip as they gain speed.
-    fn alone(rig: &Analysis, now: &Situation, role: Role) -> [f32; ROLES] {
+    fn alone(rig: &Analysis, now: &Situation, role: Role) -> Weights {
         let (moving, effort) = match now.body.mode {
             MovementMode::Swim => (Role::Swim, smoothstep(0.2, 1.2, now.travel.whole_velocity().norm() / now.size)),
             MovementMode::Fly => (Role::Fly, smoothstep(0.5, 2.5, now.travel.speed / now.size)),
             _ => (role, 0.0),
         };
         let effort = if motion(rig, moving).is_some() { effort } else { 0.0 };
-        let mut weights = [0.0; ROLES];
-        weights[role as usize] = 1.0 - effort;
-        weights[moving as usize] += effort;
+        let mut weights = Weights::default();
+        weights.set(role, 1.0 - effort);
+        weights.set(moving, weights.get(moving) + effort);
         weights
     }
 
@@ -223,7 +236,7 @@ impl Animator {
     }
 
     /// A landing gives by its speed: with the rig's clip, or else by sinking the hips.
-    fn add_landing(&mut self, rig: &Analysis, now: &Situation, wanted: &mut [f32; ROLES], dt: f32) {
+    fn add_landing(&mut self, rig: &Analysis, now: &Situation, wanted: &mut Weights, dt: f32) {
         (self.since_landing, self.sink) = (self.since_landing + dt, 0.0);
         if !now.travel.supported {
             (self.falling, self.shock) = (-now.travel.rise, 0.0);
@@ -234,14 +247,17 @@ impl Animator {
             (self.shock, self.since_landing) = (((self.falling - softest) / (hardest - softest)).clamp(0.0, 1.0), 0.0);
         }
         self.falling = 0.0;
-        let share = (self.since_landing / LANDING_TIME).min(1.0);
+        let share = self.since_landing / LANDING_TIME;
+        if share >= 1.0 {
+            return;
+        }
         let shock = self.shock * if self.striding { 0.5 } else { 1.0 };
         if motion(rig, Role::Land).is_none() || now.body.skating {
             self.sink = LANDING_SINK * shock * 6.75 * share * (1.0 - share) * (1.0 - share);
         } else {
             let weight = shock * (1.0 - smoothstep(0.6, 1.0, share));
-            wanted.iter_mut().for_each(|other| *other *= 1.0 - weight);
-            wanted[Role::Land as usize] = weight;
+            wanted.scale(1.0 - weight);
+            wanted.set(Role::Land, weight);
         }
     }
 
@@ -251,7 +267,7 @@ impl Animator {
             self.pump = [0.0; 2];
             return;
         }
-        let gain = if now.body.skating && now.travel.supported { now.travel.acceleration } else { glam::Vec3::ZERO };
+        let gain = if now.body.skating && now.travel.supported { now.travel.acceleration } else { Vec3::ZERO };
         let [effort, phase] = &mut self.pump;
         *effort = mix(*effort, smoothstep(0.3, 2.5, gain.dot(now.travel.direction())), fade(dt, EFFORT_HALF_LIFE));
         *phase = if *effort > 0.01 { wrap(*phase + PUMP_RATE * dt, 1.0) } else { 0.0 };
@@ -261,35 +277,35 @@ impl Animator {
     }
 
     /// The weights for standing and walking. Sets the cadence that goes with them.
-    fn on_ground(&mut self, rig: &Analysis, now: &Situation, dt: f32) -> [f32; ROLES] {
+    fn on_ground(&mut self, rig: &Analysis, now: &Situation, dt: f32) -> Weights {
         let (leg, reversed) = (rig.leg * now.size, self.state.way == Way::Reversed);
         let can_step = !now.body.skating && !now.body.is_off_its_feet();
         let moves = can_step && now.travel.speed > leg * if self.striding { STOP_SPEED } else { START_SPEED };
-        let stands = Role::GAITS.iter().map(|&role| self.weights[role as usize]).sum::<f32>() < 0.15;
-        if moves && !self.striding && stands {
+        let stands = || each_role(self.weights.roles & GAITS).map(|role| self.weights.get(role)).sum::<f32>() < 0.15;
+        if moves && !self.striding && stands() {
             self.phase = if now.first_leg_stays { 0.0 } else { 0.5 } + if reversed { 0.05 } else { -0.05 };
         }
         self.striding = moves;
         let mut weights = gait_shares(rig, now, self.state.way);
         let mut stride = Stride::default();
-        for role in Role::GAITS {
-            if let Some(motion) = motion(rig, role).filter(|_| weights[role as usize] > 0.0) {
-                stride.length += weights[role as usize] * motion.speed() * motion.cycle() * now.size;
-                stride.cadence += weights[role as usize] / motion.cycle();
+        for role in each_role(weights.roles) {
+            if let Some(motion) = motion(rig, role) {
+                stride.length += weights.get(role) * motion.speed() * motion.cycle() * now.size;
+                stride.cadence += weights.get(role) / motion.cycle();
             }
         }
 
         let speed = now.travel.speed * (1.0 + now.rise * now.rise).sqrt();
         let [preferred, cadence] = cadence::choose(now, stride, speed, leg, reversed);
         self.cadence = mix(self.cadence.max(preferred.min(cadence)), cadence, fade(dt, HALF_LIFE));
-        self.walking = cadence::walking(now.travel.speed, leg);
+        self.walking = if now.body.crouching { 0.0 } else { cadence::walking(now.travel.speed, leg) };
 
         // Standing is the gait with a stride of nothing.
         let amount = if moves { (speed / (self.cadence * stride.length)).min(1.0) } else { 0.0 };
 
-        weights.iter_mut().for_each(|weight| *weight *= amount);
+        weights.scale(amount);
         let crouches = now.body.crouching && motion(rig, Role::Crouch).is_some();
-        weights[if crouches { Role::Crouch } else { Role::Idle } as usize] = 1.0 - amount;
+        weights.set(if crouches { Role::Crouch } else { Role::Idle }, 1.0 - amount);
         weights
     }
 }
@@ -306,28 +322,33 @@ fn running(rig: &Analysis, now: &Situation) -> f32 {
 }
 
 /// The blend space: shares of the gaits that add up to 1.
-fn gait_shares(rig: &Analysis, now: &Situation, way: Way) -> [f32; ROLES] {
-    let mut shares = [0.0; ROLES];
+fn gait_shares(rig: &Analysis, now: &Situation, way: Way) -> Weights {
+    let mut shares = Weights::default();
     let alone = match way {
         Way::Own(role) => Some(role),
         _ => motion(rig, Role::CrouchWalk).filter(|_| now.body.crouching).map(|_| Role::CrouchWalk),
     };
     if let Some(role) = alone {
-        shares[role as usize] = 1.0;
+        shares.set(role, 1.0);
         return shares;
     }
     let running = running(rig, now);
+    if running == 1.0 {
+        shares.set(Role::Run, 1.0);
+        return shares;
+    }
     let ahead =
         if now.warp.active { now.rise * libm::cosf(bearing(now.travel.velocity) - now.warp.hips) } else { now.rise };
     let slopes =
         [(Role::WalkUp, ahead), (Role::WalkDown, -ahead), (Role::WalkLeft, -now.across), (Role::WalkRight, now.across)];
-    for (role, gradient) in slopes.into_iter().filter(|_| now.use_slopes) {
-        let made_for = |motion: &Motion| motion.plane.truncate().length().max(0.3);
-        shares[role as usize] = motion(rig, role).map_or(0.0, |motion| ((gradient - 0.03) / made_for(motion)).max(0.0));
+    let mut sloped = 0.0;
+    for &(role, gradient) in slopes.iter().filter(|slope| now.use_slopes && slope.1 > LEAST_SLOPE) {
+        let made_for = |motion: &Motion| motion.plane.with_z(0.0).norm().max(0.3);
+        shares.set(role, motion(rig, role).map_or(0.0, |motion| (gradient - LEAST_SLOPE) / made_for(motion)));
+        sloped += shares.get(role);
     }
-    let sloped: f32 = shares.iter().sum();
-    shares[Role::Walk as usize] = (1.0 - sloped).max(0.0);
-    shares.iter_mut().for_each(|share| *share *= (1.0 - running) / sloped.max(1.0));
-    shares[Role::Run as usize] = running;
+    shares.set(Role::Walk, (1.0 - sloped).max(0.0));
+    shares.scale((1.0 - running) / sloped.max(1.0));
+    shares.set(Role::Run, running);
     shares
 }

@@ -1,9 +1,8 @@
 //! Blends playing clips: their poses, their ground planes, their feet's targets and their timetables of plants.
 
-use super::Property;
+use super::math::{level, wrap, wrap_signed};
 use super::rig::{Analysis, FootPose};
-use super::transform::{level, wrap, wrap_signed};
-use glam::{Vec3, Vec4};
+use super::vectors::{Vec3, Vec4};
 
 /// Leg lengths that the body may travel in half a plant. A longer plant would end out of the leg's reach.
 const MOST_HALF_TRAVEL: f32 = 0.5;
@@ -48,6 +47,7 @@ pub(crate) struct Pace {
 }
 
 /// Layers whose weights add up to 1.
+#[derive(Clone, Copy)]
 pub(crate) struct Blend<'a> {
     pub rig: &'a Analysis,
     pub layers: &'a [Layer],
@@ -56,15 +56,18 @@ pub(crate) struct Blend<'a> {
 }
 
 impl Blend<'_> {
-    /// Fills `values` with the rig's channels as they will be in `ahead` seconds. Rotations are not yet of unit length.
-    pub fn channels(&self, ahead: f32, values: &mut [Vec4]) {
-        values.fill(Vec4::ZERO);
-        for layer in self.layers {
+    /// Fills `values` with the rig's channels as they will be in `ahead` seconds. Rotations are not yet of unit length,
+    /// and of a rotation's two quaternions each is the one that is nearer to that in `near`.
+    #[inline(never)]
+    pub fn channels(&self, ahead: f32, near: &[Vec4], values: &mut [Vec4]) {
+        for (index, layer) in self.layers.iter().enumerate() {
             let (first, second, share) = self.rig.motions[layer.motion].frames_at(layer.time + ahead * layer.rate);
             let (early, late) = (layer.weight * (1.0 - share), layer.weight * share);
-            for (((sum, &(_, property)), &a), &b) in values.iter_mut().zip(&self.rig.channels).zip(first).zip(second) {
-                let value = a * early + b * late;
-                *sum += if property == Property::Rotation && sum.dot(value) < 0.0 { -value } else { value };
+            let (first, second, near) = (&first[..values.len()], &second[..values.len()], &near[..values.len()]);
+            for (channel, sum) in values.iter_mut().enumerate() {
+                let value = first[channel] * early + second[channel] * late;
+                let value = if channel < self.rig.rotations { value.towards(near[channel]) } else { value };
+                *sum = if index > 0 { *sum + value } else { value };
             }
         }
     }
@@ -76,12 +79,16 @@ impl Blend<'_> {
     }
 
     /// A foot's baked target against the ground plane, once the gaits have played for `ahead` more seconds.
+    #[inline(never)]
     pub fn foot(&self, leg: usize, ahead: f32) -> FootPose {
         let mut sum = [Vec4::ZERO; 2];
         for layer in self.layers {
             let motion = &self.rig.motions[layer.motion];
-            let time =
-                if motion.is_gait() { wrap(layer.time + ahead * layer.rate, motion.duration) } else { layer.time };
+            let time = if ahead != 0.0 && motion.is_gait() {
+                wrap(layer.time + ahead * layer.rate, motion.duration)
+            } else {
+                layer.time
+            };
             let (first, second, share) = motion.frames_at(time);
             for (part, sum) in sum.iter_mut().enumerate() {
                 let channel = self.rig.channels.len() + 2 * leg + part;
@@ -112,6 +119,7 @@ impl Blend<'_> {
     }
 
     /// While striding, the gaits alone set the times. Otherwise the other clips say whether the foot is down.
+    #[inline(never)]
     pub fn beat(&self, leg: usize, pace: Pace) -> Beat {
         let (mut place, mut placed, mut times, mut timed) = (Vec4::ZERO, 0.0, Vec4::ZERO, 0.0);
         for layer in self.layers {

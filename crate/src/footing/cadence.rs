@@ -2,7 +2,7 @@
 
 use super::animator::Situation;
 use super::ground::Flight;
-use super::transform::{mix, smoothstep};
+use super::math::{mix, smoothstep};
 
 /// Leg lengths. Steps get shorter where one would climb more, and where a walk's cycle would cover more.
 const MOST_STEP_RISE: f32 = 0.27;
@@ -38,7 +38,9 @@ pub(super) fn choose(now: &Situation, stride: Stride, speed: f32, leg: f32, reve
     let walking = walking(now.travel.speed, leg);
     // Going faster, a walker takes steps that are longer and quicker in equal measure. A runner's mostly get longer.
     let quicker = mix((speed / (stride.cadence * stride.length)).sqrt(), 1.0, 0.3 * (1.0 - walking));
-    let longest = stride.length * if now.free_stride { mix(MOST_STRETCH[1], MOST_STRETCH[0], walking) } else { 1.0 };
+    // A longer stride in a crouch would put the knee behind on the ground.
+    let stretches = now.free_stride && !now.body.crouching;
+    let longest = stride.length * if stretches { mix(MOST_STRETCH[1], MOST_STRETCH[0], walking) } else { 1.0 };
     let preferred =
         (stride.cadence * quicker.max(0.65)).max(speed / longest) * if reversed { REVERSED_HURRY } else { 1.0 };
 

@@ -5,16 +5,17 @@ use super::Role;
 use super::character_motion::{CharacterMotion, Travel};
 use super::holds::Wall;
 use super::inertia::Spring;
+use super::math::{level, pitched, smoothstep, tidy, within};
 use super::rig::Analysis;
-use super::transform::{level, pitched, smoothstep, tidy, within};
+use super::vectors::{Quat, Vec3, Vec4};
 use crate::character::MovementMode;
-use crate::math::Measure;
-use glam::{Quat, Vec3, Vec4};
 
 /// Radians of lean for each m/s² of acceleration, and the most. A true balance would be 0.1, but games accelerate
 /// several times as hard as people do.
 const LEAN: f32 = 0.04;
 const MOST_LEAN: f32 = 0.3;
+/// Radians of lean into a gradient of 1, for a gait that was not made for it.
+const UPHILL_LEAN: f32 = 0.25;
 /// The share of a lean for which the hips move too, as if the body leant from its feet.
 const LEAN_SHIFT: f32 = 0.45;
 /// Seconds, of a lean, and of a change of place on a wall or in water.
@@ -58,6 +59,8 @@ pub(crate) struct Bearing<'a> {
     pub shoulders: Vec3,
     /// Another engine's pose is only fitted to what it holds.
     pub foreign: bool,
+    /// The ground's rise along the way, as far as the clips do not lean into it.
+    pub climb: f32,
 }
 
 impl Carriage {
@@ -93,7 +96,8 @@ impl Carriage {
             _ => {
                 // A body on many legs would dig its nose in, and a skater's feet cannot go back to catch it.
                 let along = if now.rig.limbs.len() > 2 || now.body.skating { 0.3 } else { 1.0 };
-                let lean = travel.acceleration * LEAN;
+                let uphill = if now.rig.limbs.len() > 2 { 0.0 } else { UPHILL_LEAN * now.climb };
+                let lean = travel.acceleration * LEAN + travel.direction() * uphill;
                 (lean * (MOST_LEAN / lean.norm()).min(1.0) * Vec3::new(1.0, 0.0, along)).extend(0.0)
             }
         }

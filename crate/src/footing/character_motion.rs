@@ -1,12 +1,11 @@
 //! What footing is told of its character, and how that character moves over its ground.
 
 use super::ground::{Anchor, Ground, Spot};
-use super::transform::{fade, level, mix, within, yawed};
+use super::math::{fade, level, mix, within, yawed};
+use super::vectors::Vec3;
 use crate::character::MovementMode;
-use crate::math::Measure;
 use crate::math::Pose;
 use crate::slots::ColliderId;
-use glam::Vec3;
 
 /// Seconds. A runner who leaves the ground for less, as over a crest, has not started to fall.
 const GRACE: f32 = 0.12;
@@ -35,8 +34,8 @@ const TUMBLING: f32 = 0.999;
 pub(crate) struct CharacterMotion {
     /// The model's feet and rotation.
     pub root: Pose,
-    pub velocity: Vec3,
-    pub ground_normal: Option<Vec3>,
+    pub velocity: glam::Vec3,
+    pub ground_normal: Option<glam::Vec3>,
     pub ground_collider: Option<ColliderId>,
     /// Standing and now.
     pub full_height: f32,
@@ -53,7 +52,7 @@ pub(crate) struct CharacterMotion {
     /// What it stands on, holds on to or swims in.
     pub carrier: Option<ColliderId>,
     /// The way out from the wall that it is on, and the height over its feet of the ledge that it hangs from or mantles.
-    pub wall: Option<Vec3>,
+    pub wall: Option<glam::Vec3>,
     pub ledge: Option<f32>,
 }
 
@@ -72,6 +71,7 @@ pub(crate) struct Travel {
     /// Smoothed, and level.
     pub velocity: Vec3,
     pub speed: f32,
+    direction: Vec3,
     /// Smoothed speed along up.
     pub climb: f32,
     /// The same, on the ground or off it.
@@ -104,9 +104,10 @@ pub(crate) struct Travel {
 
 impl Travel {
     /// `leg` is the height of the rig's hips.
-    pub fn update(&mut self, body: &CharacterMotion, ground: &Ground, leg: f32, dt: f32) {
-        let own = body.root.rotation.conjugate() * body.velocity;
-        let before = self.last.as_mut().map(|last| last.follow(ground, dt));
+    pub fn update(&mut self, body: &CharacterMotion, ground: &mut Ground, leg: f32, dt: f32) {
+        let own = ground.local(body.velocity);
+        self.last.iter_mut().for_each(|last| last.follow(ground, dt));
+        let before = self.last.as_ref().map(|last| last.spot);
         let unexplained = before.map_or(0.0, |before| self.unexplained(body, before, dt));
         // A push has no velocity either, but it goes on for more than a step.
         let shifted = unexplained > 0.0 && !self.pushed;
@@ -131,7 +132,7 @@ impl Travel {
         let leaves = self.supported && self.air_time >= GRACE;
         self.launch = if leaves && !shifted { own.y - self.climb.max(self.rise).max(0.0) } else { 0.0 };
         (self.rise, self.pushed, self.supported) = (own.y, unexplained > 0.0, self.air_time < GRACE);
-        self.speed = self.velocity.norm();
+        (self.speed, self.direction) = (self.velocity.norm(), self.velocity.unit_or(Vec3::NEG_Z));
         self.climb = if self.supported { mix(self.climb, self.moved.y / dt, fade(dt, CLIMB_HALF_LIFE)) } else { 0.0 };
         self.last = Some(ground.anchor(Spot::default(), body.carrier));
     }
@@ -141,7 +142,7 @@ impl Travel {
         // A stair lifts a body that has no speed along up.
         let moved = if body.ground_normal.is_some() { level(before.position) } else { before.position };
         let swung = (before.rotation * Vec3::Y).apart(Vec3::Y) * body.height;
-        moved.norm() - swung - (body.velocity.norm().max(self.speed) + SPEED_SLACK) * dt
+        moved.norm() - swung - (Vec3::from(body.velocity).norm().max(self.speed) + SPEED_SLACK) * dt
     }
 
     /// A move that only `shifted` the body is no part of its velocity.
@@ -167,7 +168,7 @@ impl Travel {
 
     /// Only a curve that has lasted, and still goes on, is expected to last.
     fn follow_curve(&mut self, dt: f32) {
-        let swerve = self.direction().cross(self.acceleration).y;
+        let swerve = self.velocity.unit_or(Vec3::NEG_Z).cross(self.acceleration).y;
         let now = swerve / self.velocity.norm().max(0.2);
         let now = if swerve.abs() < MOST_SWERVE && now.abs() < MOST_CURVE { now } else { 0.0 };
         self.curve = mix(self.curve, now, fade(dt, CURVE_HALF_LIFE));
@@ -175,7 +176,7 @@ impl Travel {
     }
 
     /// Starts afresh. A runner runs on, but no faster than it did: the rest of its velocity may be a platform's.
-    fn arrive(&mut self, body: &CharacterMotion, ground: &Ground, own: Vec3) {
+    fn arrive(&mut self, body: &CharacterMotion, ground: &mut Ground, own: Vec3) {
         let velocity = level(own).unit_or_zero() * level(own).norm().min(self.speed);
         // A character is not grounded before its first step.
         let stands = !body.is_off_its_feet()
@@ -188,14 +189,16 @@ impl Travel {
     pub fn ahead(&self, time: f32) -> Vec3 {
         // The smoothed velocity is a little behind the turn.
         let (half, late) = (within(self.curving * time / 2.0, 1.0), self.curving * VELOCITY_HALF_LIFE);
-        yawed(half + late) * self.velocity * time * (1.0 - half * half / 6.0)
+        let velocity = if self.curving == 0.0 { self.velocity } else { yawed(half + late) * self.velocity };
+        velocity * time * (1.0 - half * half / 6.0)
     }
 
     pub fn whole_velocity(&self) -> Vec3 {
         self.velocity.with_y(self.vertical)
     }
 
+    #[inline(always)]
     pub fn direction(&self) -> Vec3 {
-        self.velocity.unit().unwrap_or(Vec3::NEG_Z)
+        self.direction
     }
 }

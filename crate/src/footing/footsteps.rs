@@ -1,6 +1,7 @@
 //! The moments at which feet come down, for sounds, dust and footprints.
 
-use glam::{DVec3, Vec3};
+use super::vectors::Vec3;
+use glam::DVec3;
 
 use super::ground::Ground;
 use super::rig::MOST_LEGS;
@@ -23,7 +24,7 @@ pub struct Footstep {
     /// The ground under the middle of the sole.
     pub point: DVec3,
     /// The normal of that ground, as far as an ankle can turn to it.
-    pub normal: Vec3,
+    pub normal: glam::Vec3,
     /// What it came down on.
     pub collider: ColliderId,
     /// The triangle there, numbered as [`Hit::triangle`](crate::Hit::triangle) is.
@@ -57,8 +58,8 @@ impl Footsteps {
             else {
                 continue;
             };
-            let point = ground.root.to_world(track.spot.position.as_dvec3());
-            let normal = ground.root.rotation * (track.spot.rotation * Vec3::Y);
+            let point = ground.root.to_world(track.spot.position);
+            let normal = (ground.root.rotation * (track.spot.rotation * Vec3::Y)).into();
             let triangle = placed.triangle_at(point, normal, TRIANGLE_REACH * leg_length);
             if self.waiting.len() == MOST_FOOTSTEPS {
                 self.waiting.remove(0);

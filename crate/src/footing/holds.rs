@@ -6,11 +6,11 @@
 use super::character_motion::CharacterMotion;
 use super::foot::{Cue, Moment};
 use super::ground::{Anchor, Ground, Spot};
-use super::transform::{bearing, level, mix, smoothstep};
+use super::math::{bearing, level, mix, smoothstep};
+use super::vectors::{Quat, Vec3};
 use crate::character::MovementMode;
-use crate::math::{Measure, flatten};
 use crate::slots::ColliderId;
-use glam::{Quat, Vec2, Vec3};
+use glam::Vec2;
 
 /// The signs along the wall's right of the left and of the right limb.
 pub(crate) const SIDES: [f32; 2] = [-1.0, 1.0];
@@ -54,8 +54,9 @@ pub(crate) struct Wall {
 }
 
 impl Wall {
+    #[inline(never)]
     pub fn find(ground: &mut Ground, body: &CharacterMotion) -> Option<Self> {
-        let ahead = level(body.root.rotation.conjugate() * -body.wall?).unit()?;
+        let ahead = level(-ground.local(body.wall?)).unit()?;
         let point = (ahead * body.radius).with_y(body.ledge.unwrap_or(body.height / 2.0));
         let wall = Self { point, inward: ahead, ahead, right: ahead.cross(Vec3::Y), is_ledge: body.ledge.is_some() };
         if body.mode != MovementMode::Climb {
@@ -130,21 +131,29 @@ pub(crate) struct Climber {
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Holds {
-    /// The left and the right hand, then the feet.
-    pub limbs: [Hold; 4],
+    /// The left and the right hand, then the feet, from the first [`let_go`](Self::let_go) on.
+    pub limbs: Vec<Hold>,
     /// The last wall that was held.
     pub wall: Option<Wall>,
     /// Cycles of both hands' moves.
     pub phase: f32,
     mode: Option<MovementMode>,
+    active: bool,
 }
 
 impl Holds {
-    /// Whether any limb is off its clip.
-    pub fn is_active(&self) -> bool {
-        self.limbs.iter().any(|hold| hold.weight > 0.0)
+    pub fn let_go(&mut self) {
+        (self.wall, self.phase, self.mode, self.active) = (None, 0.0, None, false);
+        self.limbs.clear();
+        self.limbs.resize(4, Hold::default());
     }
 
+    /// Whether any limb is off its clip.
+    pub fn is_active(&self) -> bool {
+        self.active
+    }
+
+    #[inline(never)]
     pub fn update(&mut self, ground: &mut Ground, now: &Moment, wall: Option<Wall>, climber: &Climber) {
         for hold in &mut self.limbs {
             hold.from.follow(ground, now.dt);
@@ -169,6 +178,7 @@ impl Holds {
             let holds = hold.to.collider().is_some() && wishes.is_some_and(is_in_reach);
             hold.weight = (hold.weight + if holds { now.dt } else { -now.dt } / BLEND_TIME).clamp(0.0, 1.0);
         }
+        self.active = self.limbs.iter().any(|hold| hold.weight > 0.0);
     }
 
     /// Where each limb would be on a body at rest.
@@ -193,12 +203,12 @@ impl Holds {
         is_new: bool,
     ) {
         let mantles = now.body.mode == MovementMode::Mantle;
-        let velocity = flatten(now.travel.whole_velocity(), wall.inward);
+        let velocity = now.travel.whole_velocity().flatten(wall.inward);
         let velocity = if wall.is_ledge { level(velocity) * f32::from(!mantles) } else { velocity };
         let speed = velocity.norm();
         let way = if speed > STILL { velocity / speed } else { Vec3::ZERO };
         let range = (mix(RANGE[0], RANGE[1], way.dot(wall.right).abs()) * arm).min(MOST_RANGE * now.leg);
-        let strays = [0, 1].map(|hand| flatten(wishes[hand] - self.limbs[hand].to.spot.position, wall.inward));
+        let strays = [0, 1].map(|hand| (wishes[hand] - self.limbs[hand].to.spot.position).flatten(wall.inward));
         let behind = strays.map(|stray| stray.dot(way));
         // A hand must arrive before the other's range runs out.
         let time = |hand: usize, rest: f32| {

@@ -3,23 +3,34 @@
 use super::animator::{Animator, Situation};
 use super::blend::{Blend, Layer, Pace};
 use super::character_motion::CharacterMotion;
+use super::detail::{Detail, Schedule};
 use super::footsteps::{Footstep, Footsteps};
-use super::ground::{Ground, Slice, carried};
+use super::ground::{Ground, Patch, Root};
 use super::inertia::Inertia;
 use super::marks::Mark;
+use super::math::{level, mix, tidy, wrap, wrap_signed};
+use super::prefetch::prefetch;
 use super::rig::FITTED_HEIGHT;
 use super::skeleton_pose::{SkeletonPose, locate};
-use super::solver::{Animated, Solver};
-use super::transform::{level, mix, tidy, wrap, wrap_signed};
-use super::{Playing, Rig, Role, Stages, Transform};
+use super::solver::{Animated, Scratch, Solver};
+use super::trs::Trs;
+use super::vectors::Vec3;
+use super::{LegJoints, Playing, Rig, Role, Stages, Transform};
 use crate::character::MovementMode;
 use crate::collision::CollisionWorld;
+use crate::collision::changes::Changes;
 use crate::error::Error;
 use crate::math::Pose;
+use core::mem::take;
 use glam::{DVec3, Mat4};
 
 /// Seconds. Speeds are found by dividing by a step, and after a long pause nothing is left to blend from.
 const STEP_RANGE: (f32, f32) = (1e-4, 0.25);
+/// The triangles that are copied for the feet: those on the next seconds of the way, but at most so many leg lengths of
+/// it, and those within so many leg lengths of that.
+const PATCH_TIME: f32 = 0.75;
+const PATCH_AHEAD: f32 = 4.0;
+const PATCH_AROUND: f32 = 1.3;
 
 /// A rig that stands and walks on a character's ground. [`World::add_footing`](crate::World::add_footing) makes one.
 #[derive(Clone, Debug)]
@@ -32,14 +43,15 @@ pub struct Footing {
     last_layers: Vec<Layer>,
     inertia: Inertia,
     /// Every joint against its parent, after the last step and the one before.
-    current: Vec<Transform>,
-    previous: Vec<Transform>,
+    current: Vec<Trs>,
+    previous: Vec<Trs>,
     /// The model's frame that `current` was made in.
-    root: Pose,
+    root: Root,
     size: f32,
     /// Whether another engine supplies the poses.
     foreign: bool,
-    slice: Slice,
+    schedule: Schedule,
+    patch: Patch,
     marks: Option<Vec<Mark>>,
     footsteps: Footsteps,
     /// While a rollback repeats steps: how many are left, and the footing as it was before the first.
@@ -79,25 +91,27 @@ pub struct Arm {
 }
 
 impl Footing {
-    pub(crate) fn new(rig: Rig, collision: &CollisionWorld, body: &CharacterMotion) -> Self {
+    pub(crate) fn new(rig: Rig, collision: &CollisionWorld, scratch: &mut Scratch, body: &CharacterMotion) -> Self {
+        scratch.poses.make_room(rig.0.rest.len());
         let mut footing = Self {
             solver: Solver::new(&rig.0),
             animator: Animator::default(),
             layers: Vec::with_capacity(Role::ALL.len()),
             last_layers: Vec::with_capacity(Role::ALL.len()),
-            inertia: Inertia::new(rig.0.channels.len()),
+            inertia: Inertia::new(&rig.0),
             current: rig.0.rest.clone(),
             previous: rig.0.rest.clone(),
-            root: body.root,
+            root: Root::new(&body.root),
             size: 1.0,
             foreign: false,
-            slice: Slice::default(),
+            schedule: Schedule::NEW,
+            patch: Patch::default(),
             marks: None,
             footsteps: Footsteps::new(),
             repeating: None,
             rig,
         };
-        footing.step(collision, body, 1.0 / 60.0);
+        footing.animate(collision, scratch, body, 1.0 / 60.0);
         footing
     }
 
@@ -116,32 +130,45 @@ impl Footing {
         self.solver.stages = stages;
     }
 
-    /// The joint that the legs fork from, in world space.
-    pub fn pelvis(&self) -> Pose {
-        let pelvis = self.solver.placed[self.rig.0.pelvis];
-        Pose::new(self.root.to_world(pelvis.translation.as_dvec3()), (self.root.rotation * pelvis.rotation).normalize())
+    /// How much work it does.
+    pub fn detail(&self) -> Detail {
+        self.schedule.detail
     }
 
-    /// The legs, in the order of [`Rig::legs`].
+    /// Sets how much work it does. The pose goes over to the new level in about a third of a second.
+    pub fn set_detail(&mut self, detail: Detail) {
+        self.schedule.detail = detail;
+    }
+
+    /// Any joint of the last pose, in model space.
+    #[inline(never)]
+    fn locate(&self, joint: usize) -> Trs {
+        locate(&self.rig.0, &self.rig.0.placement_at(self.size), &self.current, Some(joint))
+    }
+
+    /// The joint that the legs fork from, in world space.
+    pub fn pelvis(&self) -> Pose {
+        let pelvis = self.locate(self.rig.0.pelvis);
+        Pose::new(self.root.to_world(pelvis.translation), tidy(self.root.rotation * pelvis.rotation).into())
+    }
+
+    /// The legs, in the order of [`Rig::legs`]. Below [`Detail::Full`] they are as of the last pose that was made.
     pub fn legs(&self) -> impl Iterator<Item = Leg> {
-        let placed = &self.solver.placed;
+        let at = |joint: usize, point: Vec3| {
+            let placed = self.solver.placed.get(joint).copied().unwrap_or_else(|| self.locate(joint));
+            self.root.to_world(placed.point(point))
+        };
         self.rig.0.limbs.iter().zip(&self.solver.feet).map(move |(limb, foot)| {
-            let [hip, knee, ankle] =
-                [limb.joints.hip, limb.joints.knee, limb.joints.ankle].map(|joint| placed[joint].translation);
-            let [heel, toe] = limb.ends(placed);
-            let [hip, knee, ankle, heel, toe] =
-                [hip, knee, ankle, heel, toe].map(|point| self.root.to_world(point.as_dvec3()));
-            Leg { hip, knee, ankle, heel, toe, planted: foot.planted }
+            let (LegJoints { hip, knee, ankle, .. }, [heel, toe]) = (limb.joints, limb.ends);
+            let (hip, knee, ankle) = (at(hip, Vec3::ZERO), at(knee, Vec3::ZERO), at(ankle, Vec3::ZERO));
+            Leg { hip, knee, ankle, heel: at(heel.0, heel.1), toe: at(toe.0, toe.1), planted: foot.planted }
         })
     }
 
     /// The left arm and the right, or none if the rig is not a biped with arms.
     pub fn arms(&self) -> impl Iterator<Item = Arm> {
         self.rig.0.upper.arms.iter().flatten().zip(self.solver.holding).map(|(arm, holding)| {
-            let [shoulder, elbow, wrist] = arm.joints.map(|joint| {
-                let placed = locate(&self.rig.0, &self.placement(), &self.current, Some(joint));
-                self.root.to_world(placed.translation.as_dvec3())
-            });
+            let [shoulder, elbow, wrist] = arm.joints.map(|joint| self.root.to_world(self.locate(joint).translation));
             Arm { shoulder, elbow, wrist, holding }
         })
     }
@@ -166,17 +193,18 @@ impl Footing {
     }
 
     fn interpolated(&self, alpha: f32) -> impl Iterator<Item = Transform> {
-        let alpha = if alpha < 1.0 && !self.foreign { alpha.max(0.0) } else { 1.0 };
+        let alpha =
+            if self.foreign { 1.0 } else { self.schedule.share(if alpha < 1.0 { alpha.max(0.0) } else { 1.0 }) };
         self.previous
             .iter()
             .zip(&self.current[..self.rig.joint_count()])
-            .map(move |(previous, current)| previous.lerp(current, alpha))
+            .map(move |(previous, current)| previous.lerp(current, alpha).to_public())
     }
 
     /// From the rig's own space to the frame of [`Character::pose`](crate::Character::pose). It changes only with the
     /// character's height.
     pub fn placement(&self) -> Transform {
-        self.rig.0.placement_at(self.size)
+        self.rig.0.placement_at(self.size).to_public()
     }
 
     /// The rig's clips that made the last pose.
@@ -197,17 +225,49 @@ impl Footing {
         self.marks.as_deref().unwrap_or_default()
     }
 
-    /// Animates the rig for one step, unless another engine does.
-    pub(crate) fn step(&mut self, collision: &CollisionWorld, body: &CharacterMotion, dt: f32) {
+    /// Animates the rig for one step, unless another engine does. `turn` is as for [`Schedule::tick`].
+    #[inline(always)]
+    pub(crate) fn step(
+        &mut self,
+        collision: &CollisionWorld,
+        scratch: &mut Scratch,
+        body: impl FnOnce() -> CharacterMotion,
+        dt: f32,
+        turn: u32,
+    ) {
         if !self.foreign {
-            core::mem::swap(&mut self.previous, &mut self.current);
-            self.current.copy_from_slice(&self.rig.0.rest);
-            self.update(collision, body, body.root, dt);
-            if self.solver.travel.fresh {
-                self.previous.copy_from_slice(&self.current);
+            if let Some(dt) = self.schedule.tick(dt, turn) {
+                self.animate(collision, scratch, &body(), dt);
             }
             self.count_repeated_step();
         }
+    }
+
+    /// Asks for the memory that its next step will begin with.
+    #[inline(always)]
+    pub(crate) fn prefetch(&self) {
+        prefetch(self);
+    }
+
+    #[inline(never)]
+    fn animate(&mut self, collision: &CollisionWorld, scratch: &mut Scratch, body: &CharacterMotion, dt: f32) {
+        prefetch(&*self.layers);
+        prefetch(&*self.solver.feet);
+        prefetch(&*self.previous);
+        self.inertia.prefetch();
+        self.patch.prefetch();
+        core::mem::swap(&mut self.previous, &mut self.current);
+        self.current.copy_from_slice(&self.rig.0.rest);
+        self.update(collision, scratch, body, Root::new(&body.root), dt);
+        if self.solver.travel.fresh {
+            self.previous.copy_from_slice(&self.current);
+        }
+    }
+
+    /// Takes in the colliders that the game has changed.
+    pub(crate) fn notice(&mut self, changes: &Changes) {
+        self.patch.notice(changes);
+        self.repeating.iter_mut().for_each(|(_, before)| before.patch.notice(changes));
     }
 
     /// Notes that the world has gone back by some steps, which it may now repeat. `None` is any other restore.
@@ -215,8 +275,12 @@ impl Footing {
         let (left, before) = self.repeating.take().unzip();
         let left = steps.map_or(0, |steps| steps + left.unwrap_or(0));
         if left > 0 && !self.foreign {
-            self.repeating = Some((left, before.unwrap_or_else(|| Box::new(self.clone()))));
+            // The patch decides the last bits of a pose, so it stays with the footing that is to go on.
+            let mut before = before.unwrap_or_else(|| Box::new(Self { patch: take(&mut self.patch), ..self.clone() }));
+            before.patch.doubt();
+            self.repeating = Some((left, before));
         }
+        self.patch.doubt();
     }
 
     /// Repeated steps are animated, since a game may show them. But once the world is back where it was, the stride
@@ -227,7 +291,7 @@ impl Footing {
         if let Some((_, mut before)) = self.repeating.take_if(|repeating| repeating.0 == 0)
             && before.root.position.distance(self.root.position) < f64::from(self.rig.0.leg * self.size)
         {
-            before.solver.stages = self.solver.stages;
+            (before.solver.stages, before.schedule.detail) = (self.solver.stages, self.schedule.detail);
             core::mem::swap(&mut before.footsteps.waiting, &mut self.footsteps.waiting);
             core::mem::swap(&mut before.marks, &mut self.marks);
             *self = *before;
@@ -237,7 +301,7 @@ impl Footing {
     /// Corrects another engine's pose. `body` is as it is drawn, `alpha` of the way through the last step.
     pub(crate) fn correct(
         &mut self,
-        collision: &CollisionWorld,
+        (collision, scratch): (&CollisionWorld, &mut Scratch),
         body: &CharacterMotion,
         pose: &mut [Transform],
         playing: &[Playing],
@@ -249,18 +313,24 @@ impl Footing {
         self.take_layers(playing, elapsed);
         self.current.copy_from_slice(&self.rig.0.rest);
         for (own, given) in self.current.iter_mut().zip(&*pose) {
-            *own = Transform { rotation: tidy(given.rotation), ..*given };
+            *own = Trs::from_public(given);
         }
-        self.remove_root_motion();
+        self.remove_root_motion(&mut scratch.poses.placed);
         // The scene is as it is at the end of the step, so the body is carried there by its platform.
         let platform =
             body.ground_collider.and_then(|collider| collision.previous_pose(collider).zip(collision.pose(collider)));
-        let ahead = platform.map_or(body.root, |(before, after)| carried(body.root, before.lerp(after, alpha), after));
-        self.update(collision, body, ahead, elapsed);
+        let root = Root::new(&body.root);
+        let ahead = platform.map_or(root, |(before, after)| root.inside(&before.lerp(after, alpha)).outside(&after));
+        self.update(collision, scratch, body, ahead, elapsed);
         let own = self.rig.0.solved.iter().take_while(|&&joint| joint < self.rig.joint_count());
-        own.for_each(|&joint| pose[joint] = self.current[joint]);
+        own.for_each(|&joint| pose[joint] = self.current[joint].to_public());
+        for pivot in
+            self.rig.0.overhangs.iter().filter_map(|part| part.pivot).filter(|_| self.solver.clearance.is_active)
+        {
+            pose[pivot] = self.current[pivot].to_public();
+        }
         if self.solver.moved_upper_body() {
-            self.rig.0.upper.joints().for_each(|joint| pose[joint] = self.current[joint]);
+            self.rig.0.upper.joints().for_each(|joint| pose[joint] = self.current[joint].to_public());
         }
         Ok(())
     }
@@ -303,39 +373,53 @@ impl Footing {
     }
 
     /// Takes the playing clips' root motion out of another engine's pose, unless the engine has done so.
-    fn remove_root_motion(&mut self) {
+    fn remove_root_motion(&mut self, placed: &mut [Trs]) {
         let rig = &*self.rig.0;
         normalise(&mut self.layers);
         let travel = |layer: &Layer| {
             rig.motions[layer.motion].travel * layer.weight * layer.time / rig.motions[layer.motion].duration
         };
-        let travel: glam::Vec3 = self.layers.iter().map(travel).sum();
-        if travel == glam::Vec3::ZERO {
+        let travel: Vec3 = self.layers.iter().map(travel).sum();
+        if travel == Vec3::ZERO {
             return;
         }
-        SkeletonPose { rig, placement: rig.placement, local: &mut self.current, placed: &mut self.solver.placed }
-            .place();
-        let moved = rig
-            .limbs
-            .iter()
-            .map(|limb| level(self.solver.placed[limb.joints.hip].translation - limb.hip))
-            .sum::<glam::Vec3>();
+        SkeletonPose { rig, placement: rig.placement, local: &mut self.current, placed }.place();
+        let moved = rig.limbs.iter().map(|limb| level(placed[limb.joints.hip].translation - limb.hip)).sum::<Vec3>();
         if moved.dot(travel) > 0.5 * travel.length_squared() * rig.limbs.len() as f32 {
             for &joint in &rig.carriers {
-                let parent = rig.parents[joint].map_or(rig.placement, |parent| self.solver.placed[parent]);
+                let parent = rig.parents[joint].map_or(rig.placement, |parent| placed[parent]);
                 self.current[joint].translation -= parent.local_vector(travel);
             }
         }
     }
 
     /// `frame` is the model's frame against the scene as it is now.
-    fn update(&mut self, collision: &CollisionWorld, body: &CharacterMotion, frame: Pose, dt: f32) {
+    #[inline(never)]
+    fn update(
+        &mut self,
+        collision: &CollisionWorld,
+        scratch: &mut Scratch,
+        body: &CharacterMotion,
+        frame: Root,
+        dt: f32,
+    ) {
         let (rig, dt) = (&*self.rig.0, dt.clamp(STEP_RANGE.0, STEP_RANGE.1));
-        (self.root, self.size) = (body.root, if rig.fitted { body.full_height / FITTED_HEIGHT } else { 1.0 });
+        (self.root, self.size) =
+            (Root::new(&body.root), if rig.fitted { body.full_height / FITTED_HEIGHT } else { 1.0 });
         self.marks.iter_mut().for_each(Vec::clear);
-        let mut ground =
-            Ground { collision, root: frame, mask: body.mask, slice: &mut self.slice, marks: self.marks.as_mut() };
         let (solver, leg) = (&mut self.solver, rig.leg * self.size);
+        self.patch.begin_step(collision);
+        let mut ground = Ground {
+            collision,
+            root: frame,
+            mask: body.mask,
+            slice: &mut scratch.slice,
+            patch: &mut self.patch,
+            ahead: solver.travel.velocity * (PATCH_AHEAD * leg / solver.travel.speed).min(PATCH_TIME),
+            around: PATCH_AROUND * leg,
+            marks: self.marks.as_mut(),
+        };
+        let placement = self.schedule.fade(dt);
         // Without a clip for it, a dash is a fast run or a fall.
         let runs = body.mode == MovementMode::Dash && (self.foreign || rig.roles[Role::Dash as usize].is_none());
         let body = &CharacterMotion { mode: if runs { MovementMode::Manual } else { body.mode }, ..*body };
@@ -352,11 +436,11 @@ impl Footing {
                 rise: solver.rise,
                 across: solver.across,
                 flight: solver.flight,
-                lead: solver.lead(),
+                lead: if solver.flight.is_some() { solver.lead() } else { 0.0 },
                 size: self.size,
                 use_slopes: stages.slopes,
-                free_stride: stages.prediction && stages.locking && stages.legs,
-                first_leg_stays: solver.first_foot_stays(),
+                free_stride: stages.prediction && stages.locking && stages.legs && placement > 0.0,
+                first_leg_stays: self.animator.striding || solver.first_foot_stays(),
             };
             cut = self.animator.update(rig, &now, dt, &mut self.layers);
             normalise(&mut self.layers);
@@ -381,7 +465,8 @@ impl Footing {
         solver.solve(
             body,
             &mut ground,
-            Animated { blend, pace, local: &mut self.current, foreign, inertial, sink },
+            &mut scratch.poses,
+            Animated { blend, pace, local: &mut self.current, foreign, inertial, sink, placement },
             dt,
         );
         self.footsteps.record(solver, &ground, leg, self.repeating.is_some(), dt);

@@ -21,10 +21,13 @@
 
 mod animator;
 mod blend;
+mod bones;
 mod cadence;
 mod carriage;
 mod character_motion;
+mod clearance;
 mod data;
+mod detail;
 mod foot;
 mod footsteps;
 mod ground;
@@ -34,21 +37,28 @@ mod inertia;
 mod instance;
 pub(crate) mod mannequin;
 mod marks;
+mod math;
 mod pelvis;
+mod prefetch;
 mod rig;
 mod skeleton_pose;
 mod solver;
 mod stages;
 mod transform;
+mod trs;
+mod vectors;
 mod warp;
+mod weights;
 
 pub(crate) use character_motion::CharacterMotion;
 pub use data::{ArmJoints, Clip, Joint, LegJoints, Plant, Playing, Property, RigData, Role, Track};
+pub use detail::Detail;
 pub use footsteps::Footstep;
 pub use ik::{Bent, TwoBone};
 pub use instance::{Arm, Footing, Leg};
 #[cfg(feature = "scenario")]
 pub(crate) use marks::{Mark, MarkKind};
 pub use rig::Rig;
+pub(crate) use solver::Scratch;
 pub use stages::Stages;
 pub use transform::Transform;

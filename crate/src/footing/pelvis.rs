@@ -1,10 +1,9 @@
 //! Carries the body over its feet: low enough for each to reach, towards any that were pulled aside, and on four legs
 //! pitched between front and hind.
 
-use super::foot::{Cue, Foot, Moment, Reach};
-use super::transform::{fade, level, mix, pitched, smoothstep};
-use crate::math::Measure;
-use glam::{Quat, Vec3};
+use super::foot::{Cue, Foot, Moment};
+use super::math::{fade, level, mix, pitched, smoothstep};
+use super::vectors::{Quat, Vec3};
 
 /// Radians a second, for a leg of one metre, of the critically damped spring.
 const STIFFNESS: f32 = 14.5;
@@ -42,20 +41,18 @@ pub(crate) struct Pelvis {
     pub centre: Vec3,
 }
 
-/// One leg's part in the step.
-pub(crate) type Support<'a> = (&'a Foot, &'a Cue<'a>, Reach);
-
 fn stair_leg(now: &Moment) -> f32 {
     now.leg.max(LEGS_PER_STEP * now.body.step_height)
 }
 
 impl Pelvis {
     /// `sink` is a crouch, a landing or a pump that no clip provides.
-    pub fn update<'a>(&mut self, now: &Moment, legs: impl ExactSizeIterator<Item = Support<'a>> + Clone, sink: f32) {
-        let count = legs.len() as f32;
+    #[inline(never)]
+    pub fn update(&mut self, now: &Moment, feet: &[Foot], cues: &[Cue], sink: f32) {
+        let count = cues.len() as f32;
         let stands = now.travel.supported && now.stages.pelvis;
         let share = if now.stages.blending && !now.travel.fresh { fade(now.dt, HALF_LIFE) } else { 1.0 };
-        self.centre = legs.clone().map(|leg| leg.2.hip).sum::<Vec3>() / count;
+        self.centre = cues.iter().map(|cue| cue.reach.hip).sum::<Vec3>() / count;
         if !stands {
             self.offset = self.offset.lerp(Vec3::NEG_Y * sink, share);
             (self.pitch, self.speed) = (self.pitch * (1.0 - share), 0.0);
@@ -63,11 +60,11 @@ impl Pelvis {
         }
 
         // A line through the legs' grounds, from hind to front. A splayed leg's is far from under its hip.
-        let stands_at = |cue: &Cue, reach: &Reach| if cue.limb.splayed { cue.beat.place.z } else { reach.hip.z };
-        let middle = legs.clone().map(|(_, cue, reach)| stands_at(cue, &reach)).sum::<f32>() / count;
+        let stands_at = |cue: &Cue| if cue.limb.splayed { cue.beat.place.z } else { cue.reach.hip.z };
+        let middle = cues.iter().map(stands_at).sum::<f32>() / count;
         let (mut mean, mut lowest, mut moment, mut spread, mut pull) = (0.0, f32::MAX, 0.0, 0.0, Vec3::ZERO);
-        for (foot, cue, reach) in legs.clone() {
-            let (height, ahead) = (foot.ground_height(now, cue), middle - stands_at(cue, &reach));
+        for (foot, cue) in feet.iter().zip(cues) {
+            let (height, ahead) = (foot.ground_height(now, cue), middle - stands_at(cue));
             (mean, moment, spread) = (mean + height / count, moment + height * ahead, spread + ahead * ahead);
             lowest = if foot.is_free() { lowest.min(height - ahead * libm::sinf(self.pitch)) } else { lowest };
             pull += foot.displacement() / count;
@@ -75,11 +72,11 @@ impl Pelvis {
         let pitch = if count > 2.0 && spread > 0.01 * now.leg * now.leg { libm::atan2f(moment, spread) } else { 0.0 };
         self.pitch = mix(self.pitch, pitch.clamp(-0.7, 0.7), share);
         mean += self.pitch * (middle - self.centre.z);
-        if legs.clone().any(|(_, cue, _)| cue.limb.splayed) {
+        if cues[0].limb.splayed {
             mean += BELLY_LIFT * now.leg * self.pitch.abs();
         }
         // A stride evens out what a foot gains or loses along the way.
-        let pull = if now.striding { pull.reject_from_normalized(now.travel.direction()) } else { pull };
+        let pull = if now.striding { pull.flatten(now.travel.direction()) } else { pull };
         let pull = if now.stages.edges { pull * (MOST_SHIFT * now.leg / pull.norm()).min(1.0) } else { Vec3::ZERO };
         self.offset = level(self.offset).lerp(pull, share).with_y(self.offset.y);
 
@@ -89,9 +86,10 @@ impl Pelvis {
         let under = if predicts { smoothstep(-0.3 * CREST * now.leg, -CREST * now.leg, mean) } else { 0.0 };
         let (mean, climb) = (mix(mean, -CREST * now.leg, under), mix(climb, climb.max(now.travel.climb), under));
         let (mut target, mut ceiling) = (mean.min(lowest) - sink, f32::MAX);
-        for (foot, cue, mut reach) in legs {
+        for (foot, cue) in feet.iter().zip(cues) {
+            let mut reach = cue.reach;
             reach.hip = self.moved(reach.hip) - Vec3::Y * self.offset.y;
-            foot.limit_hip(now, cue, &reach, &mut |headroom, time| {
+            foot.limit_hip(now, cue, &reach, |headroom, time| {
                 target = target.min(headroom - climb * time + ANTICIPATION * (time - LAG).max(0.0).powi(2));
             });
             ceiling = ceiling.min(foot.most_headroom(now, cue, &reach));
@@ -126,6 +124,6 @@ impl Pelvis {
 
     /// Where a point of the animated body goes.
     fn moved(&self, point: Vec3) -> Vec3 {
-        self.centre + self.turn() * (point - self.centre) + self.offset
+        self.offset + if self.pitch == 0.0 { point } else { self.centre + self.turn() * (point - self.centre) }
     }
 }

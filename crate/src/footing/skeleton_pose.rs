@@ -1,11 +1,11 @@
 //! A pose that is being corrected, and the ways in which its trunk and arms are moved.
 
+use super::bones::Bones;
 use super::holds::{Hold, SIDES, Wall};
+use super::math::{blend, frame, within, yawed};
 use super::rig::{Analysis, ArmLimb};
-use super::transform::{blend, frame, within, yawed};
-use super::{Transform, TwoBone};
-use crate::math::Measure;
-use glam::{Quat, Vec3};
+use super::trs::Trs;
+use super::vectors::{Quat, Vec3};
 
 /// Radians that the chest twists against the hips, and the head against the chest.
 const MOST_TWIST: f32 = 1.1;
@@ -15,16 +15,16 @@ const SOFTNESS: f32 = 0.01;
 
 pub(crate) struct SkeletonPose<'a> {
     pub rig: &'a Analysis,
-    pub placement: Transform,
+    pub placement: Trs,
     /// Every joint against its parent.
-    pub local: &'a mut [Transform],
+    pub local: &'a mut [Trs],
     /// The legs' joints and their ancestors, in model space.
-    pub placed: &'a mut [Transform],
+    pub placed: &'a mut [Trs],
 }
 
 /// Any joint of a local pose in model space. `None` is the parent of the top joints.
 #[inline(never)]
-pub(crate) fn locate(rig: &Analysis, placement: &Transform, local: &[Transform], joint: Option<usize>) -> Transform {
+pub(crate) fn locate(rig: &Analysis, placement: &Trs, local: &[Trs], joint: Option<usize>) -> Trs {
     joint.map_or(*placement, |joint| locate(rig, placement, local, rig.parents[joint]).then(&local[joint]))
 }
 
@@ -34,12 +34,12 @@ impl SkeletonPose<'_> {
     pub fn place(&mut self) {
         for &joint in &self.rig.solved {
             let parent = self.rig.parents[joint].map_or(&self.placement, |parent| &self.placed[parent]);
-            self.placed[joint] = parent.then(&self.local[joint]);
+            self.placed[joint] = parent.then_inline(&self.local[joint]);
         }
         self.rig.tie_feet(self.placed);
     }
 
-    pub fn locate(&self, joint: usize) -> Transform {
+    pub fn locate(&self, joint: usize) -> Trs {
         locate(self.rig, &self.placement, self.local, Some(joint))
     }
 
@@ -79,20 +79,27 @@ impl SkeletonPose<'_> {
 
     /// Gives a joint a rotation in model space.
     #[inline(never)]
-    fn aim(&mut self, joint: usize, rotation: Quat) {
+    pub fn aim(&mut self, joint: usize, rotation: Quat) {
         let parent = locate(self.rig, &self.placement, self.local, self.rig.parents[joint]);
         self.local[joint].rotation = parent.local_rotation(rotation);
     }
 
     /// Two-bone IK from a shoulder to a hold, with the fingers laid over it. Tells whether the wrist got there.
+    #[inline(never)]
     pub fn reach(&mut self, side: usize, arm: &ArmLimb, hold: &Hold, wall: &Wall) -> bool {
         let [shoulder, elbow, wrist] = arm.joints.map(|joint| self.locate(joint));
-        let limb = TwoBone::new(shoulder.translation, elbow.translation, wrist.translation, hold.position);
+        let limb = Bones {
+            hip: shoulder.translation,
+            knee: elbow.translation,
+            ankle: wrist.translation,
+            target: hold.position,
+            softness: SOFTNESS,
+        };
         let bend = (limb.knee - limb.hip).unit_or_zero().cross((limb.ankle - limb.knee).unit_or_zero());
-        let hinge = (bend + 0.1 * (shoulder.rotation * arm.hinge)).unit().unwrap_or(Vec3::X);
+        let hinge = (bend + 0.1 * (shoulder.rotation * arm.hinge)).unit_or(Vec3::X);
         let outward = wall.right * SIDES[side];
         let pole = 0.8 * outward - 0.6 * wall.upward() - 0.6 * wall.inward;
-        let bent = TwoBone { softness: SOFTNESS, ..limb }.bend(hinge, pole.cross(limb.target - limb.hip));
+        let bent = limb.bend(hinge, pole.cross(limb.target - limb.hip));
 
         let (rise, run) = if wall.is_ledge { (0.2, 1.0) } else { (1.0, 0.1) };
         let hand = frame((wall.upward() * rise + wall.inward * run).unit_or_zero(), -outward) * arm.hand;

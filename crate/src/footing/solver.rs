@@ -3,35 +3,63 @@
 use super::blend::{Blend, Pace};
 use super::carriage::{Bearing, Carriage};
 use super::character_motion::{CharacterMotion, Travel};
+use super::clearance::{Clearance, Incline};
 use super::foot::{Cue, Foot, Moment, Reach};
-use super::ground::{Flight, Ground, MOST_TILT, gradient};
+use super::ground::{Flight, Ground, MOST_TILT, Slice, gradient};
 use super::holds::{Climber, Holds, Wall};
+use super::math::{fade, ground_joint, mix, smoothstep, yawed};
 use super::pelvis::Pelvis;
 use super::rig::{Analysis, MOST_LEGS};
 use super::skeleton_pose::SkeletonPose;
-use super::transform::{fade, ground_joint, mix, yawed};
+use super::trs::Trs;
+use super::vectors::{Quat, Vec3};
 use super::warp::Warp;
-use super::{Role, Stages, Transform};
+use super::{Role, Stages};
 use core::mem::take;
-use glam::{Quat, Vec3};
 
 /// Seconds, of the slope that the clips are blended for.
 const SLOPE_HALF_LIFE: f32 = 0.08;
-/// Leg lengths of travel between looks for stairs.
+/// Leg lengths of travel between looks for stairs, and seconds for a runner who saw only even ground.
 const SURVEY_INTERVAL: f32 = 0.3;
+const SURVEY_TIME: f32 = 0.1;
 
 /// An animated pose, and how it came about.
 pub(crate) struct Animated<'a> {
     pub blend: Blend<'a>,
     pub pace: Pace,
     /// Every joint against its parent. It is corrected in place.
-    pub local: &'a mut [Transform],
+    pub local: &'a mut [Trs],
     /// Whether another engine made it, and whether a cut still shows in it. Either way it holds more than the blend
     /// does, so that the feet are read from the joints.
     pub foreign: bool,
     pub inertial: bool,
     /// Leg lengths that the hips are to sink.
     pub sink: f32,
+    /// From 1 for feet that are placed to 0 for the clips alone.
+    pub placement: f32,
+}
+
+/// Memory that all of a world's footings share.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Scratch {
+    pub(super) slice: Slice,
+    pub(super) poses: Poses,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Poses {
+    /// The joints that the solver reads, in model space.
+    pub placed: Vec<Trs>,
+    /// The local pose before its feet were placed, while their placement fades.
+    bare: Vec<Trs>,
+}
+
+impl Poses {
+    pub fn make_room(&mut self, joints: usize) {
+        for pose in [&mut self.placed, &mut self.bare] {
+            pose.resize(joints.max(pose.len()), Trs::IDENTITY);
+        }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -43,8 +71,10 @@ pub(crate) struct Solver {
     pub holds: Holds,
     /// Whether each hand is on its hold.
     pub holding: [bool; 2],
-    /// The joints that the solver reads, in model space.
-    pub placed: Vec<Transform>,
+    /// The legs' joints in model space, for a rig whose own joints only follow those that are solved.
+    pub placed: Vec<Trs>,
+    /// Whether the last pose was the clips' alone.
+    pub is_bare: bool,
     /// The ground's rise along the way, and to the right of the hips.
     pub rise: f32,
     pub across: f32,
@@ -52,6 +82,7 @@ pub(crate) struct Solver {
     /// Metres until stairs are looked for again.
     until_survey: f32,
     pelvis: Pelvis,
+    pub clearance: Clearance,
     carriage: Carriage,
 }
 
@@ -64,58 +95,106 @@ impl Solver {
             holds: Holds::default(),
             holding: [false; 2],
             carriage: Carriage::default(),
-            feet: vec![Foot::default(); rig.limbs.len()],
-            placed: rig.rest.clone(),
+            feet: rig.limbs.iter().map(|_| Foot::new()).collect(),
+            placed: if rig.has_followers { rig.rest.clone() } else { Vec::new() },
+            is_bare: false,
             rise: 0.0,
             across: 0.0,
             flight: None,
             until_survey: 0.0,
             pelvis: Pelvis::default(),
+            clearance: Clearance::new(&rig.overhangs),
         }
     }
 
     /// Finds how the body has moved, and the slope that it is on. The clips are chosen by that.
+    #[inline(never)]
     pub fn sense(&mut self, body: &CharacterMotion, ground: &mut Ground, leg: f32, foreign: bool, dt: f32) {
         self.travel.update(body, ground, leg, dt);
         self.warp.sense(body, &self.travel, foreign, dt);
         if self.travel.fresh {
-            self.feet.fill(Foot::default());
-            self.holds = Holds::default();
-            (self.pelvis, self.rise, self.across) = (Pelvis::default(), 0.0, 0.0);
+            self.let_go();
+            (self.rise, self.across) = (0.0, 0.0);
         }
         self.feet.iter_mut().for_each(|foot| foot.follow(ground, dt));
 
         let travel = &self.travel;
-        self.until_survey -= if travel.supported { travel.speed * dt } else { 0.0 };
+        self.until_survey -= if travel.supported && !self.is_bare { travel.speed * dt } else { 0.0 };
         if self.until_survey < 0.0 {
-            self.flight = Flight::find(ground, travel.direction(), travel.speed, leg, body.step_height);
-            self.until_survey = SURVEY_INTERVAL * leg;
+            let is_open;
+            (self.flight, is_open) = Flight::survey(ground, travel.direction(), travel.speed, leg, body.step_height);
+            self.until_survey = (SURVEY_INTERVAL * leg).max(if is_open { SURVEY_TIME * travel.speed } else { 0.0 });
         }
         let rises = self.feet.iter().filter_map(|foot| foot.rise(travel.direction(), leg));
         let (sum, count) = rises.fold((0.0, 0.0), |(sum, count), rise| (sum + rise, count + 1.0));
         let rise = if count > 0.0 { sum / count } else { travel.climb / travel.speed.max(0.5 * leg) };
-        let right = yawed(self.warp.hips) * Vec3::X;
-        let across = body.ground_normal.map_or(0.0, |normal| gradient(body.root.rotation.conjugate() * normal, right));
+        let right = if self.warp.hips == 0.0 { Vec3::X } else { yawed(self.warp.hips) * Vec3::X };
+        let across = body.ground_normal.map_or(0.0, |normal| gradient(ground.local(normal), right));
         let share = fade(dt, SLOPE_HALF_LIFE);
         self.rise = mix(self.rise, rise.clamp(-MOST_TILT, MOST_TILT), share);
         self.across = mix(self.across, across.clamp(-MOST_TILT, MOST_TILT), 0.5 * share);
     }
 
-    pub fn solve(&mut self, body: &CharacterMotion, ground: &mut Ground, animated: Animated, dt: f32) {
-        let Animated { blend, pace, local, foreign, inertial, sink } = animated;
-        let (rig, size, count) = (blend.rig, blend.size, self.feet.len());
-        let Self { stages, travel, warp, feet, holds, holding, placed, pelvis, carriage, .. } = self;
-        if stages.legs {
-            restore_bones(rig, local);
+    /// Forgets every plant and hold.
+    #[inline(never)]
+    fn let_go(&mut self) {
+        self.feet.iter_mut().for_each(|foot| *foot = Foot::new());
+        self.holds.let_go();
+        (self.holding, self.pelvis, self.flight) = ([false; 2], Pelvis::default(), None);
+    }
+
+    pub(super) fn solve(
+        &mut self,
+        body: &CharacterMotion,
+        ground: &mut Ground,
+        poses: &mut Poses,
+        animated: Animated,
+        dt: f32,
+    ) {
+        let (blend, count) = (&animated.blend, self.feet.len());
+        let cue = |leg: usize| Cue::new(leg.min(count - 1), blend, animated.pace);
+        // Filling the cues of eight legs would take as long as solving two.
+        let (mut few, mut many);
+        let cues: &mut [Cue] = if count <= 2 {
+            few = [cue(0), cue(1)];
+            &mut few
+        } else {
+            many = [cue(0); MOST_LEGS];
+            (1..count).for_each(|leg| many[leg] = cue(leg));
+            &mut many
+        };
+        self.solve_legs(body, ground, poses, animated, &mut cues[..count], dt);
+    }
+
+    #[inline(never)]
+    fn solve_legs(
+        &mut self,
+        body: &CharacterMotion,
+        ground: &mut Ground,
+        poses: &mut Poses,
+        animated: Animated,
+        cues: &mut [Cue],
+        dt: f32,
+    ) {
+        let Animated { blend, pace, local, foreign, inertial, sink, placement } = animated;
+        let (rig, size) = (blend.rig, blend.size);
+        if placement == 0.0 && !self.is_bare {
+            self.let_go();
         }
+        // Feet that are placed again start from where they hang, as after a fall.
+        self.travel.landed |= self.is_bare && self.travel.supported;
+        self.is_bare = placement == 0.0;
+        let Self { stages, travel, warp, feet, holds, holding, pelvis, carriage, clearance, .. } = self;
+        if stages.legs {
+            rig.bones.iter().for_each(|bone| bone.restore(&mut local[bone.joint]));
+        }
+        let placed = if rig.has_followers { &mut self.placed } else { &mut poses.placed };
         let mut pose = SkeletonPose { rig, placement: rig.placement_at(size), local, placed };
         pose.place();
 
-        let mut cues: [Cue; MOST_LEGS] = core::array::from_fn(|index| Cue::blank(index, &rig.limbs[index % count]));
-        let (cues, mut plane) = (&mut cues[..count], ground_joint(blend.plane()));
-        for cue in cues.iter_mut() {
-            cue.take_from(&blend, pace);
-            if (foreign || inertial) && (travel.supported || carriage.is_pushing_off()) {
+        let mut plane = ground_joint(blend.plane());
+        if (foreign || inertial) && (travel.supported || carriage.is_pushing_off()) && !self.is_bare {
+            for cue in cues.iter_mut() {
                 cue.animated = cue.limb.read(pose.placed, &plane, size);
                 cue.planted_pitch = if foreign { cue.planted_pitch } else { cue.animated.pitch };
             }
@@ -124,9 +203,12 @@ impl Solver {
         let track = cues.get(1).map_or(0.0, |right| right.beat.place.x - cues[0].beat.place.x).abs();
         warp.update(travel, &blend, pace.striding, track, dt);
         let arms = rig.upper.arms.as_ref().filter(|_| stages.legs);
-        let wall = arms.and_then(|_| Wall::find(ground, body));
+        let wall = arms.and(body.wall).and_then(|_| Wall::find(ground, body));
         let (hips, shoulders) = (pose.hips(), if body.is_off_its_feet() { pose.chest() } else { Vec3::ZERO });
-        carriage.update(&Bearing { rig, body, travel, wall: wall.as_ref(), size, hips, shoulders, foreign }, dt);
+        // Clips that were made for a slope lean into it by themselves.
+        let made_for = gradient(plane.rotation * Vec3::Y, travel.direction());
+        let climb = if pace.striding { (self.rise - 2.0 * made_for).max(0.0) } else { 0.0 };
+        carriage.update(&Bearing { rig, body, travel, wall: wall.as_ref(), size, hips, shoulders, foreign, climb }, dt);
         if warp.hips != 0.0 {
             plane.rotation = yawed(warp.hips) * plane.rotation;
             pose.carry(Vec3::ZERO, yawed(warp.hips), Vec3::ZERO);
@@ -136,14 +218,25 @@ impl Solver {
         if !carriage.is_neutral() && stages.legs {
             (turn, shift) = (carriage.turn(), carriage.shift(rig.leg * size));
             // On the ground only the hips are read before the pelvis moves, so the joints are carried once, with it.
-            if !travel.supported || holds.is_active() {
+            if !travel.supported || holds.is_active() || placement < 1.0 {
                 pose.carry(hips, take(&mut turn), take(&mut shift));
             }
+        }
+        if self.is_bare {
+            return;
+        }
+        if placement < 1.0 {
+            poses.bare[..pose.local.len()].copy_from_slice(pose.local);
+        }
+        if clearance.is_active {
+            let (lean, hips) = (clearance.lean(), Vec3::Y * hips.y + shift);
+            (turn, shift) = (lean * turn, shift + lean * hips - hips);
         }
         let now = Moment {
             body,
             travel,
             warp,
+            blend: &blend,
             stages: *stages,
             dt,
             size,
@@ -151,6 +244,7 @@ impl Solver {
             striding: pace.striding,
             pushing_off: carriage.is_pushing_off(),
             plane,
+            plane_normal: plane.rotation * Vec3::Y,
             rise: self.rise,
         };
         for cue in cues.iter_mut() {
@@ -159,6 +253,8 @@ impl Solver {
                 // Off the ground, the feet go with the body.
                 cue.animated = cue.limb.read(pose.placed, &plane, size);
             }
+            cue.reach = Reach::new(cue.limb, pose.placed);
+            cue.reach.hip = hips + turn * (cue.reach.hip - hips) + shift;
         }
         if let Some(arms) = arms.filter(|_| wall.is_some() || holds.is_active()) {
             let roots = [arms[0].joints[0], arms[1].joints[0], rig.limbs[0].joints.hip, rig.limbs[1].joints.hip];
@@ -168,29 +264,45 @@ impl Solver {
         }
 
         advance_feet(feet, ground, &now, cues);
+        if travel.supported {
+            ground.keep_lane(travel.direction());
+        }
         let sink = if stages.legs && !foreign { (sink + crouch(rig, &now)) * now.leg } else { 0.0 };
-        let legs = feet.iter().zip(&*cues).map(|(foot, cue)| {
-            let mut reach = Reach::new(cue.limb, pose.placed);
-            reach.hip = hips + turn * (reach.hip - hips) + shift;
-            (foot, cue, reach)
-        });
-        pelvis.update(&now, legs, sink);
+        pelvis.update(&now, feet, cues, sink);
         pose.carry(pelvis.centre - shift, pelvis.turn() * turn, pelvis.offset + shift);
 
         if stages.legs {
             for (foot, cue) in feet.iter_mut().zip(&*cues) {
                 foot.place(ground, &now, cue, rig, pose.placed, pose.local);
             }
-            pose.place();
-            rig.follow_legs(&pose.placement, pose.placed, pose.local);
+            if rig.has_followers {
+                pose.place();
+                rig.follow_legs(&pose.placement, pose.placed, pose.local);
+            }
+        }
+        if !rig.overhangs.is_empty() {
+            let across = yawed(warp.hips) * Vec3::X * self.across;
+            let gradient = travel.direction() * self.rise + across.flatten(travel.direction());
+            let is_on = stages.pelvis && stages.legs && travel.supported;
+            let gradient = if is_on { gradient } else { Vec3::ZERO };
+            // Feet stand on treads, and nosings are half a riser over the plane of those.
+            let mut height = self.flight.map_or(0.0, |flight| flight.riser / 2.0);
+            for plant in feet.iter().map(|foot| foot.plant().unwrap_or(foot.track().spot.position)) {
+                height += (plant.y - gradient.dot(plant)) / feet.len() as f32;
+            }
+            clearance.update(&mut pose, &Incline { gradient, height, crouching: is_on && body.crouching }, now.leg, dt);
         }
         *holding = [false; 2];
-        if let Some((arms, wall)) = arms.zip(holds.wall).filter(|_| holds.is_active()) {
+        if let Some((arms, wall)) = arms.filter(|_| holds.is_active()).and_then(|arms| Some((arms, holds.wall?))) {
             for (side, (arm, hold)) in arms.iter().zip(&holds.limbs).enumerate() {
                 holding[side] = pose.reach(side, arm, hold, &wall) && hold.is_taken();
             }
         }
-        if ground.marks.is_some() {
+        if placement < 1.0 {
+            let weight = smoothstep(0.0, 1.0, placement);
+            pose.local.iter_mut().zip(&poses.bare).for_each(|(local, bare)| *local = bare.lerp(local, weight));
+        }
+        if cfg!(feature = "scenario") && ground.marks.is_some() {
             feet.iter().zip(&*cues).for_each(|(foot, cue)| foot.draw(ground, &now, cue));
         }
     }
@@ -216,22 +328,8 @@ impl Solver {
     }
 }
 
-/// Gives the legs' bones their standing lengths.
-fn restore_bones(rig: &Analysis, local: &mut [Transform]) {
-    for &(joint, bone) in &rig.bones {
-        let is_hip = rig.limbs.iter().any(|limb| limb.joints.hip == joint);
-        let translation = if is_hip { local[joint].translation } else { bone.translation };
-        // Toes that the solver does not bend are part of a stiff sole.
-        let is_stiff = rig
-            .limbs
-            .iter()
-            .any(|limb| limb.joints.toe == Some(joint) && limb.toes.is_none() && limb.sole_joint != joint);
-        local[joint] =
-            Transform::new(translation, if is_stiff { bone.rotation } else { local[joint].rotation }, bone.scale);
-    }
-}
-
 /// Answers each foot's question of the last step, and then moves each on.
+#[inline(never)]
 fn advance_feet(feet: &mut [Foot], ground: &mut Ground, now: &Moment, cues: &mut [Cue]) {
     let count = feet.len();
     for cue in cues.iter_mut() {

@@ -3,9 +3,9 @@
 
 use super::blend::Blend;
 use super::character_motion::{CharacterMotion, Travel};
-use super::transform::{bearing, fade, mix, smoothstep, within, wrap_signed};
+use super::math::{bearing, fade, mix, smoothstep, within, wrap_signed};
+use super::vectors::Vec3;
 use core::f32::consts::{PI, TAU};
-use glam::Vec3;
 
 /// A model that turns to face its way is warped once it has gone askew by the angle of this cosine, 20°, for this
 /// many seconds, as along a wall. Before that it is only turning.

@@ -2,8 +2,9 @@
 
 use super::World;
 use crate::collision::CollisionWorld;
+use crate::collision::changes::Changes;
 use crate::error::{Error, Result};
-use crate::footing::{CharacterMotion, Footing, Playing, Rig, Transform};
+use crate::footing::{CharacterMotion, Detail, Footing, Playing, Rig, Scratch, Transform};
 use crate::slots::Slots;
 use crate::{Character, CharacterId, Locomotion};
 
@@ -18,15 +19,31 @@ pub(crate) struct Footings {
     pub steps: u32,
     /// The length of the last one.
     dt: f32,
+    scratch: Scratch,
 }
 
 impl Footings {
     /// Steps each footing, and drops those whose characters have gone.
     pub fn step(&mut self, collision: &CollisionWorld, characters: &Slots<Character>, dt: f32) {
         (self.steps, self.dt) = (self.steps.wrapping_add(1), dt);
-        self.list.retain_mut(|(id, footing)| {
-            characters.get(*id).map(|character| footing.step(collision, &body(character, collision, 1.0), dt)).is_some()
-        });
+        let mut index = 0;
+        while let Some([(id, footing), later @ ..]) = self.list.get_mut(index..) {
+            let Some(character) = characters.get(*id) else {
+                self.list.remove(index);
+                continue;
+            };
+            if let Some((_, next)) = later.first().filter(|_| footing.detail() == Detail::Full) {
+                next.prefetch();
+            }
+            let turn = self.steps.wrapping_add(id.0.index() as u32);
+            footing.step(collision, &mut self.scratch, || body(character, collision, 1.0), dt, turn);
+            index += 1;
+        }
+    }
+
+    /// Lets each footing take in the colliders that the game has changed.
+    pub fn notice(&mut self, changes: &Changes) {
+        self.list.iter_mut().for_each(|(_, footing)| footing.notice(changes));
     }
 
     /// Goes to a snapshot's count of steps.
@@ -41,6 +58,7 @@ impl Footings {
     }
 }
 
+#[inline(never)]
 fn body(character: &Character, collision: &CollisionWorld, alpha: f32) -> CharacterMotion {
     let settings = character.settings();
     CharacterMotion {
@@ -70,8 +88,8 @@ impl World {
     /// # Errors
     /// When the character is not in this world.
     pub fn add_footing(&mut self, character: CharacterId, rig: Rig) -> Result<()> {
-        let footing =
-            Box::new(Footing::new(rig, &self.collision, &body(self.character(character)?, &self.collision, 1.0)));
+        let body = body(self.character(character)?, &self.collision, 1.0);
+        let footing = Box::new(Footing::new(rig, &self.collision, &mut self.footings.scratch, &body));
         match self.footings.search(character) {
             Ok(index) => self.footings.list[index].1 = footing,
             Err(index) => self.footings.list.insert(index, (character, footing)),
@@ -96,7 +114,7 @@ impl World {
         Ok(&self.footings.list[self.footing_index(character)?].1)
     }
 
-    /// A character's footing, to switch its stages.
+    /// A character's footing, to switch its stages or its detail.
     ///
     /// # Errors
     /// When it has none.
@@ -122,7 +140,8 @@ impl World {
     ) -> Result<()> {
         let index = self.footing_index(character)?;
         let body = body(self.character(character)?, &self.collision, alpha);
-        self.footings.list[index].1.correct(&self.collision, &body, pose, playing, elapsed, alpha)
+        let Footings { list, scratch, .. } = &mut self.footings;
+        list[index].1.correct((&self.collision, scratch), &body, pose, playing, elapsed, alpha)
     }
 
     fn footing_index(&self, character: CharacterId) -> Result<usize> {

@@ -202,6 +202,7 @@ impl World {
         }
         let changes = self.collision.changes(self.noticers());
         self.characters.values_mut().for_each(|character| character.notice(&changes, &self.collision));
+        self.footings.notice(&changes);
         #[cfg(feature = "dynamics")]
         self.props.notice(&changes, &self.collision);
         self.collision.forget_changes();

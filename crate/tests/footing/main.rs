@@ -3,6 +3,8 @@
 
 mod bad_input;
 mod builds;
+mod changes;
+mod detail;
 mod directions;
 mod figure;
 mod footsteps;
@@ -12,6 +14,7 @@ mod leaps;
 mod manner;
 mod modes;
 mod natural;
+mod overhangs;
 mod rigs;
 mod situations;
 mod surfaces;

@@ -1,8 +1,8 @@
 //! Walks a rig over a terrain and measures its feet against the terrain's own geometry.
 
 use super::terrain::Terrain;
-use surefoot::footing::{Playing, Rig, Stages, Transform};
-use surefoot::glam::{DVec3, Quat, Vec3};
+use surefoot::footing::{Detail, Playing, Rig, Stages, Transform};
+use surefoot::glam::{DVec3, Mat4, Quat, Vec3};
 use surefoot::{Character, CharacterId, Collider, ColliderId, Gravity, Input, Movement, Pose, Settings, Shape, World};
 
 /// How gravity lies against a terrain.
@@ -175,6 +175,19 @@ impl<'a> Walk<'a> {
             Limb { hip, knee, ankle, heel, toe, planted: leg.planted }
         };
         self.world.footing(self.hero).unwrap().legs().map(limb).collect()
+    }
+
+    pub fn set_detail(&mut self, detail: Detail) {
+        self.world.footing_mut(self.hero).unwrap().set_detail(detail);
+    }
+
+    /// Every joint where it would be drawn.
+    pub fn drawn(&self) -> Vec<Vec3> {
+        let (footing, root) =
+            (self.world.footing(self.hero).unwrap(), self.world.character(self.hero).unwrap().pose(1.0));
+        let mut joints = vec![Mat4::IDENTITY; footing.rig().joint_count()];
+        footing.pose(1.0, &mut joints);
+        joints.iter().map(|joint| self.local(root.to_world(joint.w_axis.truncate().into()))).collect()
     }
 
     /// The way that the model faces, and its pelvis's right.

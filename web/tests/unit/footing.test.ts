@@ -54,6 +54,19 @@ describe("footing", () => {
     expect(climb({ stages: { legs: false, pelvis: false } }).gap).toBeGreaterThan(0.05);
   });
 
+  test("the detail can change at any time, and feet are planted at every level but the lowest", () => {
+    const { world, hero } = onFloor();
+    const footing = world.addFooting(hero);
+    expect(footing.detail).toBe("full");
+    for (const detail of ["low", "medium", "low", "full"]) {
+      footing.detail = detail;
+      play(world, 1);
+      expect([footing.detail, footing.legs[0].planted]).toEqual([detail, detail !== "low"]);
+    }
+    expectRefusal(() => (footing.detail = "high"), /detail must be "full", "medium" or "low"/);
+    expect(footing.detail).toBe("full");
+  });
+
   test("the pose, the local pose and the legs agree", () => {
     const { world, hero } = onFloor({ height: 1.2 });
     const footing = world.addFooting(hero);

@@ -13,8 +13,7 @@ const sides = (left, right, ...legs) => legs.flatMap((leg) => [leg.replace("*", 
 /** As each file's modeller made it: its hips, left before right and front before hind, and its facing. */
 const RIGS = [
   { name: "gdquest-mannequiny.glb", hips: sides("l", "r", "thigh.*") },
-  // Its stiff cape hangs to its heels, so on the way down it is in the treads behind.
-  { name: "kaykit-knight.glb", caped: true, hips: sides("l", "r", "upperleg.*") },
+  { name: "kaykit-knight.glb", hips: sides("l", "r", "upperleg.*") },
   { name: "kenney-platformer-character.glb", hips: sides("left", "right", "leg-*") },
   { name: "kenney-soldier.glb", hips: sides("left", "right", "leg-*") },
   { name: "khronos-CesiumMan.gltf", hips: ["", ""], forward: [1, 0, 0] },
@@ -34,6 +33,19 @@ async function load({ name, clips = [] }) {
   const [model, ...others] = await Promise.all([name, ...clips].map((file) => readFile(files[file])));
   return parseRig(model, { name, clips: others });
 }
+
+/** The rig under a new root that turns it to Z-up, with `change` made to each joint and clip. */
+const turned = ({ joints, clips }, change) => ({
+  joints: [
+    { parent: -1, rotation: [Math.SQRT1_2, 0, 0, Math.SQRT1_2] },
+    ...joints.map((joint) => change({ ...joint, parent: joint.parent + 1 })),
+  ],
+  clips: clips.map(({ name, tracks }) =>
+    change({ name, tracks: tracks.map((track) => ({ ...track, joint: track.joint + 1 })) }),
+  ),
+});
+
+const reading = ({ up, legs }, added = 0) => [up, legs.map(({ hip }) => hip - added)];
 
 beforeAll(() => init());
 
@@ -58,28 +70,53 @@ describe.skipIf(Object.keys(files).length === 0)("sample rigs", () => {
       else expect(found.borrowed).toContain("walk");
       expect(summit).toBeCloseTo(RISE * TREADS, 1);
       expect(planted).toBeGreaterThan(0.15);
-      expect(sample.caped ? legDepth : depth).toBeLessThan(0.05);
+      expect(depth).toBeLessThan(0.05);
       expect(gap).toBeLessThan(0.02);
 
       const unnamed = (item) => ({ ...item, name: "" });
       const nameless = new Rig({ joints: rig.joints.map(unnamed), clips: rig.clips.map(unnamed) });
       expect(nameless).toMatchObject({ legs: found.legs, forward: found.forward });
       nameless.free();
+      // Turned to Z-up and with no names to go by it may be misread, but not silently.
+      const unknown = new Rig(turned(rig, unnamed));
+      if (!unknown.warnings.some((warning) => /^(Up is|The legs are) a guess/.test(warning))) {
+        expect(reading(unknown, 1)).toEqual([[0, 0, 1], reading(found)[1]]);
+      }
+      unknown.free();
       // Legs of one bone are looked for only along +Y.
       if (found.legs[0].hip === found.legs[0].knee) return;
-      const turn = { parent: -1, rotation: [Math.SQRT1_2, 0, 0, Math.SQRT1_2] };
-      const zUp = new Rig({
-        joints: [turn, ...rig.joints.map((joint) => ({ ...joint, parent: joint.parent + 1 }))],
-        clips: rig.clips.map(({ name, tracks }) => ({
-          name,
-          tracks: tracks.map((track) => ({ ...track, joint: track.joint + 1 })),
-        })),
-      });
-      expect([zUp.up, zUp.legs.map(({ hip }) => hip - 1)]).toEqual([[0, 0, 1], found.legs.map(({ hip }) => hip)]);
+      const zUp = new Rig(turned(rig, (item) => item));
+      expect(reading(zUp, 1)).toEqual([[0, 0, 1], reading(found)[1]]);
       zUp.free();
     },
     60_000,
   );
+
+  test.each([0.9, 1.6, 3])(
+    "a cape and shields stay out of the stairs at %s m/s too",
+    async (speed) => {
+      const world = new World();
+      expect(walkStairs(world, await load({ name: "kaykit-knight.glb" }), speed).depth).toBeLessThan(0.05);
+      world.free();
+    },
+    30_000,
+  );
+
+  test("a body that hops on legs of one bone is as high as its clip has it", async () => {
+    const rig = await load({ name: "kenney-platformer-character.glb" });
+    const world = new World();
+    world.addCollider({ shape: { type: "box", halfExtents: [20, 0.5, 20] }, position: [0, -0.5, 0] });
+    const [placed, bare] = [true, false].map((pelvis) => {
+      const hero = world.addCharacter({ position: [0, 0, pelvis ? 3 : 0] });
+      hero.setInput({ velocity: [2, 0, 0] });
+      return world.addFooting(hero, { rig, stages: { pelvis } });
+    });
+    for (let tick = 0; tick < 180; tick++) {
+      world.step(1 / 60);
+      if (tick > 60) expect(bare.pelvis.position[1] - placed.pelvis.position[1]).toBeLessThan(0.06);
+    }
+    world.free();
+  });
 
   test("clips that no role needs are analysed when they are read, also after the rig is freed", async () => {
     const data = await load({ name: "kaykit-knight.glb" });

@@ -7,7 +7,7 @@ use rig::{JOINT, transform};
 
 use super::core::exchange::{Args, Reply, attempt, id_number, succeeds, update};
 use super::core::{RawWorld, character_id};
-use crate::footing::{Playing, Stages, Transform, TwoBone};
+use crate::footing::{Detail, Playing, Stages, Transform, TwoBone};
 use glam::{Mat4, Vec3};
 use std::cell::RefCell;
 use wasm_bindgen::prelude::wasm_bindgen;
@@ -89,6 +89,12 @@ impl RawWorld {
             footing.set_stages(stages);
             Ok(())
         })
+    }
+
+    #[wasm_bindgen(js_name = setFootingDetail)]
+    pub fn set_footing_detail(&mut self, id: f64, detail: usize) -> bool {
+        let detail = [Detail::Full, Detail::Medium, Detail::Low][detail.min(2)];
+        succeeds(|| self.world.footing_mut(character_id(id)).map(|footing| footing.set_detail(detail)))
     }
 
     /// Replies with the pelvis's pose, then the placement's position, rotation and scale.

@@ -2,13 +2,12 @@
 
 use super::clamp::keep_from_walls;
 use super::{Cue, Foot, Moment, State};
+use crate::footing::bones::Bones;
 use crate::footing::ground::{Ground, Spot};
-use crate::footing::ik::soft_reach;
+use crate::footing::math::{fade, level, mix, smoothstep};
 use crate::footing::rig::{Analysis, FootPose, FootShape, Limb};
-use crate::footing::transform::{fade, level, mix, smoothstep};
-use crate::footing::{Transform, TwoBone};
-use crate::math::Measure;
-use glam::{Quat, Vec3};
+use crate::footing::trs::Trs;
+use crate::footing::vectors::{Quat, Vec3};
 
 /// The last share of a leg's length, over which its knee straightens softly. A planted foot stays short of it.
 const SOFTNESS: f32 = 0.0015;
@@ -38,16 +37,18 @@ pub(crate) struct Reach {
 }
 
 impl Reach {
-    pub fn new(limb: &Limb, pose: &[Transform]) -> Self {
-        let [hip, knee, ankle] =
-            [limb.joints.hip, limb.joints.knee, limb.joints.ankle].map(|joint| pose[joint].translation);
+    pub fn new(limb: &Limb, pose: &[Trs]) -> Self {
+        let [hip, knee, ankle] = limb.joints.positions(pose);
         let sole = &pose[limb.sole_joint];
-        let ankle_offset = (sole.rotation * limb.sole_rotation).conjugate() * (ankle - sole.translation);
+        let hock = || (sole.rotation * limb.sole_rotation).conjugate() * (ankle - sole.translation);
+        let ankle_offset = if limb.sole_joint == limb.joints.ankle { Vec3::ZERO } else { hock() };
         Self { hip, length: (knee - hip).norm() + (ankle - knee).norm(), ankle: ankle_offset }
     }
 
+    #[inline(never)]
     fn ankle(&self, spot: &Spot, shape: &FootShape) -> Vec3 {
-        spot.point(shape.joint + shape.rotation * self.ankle)
+        let own = if self.ankle == Vec3::ZERO { shape.joint } else { shape.joint + shape.rotation * self.ankle };
+        spot.position + spot.rotation.rotate(own)
     }
 
     /// How far the hip can rise, once it has moved by `ahead`, with a share of the leg's length reaching an ankle.
@@ -67,7 +68,7 @@ impl Foot {
     }
 
     /// Tells `limit` how far the hip may be above its animated height, and in how many seconds that will matter.
-    pub fn limit_hip(&self, now: &Moment, cue: &Cue, reach: &Reach, limit: &mut dyn FnMut(f32, f32)) {
+    pub fn limit_hip(&self, now: &Moment, cue: &Cue, reach: &Reach, mut limit: impl FnMut(f32, f32)) {
         let climb = (self.goal.spot.position.y - self.origin.spot.position.y).abs() / now.leg + now.rise.abs();
         let share = mix(EASY_REACH[0], EASY_REACH[1], smoothstep(0.0, UNEVEN, climb) * f32::from(now.striding));
         let mut limit_at = |time: f32, pitch: f32, hip_rise: f32| {
@@ -82,18 +83,23 @@ impl Foot {
             let shape = cue.limb.shape(pitch, 0.0, -pitch, now.size);
             limit(reach.headroom(reach.ankle(&self.goal.spot, &shape), ahead, share) - hip_rise, time);
         };
+        // A stilt cannot reach down, so a body that hops on stilts is left to its hop.
+        let is_stilt = cue.limb.own.hip != cue.limb.joints.hip;
+        let hop = |hip: f32| if is_stilt { (hip - cue.limb.hip.y * now.size).max(0.0) } else { 0.0 };
+        let coming = |time: f32| {
+            let foot = now.blend.foot(cue.index, time.max(0.0));
+            (foot.pitch * (1.0 - now.warp.flatness), foot.hip - cue.hip - hop(foot.hip))
+        };
         match self.state {
             State::Swinging if self.plant().is_some() => {
-                limit_at(self.swing.remaining, self.planted_pitch(now, cue.landing_pitch, 0.0), cue.hip_rise[0]);
+                let (pitch, hip_rise) = coming(cue.beat.until_landing);
+                limit_at(self.swing.remaining, self.planted_pitch(now, pitch, 0.0), hip_rise);
             }
             State::Planted => {
-                limit_at(0.0, self.pose.pitch, 0.0);
+                limit_at(0.0, self.pose.pitch, -hop(cue.hip));
                 if now.striding && cue.beat.until_lift > 0.0 {
-                    limit_at(
-                        cue.beat.until_lift,
-                        self.planted_pitch(now, cue.lifting_pitch.min(0.0), f32::MAX),
-                        cue.hip_rise[1],
-                    );
+                    let (pitch, hip_rise) = coming(cue.beat.until_lift);
+                    limit_at(cue.beat.until_lift, self.planted_pitch(now, pitch.min(0.0), f32::MAX), hip_rise);
                 }
             }
             _ => {}
@@ -114,16 +120,19 @@ impl Foot {
     }
 
     /// Puts the foot of a pose, which is in model space in `placed`, where it belongs.
+    #[inline(never)]
     pub fn place(
         &mut self,
         ground: &mut Ground,
         now: &Moment,
         cue: &Cue,
         rig: &Analysis,
-        placed: &[Transform],
-        local: &mut [Transform],
+        placed: &[Trs],
+        local: &mut [Trs],
     ) {
-        let reach = Reach::new(cue.limb, placed);
+        let hip = placed[cue.limb.joints.hip].translation;
+        // A tied foot has not turned with the body.
+        let reach = if cue.limb.tie.is_some() { Reach::new(cue.limb, placed) } else { Reach { hip, ..cue.reach } };
         let mut spot = Spot { position: self.track.spot.position + Vec3::Y * self.pose.base.y, ..self.track.spot };
         let shape = self.tiptoe(now, cue, &reach, &spot);
         if self.is_swinging() && !cue.limb.splayed {
@@ -134,20 +143,22 @@ impl Foot {
         let longest = (1.0 - SOFTNESS) * reach.length;
         let shortfall = |spot: &Spot| {
             let leg = reach.ankle(spot, &shape) - reach.hip;
-            leg.unit_or_zero() * (soft_reach(leg.norm(), reach.length, SOFTNESS).min(longest) - leg.norm())
+            let span = leg.norm();
+            if span > longest { leg * (longest / span - 1.0) } else { Vec3::ZERO }
         };
 
         let bears = self.state == State::Planted || (self.is_swinging() && self.swing.is_due());
-        let mut holds = bears && self.plant().is_some() && shortfall(&spot).norm() < 1e-3 * now.leg;
+        let short = shortfall(&spot);
+        let mut holds = bears && self.plant().is_some() && short.norm() < 1e-3 * now.leg;
         if !holds {
-            spot.position += shortfall(&spot);
+            spot.position += short;
         }
-        if now.stages.reaction {
+        if now.stages.reaction && !self.is_in_the_open(ground, &spot, &shape, holds) {
             if self.state != State::Planted {
                 holds &= !keep_from_walls(ground, now, &mut spot, &shape);
             }
             holds &= self.keep_out(ground, now, &mut spot, &shape, holds);
-            holds &= shortfall(&spot).norm() < 3e-3 * now.leg;
+            holds = holds && shortfall(&spot).norm() < 3e-3 * now.leg;
         }
         if now.stages.blending && !(holds && self.state == State::Planted) {
             holds &= !self.hold_back(now, cue, &mut spot);
@@ -171,14 +182,14 @@ impl Foot {
         let rolls = self.firm[1] || (self.is_swinging() && self.swing.progress() < 0.5);
         self.tiptoe *= (1.0 - fade(now.dt, TIPTOE_HALF_LIFE)) * if rolls { 1.0 } else { 1.0 - self.swing.progress() };
         let pitch = self.pose.pitch;
-        let excess = |raise: f32| {
-            (reach.ankle(spot, &self.shape(now, cue, pitch - raise)) - reach.hip).norm()
-                - (1.0 - 1.2 * SOFTNESS) * reach.length
-        };
+        let excess_of =
+            |shape: &FootShape| reach.ankle(spot, shape).apart(reach.hip) - (1.0 - 1.2 * SOFTNESS) * reach.length;
+        let excess = |raise: f32| excess_of(&self.shape(now, cue, pitch - raise));
+        let shape = self.shape(now, cue, pitch - self.tiptoe);
         let most = (MOST_TIPTOE + pitch).min(self.tiptoe + HEEL_RATE * now.dt);
 
-        if self.state != State::Free && rolls && most > self.tiptoe && excess(self.tiptoe) > 0.0 {
-            let (mut low, mut high) = ((self.tiptoe, excess(self.tiptoe)), (most, excess(most)));
+        if self.state != State::Free && rolls && most > self.tiptoe && excess_of(&shape) > 0.0 {
+            let (mut low, mut high) = ((self.tiptoe, excess_of(&shape)), (most, excess(most)));
             if high.1 < 0.0 {
                 for _ in 0..3 {
                     let guess = mix(low.0, high.0, low.1 / (low.1 - high.1));
@@ -191,36 +202,39 @@ impl Foot {
             } else if high.1 < low.1 - 0.02 * reach.length * (most - low.0) {
                 self.tiptoe = most;
             }
+            return self.shape(now, cue, pitch - self.tiptoe);
         }
-        self.shape(now, cue, pitch - self.tiptoe)
+        shape
     }
 }
 
 /// Two-bone IK to `target`, then the sole and the toes.
+#[inline(never)]
 fn bend_leg(
     rig: &Analysis,
     limb: &Limb,
     spot: &Spot,
     shape: &FootShape,
     target: Vec3,
-    placed: &[Transform],
-    local: &mut [Transform],
+    placed: &[Trs],
+    local: &mut [Trs],
 ) {
     let joints = limb.joints;
-    let [hip, knee, ankle] = [joints.hip, joints.knee, joints.ankle].map(|joint| placed[joint].translation);
+    let [hip, knee, ankle] = joints.positions(placed);
     // The pose's own bend, steadied by the rig's hinge where the leg is nearly straight.
-    let bend = (knee - hip).unit_or_zero().cross((ankle - knee).unit_or_zero());
-    let hinge = (bend + 0.3 * (placed[joints.hip].rotation * limb.hinge)).unit().unwrap_or(Vec3::NEG_X);
+    let (thigh, shin) = (knee - hip, ankle - knee);
+    let bend = thigh.cross(shin) / (thigh.length_squared() * shin.length_squared() + 1e-30).sqrt();
+    let hinge = (bend + 0.3 * (placed[joints.hip].rotation * limb.hinge)).unit_or(Vec3::NEG_X);
     // The knee follows a foot that is locked while the body turns, but only so far, so that it never flips.
     let sole_turn =
         spot.rotation * shape.rotation * (placed[limb.sole_joint].rotation * limb.sole_rotation).conjugate();
     let followed = hinge + 0.8 * level(sole_turn * hinge);
-    let bent = TwoBone { softness: SOFTNESS, ..TwoBone::new(hip, knee, ankle, target) }.bend(hinge, followed);
+    let bent = Bones { hip, knee, ankle, target, softness: SOFTNESS }.bend(hinge, followed);
 
     let mut turn = |joint: usize, parent_turn: Quat, rotation: Quat| {
-        let parent = rig.parents[joint].map_or(rig.placement, |parent| placed[parent]);
+        let parent = rig.parents[joint].map_or(&rig.placement, |parent| &placed[parent]);
         local[joint].rotation =
-            Transform { rotation: parent_turn * parent.rotation, ..parent }.local_rotation(rotation);
+            Trs { rotation: parent_turn.after(parent.rotation), ..*parent }.local_rotation(rotation);
     };
     turn(joints.hip, Quat::IDENTITY, bent.hip_turn * placed[joints.hip].rotation);
     turn(joints.knee, bent.hip_turn, bent.knee_turn * placed[joints.knee].rotation);

@@ -11,11 +11,11 @@ use super::blend::{Beat, Blend, Pace};
 use super::character_motion::{CharacterMotion, Travel};
 use super::ground::{Anchor, Foothold, Ground, Search, Spot, Wish, gradient, sole_frame};
 use super::marks::MarkKind;
+use super::math::{blend, fade, heading, level, mix, smoothstep, yawed};
 use super::rig::{FootPose, Limb};
-use super::transform::{Transform, blend, fade, level, mix, smoothstep, yawed};
 use super::warp::Warp;
-use crate::math::Measure;
-use glam::Vec3;
+use crate::footing::trs::Trs;
+use crate::footing::vectors::Vec3;
 use swing::Swing;
 
 /// Seconds, of a change of a free foot's target.
@@ -39,6 +39,7 @@ pub(crate) struct Moment<'a> {
     pub body: &'a CharacterMotion,
     pub travel: &'a Travel,
     pub warp: &'a Warp,
+    pub blend: &'a Blend<'a>,
     pub stages: Stages,
     pub dt: f32,
     /// The rig's size against the analysed one, and the height of its hips.
@@ -48,7 +49,8 @@ pub(crate) struct Moment<'a> {
     /// Whether the body has just jumped, and its feet are to keep their plants while they can.
     pub pushing_off: bool,
     /// The ground-plane joint of the playing clips, turned with the hips.
-    pub plane: Transform,
+    pub plane: Trs,
+    pub plane_normal: Vec3,
     /// The ground's rise along the way.
     pub rise: f32,
 }
@@ -56,12 +58,13 @@ pub(crate) struct Moment<'a> {
 impl Moment<'_> {
     /// The point of the hips' centre line that is beside another.
     fn abreast(&self, point: Vec3) -> Vec3 {
-        let back = level(self.plane.rotation * Vec3::Z).unit_or_zero();
-        back * point.dot(back)
+        let back = level(self.plane.rotation.rotate(Vec3::Z));
+        back * (point.dot(back) / back.length_squared())
     }
 }
 
 /// What one foot is given in one step.
+#[derive(Clone, Copy)]
 pub(crate) struct Cue<'a> {
     pub index: usize,
     pub limb: &'a Limb,
@@ -69,11 +72,10 @@ pub(crate) struct Cue<'a> {
     pub animated: FootPose,
     /// The pitch to have while planted, which is free of wobble.
     pub planted_pitch: f32,
-    /// The clips' pitch when the foot next lands, and when it next lifts.
-    pub landing_pitch: f32,
-    pub lifting_pitch: f32,
-    /// How far the clips will have raised the hip when the foot next lands, and when it next lifts.
-    pub hip_rise: [f32; 2],
+    /// The baked height of the hip.
+    pub hip: f32,
+    /// The leg as the clips have it.
+    pub reach: Reach,
     /// Where the foot beside it stands or will stand.
     pub partner: Option<Vec3>,
     /// Whether enough other feet are down for this one to take a single step.
@@ -81,40 +83,24 @@ pub(crate) struct Cue<'a> {
 }
 
 impl<'a> Cue<'a> {
-    pub fn blank(index: usize, limb: &'a Limb) -> Self {
-        Self {
-            index,
-            limb,
-            beat: Beat::default(),
-            animated: FootPose::default(),
-            planted_pitch: 0.0,
-            landing_pitch: 0.0,
-            lifting_pitch: 0.0,
-            hip_rise: [0.0; 2],
-            partner: None,
-            may_step: false,
-        }
-    }
-
     /// Reads the timetable and the baked foot.
-    pub fn take_from(&mut self, blend: &Blend, pace: Pace) {
-        let baked = blend.foot(self.index, 0.0);
-        (self.beat, self.animated, self.planted_pitch) = (blend.beat(self.index, pace), baked, baked.pitch);
-        let [landing, lift] =
-            [self.beat.until_landing, self.beat.until_lift].map(|time| blend.foot(self.index, time.max(0.0)));
-        (self.landing_pitch, self.lifting_pitch) = (landing.pitch, lift.pitch);
-        self.hip_rise = [landing.hip - baked.hip, lift.hip - baked.hip];
+    #[inline(never)]
+    pub fn new(index: usize, blend: &Blend<'a>, pace: Pace) -> Self {
+        let (limb, animated, beat) = (&blend.rig.limbs[index], blend.foot(index, 0.0), blend.beat(index, pace));
+        let (reach, planted_pitch, hip) = (Reach::default(), animated.pitch, animated.hip);
+        Self { index, limb, beat, animated, planted_pitch, hip, reach, partner: None, may_step: false }
     }
 
     /// Turns the plants with the hips, and fits them to a step askew.
     pub fn warp(&mut self, warp: &Warp) {
+        if warp.hips == 0.0 && warp.spread == 0.0 && warp.flatness == 0.0 {
+            return;
+        }
         let outwards = Vec3::X * warp.spread * self.limb.hip.x.signum();
         self.beat.place = yawed(warp.hips) * (self.beat.place + outwards);
         self.beat.yaw += warp.hips;
         let FootPose { base, pitch, bend, .. } = &mut self.animated;
-        for part in
-            [&mut base.y, pitch, bend, &mut self.planted_pitch, &mut self.landing_pitch, &mut self.lifting_pitch]
-        {
+        for part in [&mut base.y, pitch, bend, &mut self.planted_pitch] {
             *part *= 1.0 - warp.flatness;
         }
     }
@@ -173,6 +159,8 @@ pub(crate) struct Foot {
     tiptoe: f32,
     /// Metres that the last clamp raised it by.
     settled: f32,
+    /// Whether its support has changed in this plant.
+    handed_over: bool,
     /// Where the last step left the sole, and where the clips had it then.
     last_placed: Option<(Vec3, Vec3)>,
     /// Seconds since it landed.
@@ -181,10 +169,21 @@ pub(crate) struct Foot {
 }
 
 impl Foot {
+    #[inline(never)]
+    pub fn new() -> Self {
+        Self::default()
+    }
+
     /// Brings all that the foot remembers into this step's model space.
     pub fn follow(&mut self, ground: &Ground, dt: f32) {
-        for anchor in [&mut self.origin, &mut self.goal, &mut self.wished, &mut self.track, &mut self.swing.start] {
-            anchor.follow(ground, dt);
+        self.track.follow(ground, dt);
+        if self.state != State::Free {
+            for anchor in [&mut self.origin, &mut self.goal, &mut self.wished] {
+                anchor.follow(ground, dt);
+            }
+        }
+        if self.is_swinging() {
+            self.swing.start.follow(ground, dt);
         }
     }
 
@@ -234,7 +233,7 @@ impl Foot {
         match self.state {
             State::Planted if now.pushing_off && stages.legs => {}
             _ if !walks || lifted || (swings && !stages.prediction) => self.state = State::Free,
-            State::Free | State::Planted if swings => self.lift(now, false),
+            State::Free | State::Planted if swings => self.stride(now, cue),
             State::Planted if !stages.locking => self.state = State::Free,
             State::Free if beat.planted && stages.locking => self.touch_down(ground, now, cue),
             State::Planted if self.is_out_of_place(now, cue) => self.lift(now, false),
@@ -244,13 +243,14 @@ impl Foot {
 
     fn is_out_of_place(&self, now: &Moment, cue: &Cue) -> bool {
         let wished = self.wished.spot;
-        let twist = (wished.rotation * Vec3::NEG_Z).dot(yawed(cue.beat.yaw) * Vec3::NEG_Z);
+        let twist = (wished.rotation * Vec3::NEG_Z).dot(heading(cue.beat.yaw));
         let drift = level(wished.position - cue.beat.place).norm();
         twist < if cue.may_step { MOST_TWIST } else { -MOST_TWIST }
             || (!now.striding && cue.may_step && (twist < MOST_STANDING_TWIST || drift > MOST_DRIFT * now.leg))
     }
 
     /// Takes a free foot to the nearest foothold: in a moment, or at once if it has only just appeared.
+    #[inline(never)]
     fn touch_down(&mut self, ground: &mut Ground, now: &Moment, cue: &Cue) {
         let mut base = self.track.spot.position;
         if self.is_free() && !now.striding && !now.travel.fresh {
@@ -273,6 +273,7 @@ impl Foot {
         Search {
             leg: now.leg,
             half_length: cue.limb.half_length * now.size,
+            nose: cue.limb.nose * now.size,
             step_height: now.body.step_height,
             body_radius: now.body.radius,
             wide: now.stages.edges,
@@ -288,11 +289,12 @@ impl Foot {
         foothold
     }
 
+    #[inline(never)]
     fn cast_under(&mut self, ground: &mut Ground, now: &Moment, cue: &Cue, wish: &Wish) {
         let from = wish.position + Vec3::Y * CAST_ABOVE * now.leg;
         let length = from.y - wish.position.y.min(0.0) + CAST_BELOW * now.leg;
         if let Some((height, normal)) = ground.cast_down(from, length) {
-            let heading = yawed(wish.yaw) * Vec3::NEG_Z;
+            let heading = heading(wish.yaw);
             let normal = if now.stages.soles { normal } else { Vec3::Y };
             let rotation = sole_frame(heading, gradient(normal, heading), gradient(normal, heading.cross(Vec3::Y)));
             self.under = Some((Spot { position: from.with_y(height), rotation }, Vec3::ZERO));
@@ -310,6 +312,7 @@ impl Foot {
     }
 
     /// The reactive stage: the clip's target, at the height of the ground under it.
+    #[inline(never)]
     fn follow_clip(&mut self, ground: &Ground, now: &Moment, cue: &Cue, was_free: bool) {
         let animated = cue.animated;
         let mut target = cue.animated_spot(now);
@@ -360,11 +363,13 @@ impl Foot {
     /// A clip's pitch as far as a plant allows it. A foot does not roll onto an end that has nothing under it, and on
     /// a climb it lands flat. Down a stair it reaches with its toes, and the heel follows.
     fn planted_pitch(&self, now: &Moment, pitch: f32, plant_time: f32) -> f32 {
-        let descent = gradient(self.goal.spot.rotation * Vec3::Y, now.travel.direction()) - now.rise;
-        let reaching = smoothstep(0.15, 0.5, descent.min(-now.rise)) * f32::from(now.striding);
-        let most_up = if self.firm[0] { mix(0.4, 0.0, (2.0 * now.rise.abs()).min(1.0)) } else { 0.0 };
-        let most_up =
-            mix(most_up, -TOES_FIRST, reaching * (1.0 - smoothstep(0.0, HEEL_TIME * now.leg.sqrt(), plant_time)));
+        let mut most_up = if self.firm[0] { mix(0.4, 0.0, (2.0 * now.rise.abs()).min(1.0)) } else { 0.0 };
+        if now.striding && now.rise < 0.0 {
+            let descent = gradient(self.goal.spot.rotation * Vec3::Y, now.travel.direction()) - now.rise;
+            let reaching = smoothstep(0.15, 0.5, descent.min(-now.rise));
+            let early = 1.0 - smoothstep(0.0, HEEL_TIME * now.leg.sqrt(), plant_time);
+            most_up = mix(most_up, -TOES_FIRST, reaching * early);
+        }
         pitch.min(most_up).max(if self.firm[1] { -1.1 } else { 0.0 })
     }
 
@@ -386,7 +391,7 @@ impl Foot {
 
     /// The height of this foot's ground over the clips' own, taken under the middle of its stride.
     pub fn ground_height(&self, now: &Moment, cue: &Cue) -> f32 {
-        let clip_height = |point: Vec3| now.plane.translation.y + gradient(now.plane.rotation * Vec3::Y, level(point));
+        let clip_height = |point: Vec3| now.plane.translation.y + gradient(now.plane_normal, level(point));
         let slope = if now.striding { now.travel.direction() * now.rise } else { Vec3::ZERO };
         let height = |plant: Vec3| plant.y + slope.dot(cue.beat.place - plant) - clip_height(cue.beat.place);
         match self.state {

@@ -6,10 +6,10 @@
 use super::{Cue, Foot, Moment, Question, State};
 use crate::footing::cadence::walking;
 use crate::footing::ground::{Anchor, Ground, Hull, Spot, Wish};
+use crate::footing::math::{blend, heading, level, mix, smoothstep, yawed};
 use crate::footing::rig::FootPose;
-use crate::footing::transform::{blend, level, mix, smoothstep, yawed};
-use crate::math::Measure;
-use glam::Vec3;
+use crate::footing::vectors::Vec3;
+use crate::math::{max, min};
 
 /// Seconds, for a leg of one metre: a single step, one in a fast turn, one that a stride forces, and a free foot's
 /// settling.
@@ -21,6 +21,9 @@ const SETTLING_TIME: f32 = 0.09;
 const LEAST_LIFT: f32 = 0.035;
 /// A runner's foot stays behind for longer than a walker's. Brought through as early, it would raise the knee to the hip.
 const RUNNING_DELAY: f32 = 0.25;
+/// The delay of a walker's clip that is not worth following, and the most that is followed.
+const IDLE_DELAY: f32 = 0.1;
+const MOST_DELAY: f32 = 0.6;
 /// A plant is chosen again when its wish has moved by so many leg lengths, or turned so far (a cosine). It takes
 /// more as the landing nears, because a late change of tread is a jerk.
 const REPLAN_DISTANCE: f32 = 0.06;
@@ -28,6 +31,9 @@ const REPLAN_TURN: f32 = 0.98;
 /// Seconds between choices, and the share of a swing after which the choice stands.
 const REPLAN_INTERVAL: f32 = 0.045;
 const COMMITTED: f32 = 0.8;
+/// The share of the time to the landing for which a runner's choice stands on level ground. In a turn, an early
+/// one is soon stale.
+const RUNNING_PATIENCE: f32 = 0.3;
 /// A committed swing starts afresh when its wish has moved by so many leg lengths, or it is so many seconds late.
 const ABANDON_DISTANCE: f32 = 0.4;
 const MOST_OVERDUE: f32 = 0.15;
@@ -72,7 +78,7 @@ impl Foot {
         if !self.is_swinging() {
             self.origin = self.track;
         }
-        (self.state, self.planted, self.plant_time) = (State::Swinging, false, 0.0);
+        (self.state, self.planted, self.plant_time, self.handed_over) = (State::Swinging, false, 0.0, false);
         (self.goal, self.wished) = (self.track, self.track);
         let remaining = HURRIED_TIME * now.leg.sqrt();
         self.swing = Swing {
@@ -84,6 +90,20 @@ impl Foot {
             since_plan: f32::MAX,
             ..Swing::default()
         };
+    }
+
+    /// Starts a stride's swing. Its foot stays behind for as long as the clips' does, or their lift would come when it
+    /// is already under the body, and the knee would prance.
+    #[inline(never)]
+    pub(super) fn stride(&mut self, now: &Moment, cue: &Cue) {
+        self.lift(now, false);
+        let (time, velocity) = (cue.beat.until_landing, now.blend.stride().0);
+        let along = |share: f32| (now.blend.foot(cue.index, share * time).base + velocity * share * time).dot(velocity);
+        let halfway = (along(0.5) - along(0.0)) / (along(1.0) - along(0.0));
+        // A delay of 1 takes three eighths off the progress at half time.
+        let delay =
+            min(max(0.0, (0.5 - halfway) / 0.375 - IDLE_DELAY), MOST_DELAY) * walking(now.travel.speed, now.leg);
+        self.swing.delay += delay;
     }
 
     /// Chooses the next plant, and the path to it from where the foot is.
@@ -109,22 +129,23 @@ impl Foot {
         self.track = ground.anchor(Spot { position, rotation: blend(from.rotation, to.rotation, share) }, support);
         self.pose = self.swinging_pose(now, cue);
 
+        if self.swing.settling && self.swing.overdue <= MOST_OVERDUE {
+            return;
+        }
         let wish = self.wish(now, cue);
         let wished = self.wished.spot;
         let drift = level(wish.position - wished.position).norm() / now.leg;
-        let turned = (wished.rotation * Vec3::NEG_Z).dot(yawed(wish.yaw) * Vec3::NEG_Z) < REPLAN_TURN;
+        let turned = (wished.rotation * Vec3::NEG_Z).dot(heading(wish.yaw)) < REPLAN_TURN;
 
+        let patience = RUNNING_PATIENCE * (1.0 - walking(now.travel.speed, now.leg)) * f32::from(now.rise.abs() < 0.1);
         let stale = self.swing.since_plan == f32::MAX
             || drift > mix(REPLAN_DISTANCE, ABANDON_DISTANCE, self.swing.clock.powi(3))
             || turned;
-        if self.swing.overdue > MOST_OVERDUE
-            || (self.swing.clock >= COMMITTED && drift > ABANDON_DISTANCE && !self.swing.settling)
-        {
+        if self.swing.overdue > MOST_OVERDUE || (self.swing.clock >= COMMITTED && drift > ABANDON_DISTANCE) {
             self.lift(now, false);
         } else if stale
-            && !self.swing.settling
             && self.swing.clock < COMMITTED
-            && self.swing.since_plan > REPLAN_INTERVAL
+            && self.swing.since_plan > REPLAN_INTERVAL.max(patience * self.swing.remaining)
         {
             self.question = Some(Question::Plant(wish));
         }
@@ -159,10 +180,11 @@ impl Foot {
         let turn = now.warp.turn_in(travel, time);
         let uphill = if now.striding { UPHILL_BIAS * now.leg * now.rise.max(0.0) } else { 0.0 };
         let ahead = travel.ahead(time.min(1.5)) + travel.direction() * uphill;
+        let turned = yawed(turn);
         Wish {
-            position: ahead + yawed(turn) * cue.beat.place,
+            position: ahead + turned * cue.beat.place,
             yaw: cue.beat.yaw + turn,
-            abreast: ahead + yawed(turn) * now.abreast(cue.beat.place),
+            abreast: ahead + turned * now.abreast(cue.beat.place),
         }
     }
 

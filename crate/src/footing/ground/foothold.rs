@@ -3,10 +3,11 @@
 //! Lengths here are in leg lengths, and costs are in leg lengths of detour.
 
 use super::{Ground, MOST_TILT, Slice, Spot, gradient, sole_frame};
-use crate::footing::transform::{level, yawed};
-use crate::math::Measure;
+use crate::footing::math::{heading, level, yawed};
+use crate::footing::vectors::Vec3;
+use crate::math::max;
 use crate::slots::ColliderId;
-use glam::{Vec2, Vec3};
+use glam::Vec2;
 
 /// How far above and below the body's ground a foot looks. Anything lower is a drop.
 const REACH_UP: f32 = 0.45;
@@ -27,8 +28,12 @@ const FIRM: f32 = 0.002;
 /// The room that is wanted between a foot and a riser, and the least that will do.
 const ROOMY: f32 = 0.035;
 const TIGHT: f32 = 0.008;
+/// How far above and below the body's ground its way is first looked at.
+const LEVEL_SPAN: f32 = 1.2;
 /// A difference from the body's ground that costs nothing.
 const FREE_HEIGHT: f32 = 0.1;
+/// The gradient from which a sole's tilt is a flaw.
+const STEEP: f32 = 0.7;
 const HALF_WIDTH: f32 = 0.04;
 
 /// Where a stride would put a foot, in model space.
@@ -55,6 +60,8 @@ pub(crate) struct Foothold {
 pub(crate) struct Search {
     pub leg: f32,
     pub half_length: f32,
+    /// How far the foot's skin reaches past its sole.
+    pub nose: f32,
     pub step_height: f32,
     pub body_radius: f32,
     pub wide: bool,
@@ -72,8 +79,13 @@ struct Rest {
 
 impl Search {
     pub fn foothold(&self, ground: &mut Ground, wish: &Wish) -> Foothold {
-        let heading = yawed(wish.yaw) * Vec3::NEG_Z;
-        let (walked, footed) = self.follow_path(ground, wish.abreast);
+        let heading = heading(wish.yaw);
+        // Most ways are nearly level, and the walls and roofs over them need not be cut.
+        let mut path = self.follow_path(ground, wish.abreast, LEVEL_SPAN * self.leg);
+        if path.is_none() {
+            path = self.follow_path(ground, wish.abreast, f32::MAX);
+        }
+        let (walked, footed) = path.unwrap_or_default();
         let near = |abreast: Vec3| abreast + level(wish.position - wish.abreast);
         let inward = heading.cross(Vec3::Y) * heading.cross(Vec3::Y).dot(wish.abreast - wish.position).signum();
         let mut best = Foothold {
@@ -90,12 +102,13 @@ impl Search {
     }
 
     /// Walks the ground from the body towards a point. Gives where that ends, at the height that the capsule would
-    /// stand at, and the last place on the way that had ground.
-    fn follow_path(&self, ground: &mut Ground, to: Vec3) -> (Vec3, Vec3) {
-        let (along, length) = (level(to).unit().unwrap_or(Vec3::NEG_Z), level(to).norm());
+    /// stand at, and the last place on the way that had ground. Gives up rather than look over `most` metres up or down.
+    #[inline(never)]
+    fn follow_path(&self, ground: &mut Ground, to: Vec3, most: f32) -> Option<(Vec3, Vec3)> {
+        let (along, length) = (level(to).unit_or(Vec3::NEG_Z), level(to).norm());
         let stride = 0.1 * self.leg;
         let climb = self.step_height.max(0.25 * self.leg) + stride;
-        let (ahead, span) = (length + self.body_radius, length + self.body_radius + climb);
+        let (ahead, span) = (length + self.body_radius, (length + self.body_radius + climb).min(most));
         ground.cut(Vec3::ZERO, along, Vec2::new(-self.body_radius, -span), Vec2::new(ahead, span));
         let slice = &*ground.slice;
         let within =
@@ -107,8 +120,11 @@ impl Search {
             [within(distance, height), bridge].into_iter().flatten().reduce(f32::max)
         };
         let steps = ((length / stride) as usize + 1).min(64);
-        let (mut distance, mut height, mut footed) = (0.0, 0.0, 0.0);
-        for step in 1..=steps {
+        let (mut distance, mut height, mut footed) = (0.0, 0.0_f32, 0.0);
+        for step in 1..steps + 1 {
+            if height.abs() + climb > most {
+                return None;
+            }
             let next = length * step as f32 / steps as f32;
             if slice.clear_to(distance, next + stride, height + climb) < next + stride {
                 break;
@@ -122,7 +138,7 @@ impl Search {
         if length < 0.5 * self.body_radius && height < -FREE_HEIGHT * self.leg {
             height = 0.0;
         }
-        ((along * distance).with_y(height), (along * footed).with_y(height))
+        Some(((along * distance).with_y(height), (along * footed).with_y(height)))
     }
 
     fn search(&self, ground: &mut Ground, centre: Vec3, heading: Vec3, inward: Vec3, best: &mut Foothold) {
@@ -137,26 +153,22 @@ impl Search {
     /// Tries places along one line, nearest first, until no further one could be better.
     fn search_line(&self, ground: &mut Ground, centre: Vec3, heading: Vec3, detour: f32, best: &mut Foothold) {
         let most = if self.wide { WIDE_SHIFT } else { NEAR_SHIFT };
-        let (reach, top) = ((most + ROOMY) * self.leg + self.half_length, centre.y + REACH_UP * self.leg);
+        let (reach, top) = ((most + ROOMY) * self.leg + self.half_length + self.nose, centre.y + REACH_UP * self.leg);
         let bottom = centre.y - REACH_DOWN * self.leg;
         ground.cut(centre, heading, Vec2::new(-reach, bottom), Vec2::new(reach, top));
         let margin = self.half_length + TIGHT * self.leg;
-        let room = ground.slice.clear_to(0.0, -reach, top) + margin..=ground.slice.clear_to(0.0, reach, top) - margin;
+        let room = ground.slice.clear_to(0.0, -reach, top) + margin
+            ..=ground.slice.clear_to(0.0, reach, top) - margin - self.nose;
 
         let mut found: Option<(f32, f32, Rest)> = None;
         let mut shift = 0.0;
         while shift <= most && detour + SHIFT_COST * shift < found.as_ref().map_or(best.cost, |found| found.0) {
             for distance in [shift * self.leg, -shift * self.leg].into_iter().take(if shift > 0.0 { 2 } else { 1 }) {
-                let Some(rest) = room.contains(&distance).then(|| self.rest(ground.slice, distance, top)).flatten()
-                else {
-                    continue;
-                };
+                let cost = detour + SHIFT_COST * shift + self.crowding(centre + heading * distance, heading);
+                let may_win = room.contains(&distance) && cost < found.as_ref().map_or(best.cost, |found| found.0);
+                let Some(rest) = may_win.then(|| self.rest(ground.slice, distance, top)).flatten() else { continue };
                 let off_level = (((rest.height - centre.y) / self.leg).abs() - FREE_HEIGHT).max(0.0);
-                let cost = detour
-                    + SHIFT_COST * shift
-                    + rest.flaw
-                    + 1.5 * off_level
-                    + self.crowding(centre + heading * distance, heading);
+                let cost = cost + rest.flaw + 1.5 * off_level;
                 if rest.height > bottom && cost < found.as_ref().map_or(best.cost, |found| found.0) {
                     found = Some((cost, distance, rest));
                 }
@@ -203,8 +215,14 @@ impl Search {
     }
 
     /// How a sole lies with its middle at `distance`: along the edge of the ground's hull that passes under there.
+    #[inline(never)]
     fn rest(&self, slice: &Slice, distance: f32, top: f32) -> Option<Rest> {
         let (under, piece) = slice.surface(distance, top)?;
+        let reach = self.half_length + ROOMY * self.leg;
+        let (behind, ahead) = (distance - reach, distance + reach + self.nose);
+        if piece.gradient().abs() < STEEP && slice.is_plain(piece, behind, ahead, top) {
+            return Some(Rest { height: under, gradient: piece.gradient(), firm: [true; 2], flaw: 0.0 });
+        }
         let half = self.half_length / (1.0 + piece.gradient().powi(2).min(1.0)).sqrt();
         let mut ends = [Vec2::new(distance, under); 2];
         let mut touched = [false; 2];
@@ -232,9 +250,9 @@ impl Search {
 
         let mut flaw = 1.4 * heel + 1.9 * toe + 3.0 * heel.min(toe) + ((height - under) / self.leg).min(DEEP_GAP) * 2.0;
         // The room between the foot and the nearest riser.
-        let (mut room, reach) = (ROOMY, self.half_length + ROOMY * self.leg);
-        slice.corners(distance - reach, distance + reach, top, |corner, _| {
-            let beyond = ((corner.x - distance).abs() - self.half_length) / self.leg;
+        let mut room = ROOMY;
+        slice.corners(behind, ahead, top, |corner, _| {
+            let beyond = (max(corner.x - distance - self.nose, distance - corner.x) - self.half_length) / self.leg;
             if (corner.y - height - gradient * (corner.x - distance)) / self.leg > TIGHT + beyond.max(0.0) {
                 room = room.min(beyond);
             }
@@ -244,6 +262,6 @@ impl Search {
         }
         flaw += 0.06 * (1.0 - room / ROOMY);
         let firm = [heel, toe].map(|gap| gap < FIRM);
-        Some(Rest { height, gradient, firm, flaw: flaw + 0.1 * (gradient.abs() - 0.7).max(0.0) })
+        Some(Rest { height, gradient, firm, flaw: flaw + 0.1 * (gradient.abs() - STEEP).max(0.0) })
     }
 }

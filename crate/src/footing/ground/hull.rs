@@ -1,9 +1,9 @@
 //! The path of a swinging foot: the upper convex hull of the ground along its stride, grown by the foot's length.
 
 use super::{Ground, Search, Spot, gradient};
-use crate::footing::transform::{level, mix};
-use crate::math::Measure;
-use glam::{Vec2, Vec3};
+use crate::footing::math::{level, mix};
+use crate::footing::vectors::Vec3;
+use glam::Vec2;
 
 const MOST_CORNERS: usize = 14;
 /// Leg lengths by which a toe or heel passes clear of an edge.
@@ -30,16 +30,18 @@ impl Hull {
         let (start, end) = (Vec2::new(0.0, from.position.y), Vec2::new(length, to.position.y));
         let (half, margin) = (foot.half_length, CLEARANCE * foot.leg);
         let top = start.y.max(end.y) + foot.step_height.max(0.25 * foot.leg);
-        ground.cut(from.position, along, Vec2::new(-half, start.y.min(end.y)), Vec2::new(length + half, top));
+        let nose = foot.nose * (to.rotation * Vec3::NEG_Z).dot(along);
+        let (behind, ahead) = (half - nose.min(0.0), half + nose.max(0.0));
+        ground.cut(from.position, along, Vec2::new(-behind, start.y.min(end.y)), Vec2::new(length + ahead, top));
         let tilts = [from, to].map(|spot| gradient(spot.rotation * Vec3::Y, along));
 
         // Gift wrapping. Each peak stands for two places of the foot: with its toe at the peak, and with its heel.
         let mut last = start;
         while hull.count < MOST_CORNERS {
-            let (mut next, onward) = (end, (end - last).extend(0.0).unit_or_zero().truncate());
-            ground.slice.corners(-0.95 * half, length + 0.95 * half, top, |peak, _| {
+            let (mut next, onward) = (end, Vec3::from((end - last).extend(0.0)).unit_or_zero().truncate());
+            ground.slice.corners(-0.95 * behind, length + 0.95 * ahead, top, |peak, _| {
                 let tilt = mix(tilts[0], tilts[1], (peak.x / length).clamp(0.0, 1.0));
-                for reach in [-half - margin, half + margin] {
+                for reach in [-ahead - margin, behind + margin] {
                     let place = peak + Vec2::new(reach, reach * tilt);
                     let corner = place.with_x(place.x.max(0.0).min(length));
                     let beyond = corner.x > last.x || (hull.count == 0 && corner.y > last.y);

@@ -1,10 +1,13 @@
 //! The shape query: an upright plane cut through the scene. Unlike a row of rays, it finds every edge exactly.
 
 use super::Ground;
-use crate::footing::transform::{mix, smoothstep};
-use crate::math::Measure;
+use crate::footing::math::{mix, smoothstep};
+use crate::footing::vectors::{Vec3, shuffle};
+use crate::geometry::lanes::Vec3x4;
+use crate::math::{max, min};
 use crate::slots::ColliderId;
-use glam::{Vec2, Vec3};
+use glam::Vec2;
+use wide::f32x4;
 
 /// Metres. A piece with less extent along the slice is a wall, and has no height to stand at.
 const UPRIGHT: f32 = 1e-4;
@@ -44,62 +47,93 @@ impl Piece {
     }
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Slice {
     pieces: Vec<Piece>,
 }
 
-impl Default for Slice {
-    fn default() -> Self {
-        Self { pieces: Vec::with_capacity(RESERVED) }
-    }
+/// The plane of a cut and its window. Its axes are in world space.
+struct Blade<'a> {
+    along: Vec3,
+    up: Vec3,
+    side: Vec3,
+    middle: Vec2,
+    half: Vec2,
+    pieces: &'a mut Vec<Piece>,
 }
 
-/// A clone of scratch is fresh scratch.
-impl Clone for Slice {
-    fn clone(&self) -> Self {
-        Self::default()
+impl Blade<'_> {
+    /// The ends are measured from the window's middle.
+    #[inline(always)]
+    fn add(&mut self, a: Vec2, b: Vec2, normal: Vec3, collider: ColliderId) {
+        // A branch on any of this would be a toss-up.
+        let (ends, Vec2 { x, y }) = ([a, b], self.half);
+        let [near, far] = [ends[usize::from(a.x > b.x)], ends[usize::from(a.x <= b.x)]];
+        let meets = (near.x <= x) & (far.x >= -x) & ((a.y <= y) | (b.y <= y)) & ((a.y >= -y) | (b.y >= -y));
+        self.pieces.push(Piece { ends: [near + self.middle, far + self.middle], normal, collider });
+        self.pieces.truncate(self.pieces.len() - usize::from(!meets));
+    }
+
+    /// `centre` is the window's middle in the corners' frame.
+    #[inline(never)]
+    fn cut_triangle(&mut self, corners: &[Vec3; 3], centre: Vec3, collider: ColliderId) {
+        let [a, b, c] = [corners[0] - centre, corners[1] - centre, corners[2] - centre];
+        let lanes = Vec3::transpose([a, b, c, a]);
+        let offsets = lanes.dot(Vec3x4::splat(self.side.into()));
+        let sides = offsets.simd_ge(f32x4::ZERO).to_bitmask();
+        // A bit for each edge that crosses the plane: none, or two.
+        let crossing = (sides ^ sides >> 1) & 7;
+        if crossing == 0 {
+            return;
+        }
+        let next = |lanes: f32x4| shuffle(lanes, [1, 2, 3, 1]);
+        let shares = offsets / (offsets - next(offsets));
+        let [x, y] = [lanes.dot(Vec3x4::splat(self.along.into())), lanes.dot(Vec3x4::splat(self.up.into()))];
+        let [x, y] = [(x + (next(x) - x) * shares).to_array(), (y + (next(y) - y) * shares).to_array()];
+        let [first, last] = [(!crossing & 1) as usize, 1 + (crossing >> 2) as usize];
+        self.add(Vec2::new(x[first], y[first]), Vec2::new(x[last], y[last]), (b - a).cross(c - a), collider);
+    }
+
+    #[inline(never)]
+    fn cut_capsule(&mut self, ends: &[Vec3], radius: f32, collider: ColliderId) {
+        let Self { along, up, side, half, .. } = *self;
+        let own = |end: Vec3| Vec3::new(end.dot(along), end.dot(up), end.dot(side));
+        let add = &mut |a, b, n: Vec3| self.add(a, b, along * n.x + up * n.y + side * n.z, collider);
+        cut_round([own(ends[0]), own(ends[1])], radius, half.x, add);
     }
 }
 
 impl Ground<'_> {
     /// Cuts along the level unit vector `along` through `origin`, between two corners of distance and height.
+    #[inline(never)]
     pub fn cut(&mut self, origin: Vec3, along: Vec3, low: Vec2, high: Vec2) {
-        let (middle, half) = (low.midpoint(high), (high - low) / 2.0);
-        let centre = self.world((origin + along * middle.x).with_y(middle.y));
-        let (along, up) = (self.root.rotation * along, self.root.rotation * Vec3::Y);
-        let side = along.cross(up);
-        let half_extents = along.abs() * half.x + up.abs() * half.y + 1e-3;
-        let pieces = &mut self.slice.pieces;
-        pieces.clear();
-        let mut add = |a: Vec2, b: Vec2, normal, collider| {
-            if a.min(b).cmple(half).all() && a.max(b).cmpge(-half).all() {
-                let ends = if a.x <= b.x { [a + middle, b + middle] } else { [b + middle, a + middle] };
-                pieces.push(Piece { ends, normal, collider });
-            }
-        };
-        self.collision.triangles_in(centre, half_extents, self.mask, |collider, corners| {
-            let offsets = corners.map(|corner| corner.dot(side));
-            let sides = offsets.map(|offset| offset >= 0.0);
-            let Some(lone) = (0..3).find(|&i| sides[i] != sides[(i + 1) % 3] && sides[i] != sides[(i + 2) % 3]) else {
-                return;
-            };
-            let [a, b] = [(lone + 1) % 3, (lone + 2) % 3].map(|other| {
-                let share = offsets[lone] / (offsets[lone] - offsets[other]);
-                let point = corners[lone] + (corners[other] - corners[lone]) * share;
-                Vec2::new(point.dot(along), point.dot(up))
+        let (middle, half, turn) = (low.midpoint(high), (high - low) / 2.0, self.root.rotation);
+        let centre = turn.rotate((origin + along * middle.x).with_y(middle.y));
+        let (along, up) = (turn.rotate(along), turn.rotate(Vec3::Y));
+        let half_extents = along.abs() * half.x + up.abs() * half.y + Vec3::splat(1e-3);
+        let root = self.in_patch(centre, half_extents);
+        self.slice.pieces.clear();
+        self.slice.pieces.reserve(RESERVED);
+        let mut blade = Blade { along, up, side: along.cross(up), middle, half, pieces: &mut self.slice.pieces };
+        if let Some(centre) = root.map(|root| root + centre) {
+            return self.patch.each(centre, half_extents, blade.side, &mut |it| {
+                blade.cut_triangle(&it.corners, centre, it.collider)
             });
-            add(a, b, (corners[1] - corners[0]).cross(corners[2] - corners[0]), collider);
-        });
-        self.collision.rounds_in(centre, half_extents, self.mask, |collider, ends, radius| {
-            let ends = ends.map(|end| Vec3::new(end.dot(along), end.dot(up), end.dot(side)));
-            cut_round(ends, radius, half.x, &mut |a, b, n| add(a, b, along * n.x + up * n.y + side * n.z, collider));
+        }
+        let centre = self.root.position + centre.as_dvec3();
+        self.collision.pieces_in(centre, half_extents.into(), self.mask, &mut |placed, [a, b, c], radius| {
+            let corners = [a.into(), b.into(), c.into()];
+            if radius > 0.0 {
+                blade.cut_capsule(&corners, radius, placed.id);
+            } else {
+                blade.cut_triangle(&corners, Vec3::ZERO, placed.id);
+            }
         });
     }
 
     /// A piece's normal in model space, pointing up.
     pub fn normal(&self, piece: &Piece) -> Vec3 {
-        let normal = (self.root.rotation.conjugate() * piece.normal).unit().unwrap_or(Vec3::Y);
+        let normal = (self.root.rotation.conjugate() * piece.normal).unit_or(Vec3::Y);
         normal * normal.y.signum()
     }
 }
@@ -135,6 +169,7 @@ fn cut_round(ends: [Vec3; 2], radius: f32, reach: f32, add: &mut dyn FnMut(Vec2,
 }
 
 /// The height and normal of a capsule's top over the point `(x, 0)` of the level plane.
+#[inline(never)]
 fn round_top([a, b]: [Vec3; 2], radius: f32, x: f32) -> Option<(f32, Vec3)> {
     // The highest of the spheres along the axis lies uphill of the nearest, by more the steeper the axis is.
     let (axis, offset) = (b - a, Vec2::new(x - a.x, -a.z));
@@ -151,11 +186,30 @@ fn round_top([a, b]: [Vec3; 2], radius: f32, x: f32) -> Option<(f32, Vec3)> {
 }
 
 impl Slice {
+    /// Whether from one distance to another nothing under `top` rises over one piece, which goes all the way.
+    pub fn is_plain(&self, piece: &Piece, from: f32, to: f32, top: f32) -> bool {
+        let (start, gradient) = (piece.ends[0], piece.gradient());
+        let is_under = |end: Vec2| end.y - start.y - gradient * (end.x - start.x) < UPRIGHT;
+        let is_harmless = |&Piece { ends: [a, b], .. }: &Piece| {
+            let is_aside = (a.x > to) | (b.x < from) | (b.x - a.x < UPRIGHT);
+            is_aside | (is_under(a) & is_under(b)) | ((a.y > top) & (b.y > top))
+        };
+        start.x <= from && piece.ends[1].x >= to && self.pieces.iter().all(is_harmless)
+    }
+
+    /// Whether all of it is within `slack` of one line.
+    pub fn is_straight(&self, slack: f32) -> bool {
+        let Some(first) = self.pieces.first() else { return true };
+        let (start, gradient) = (first.ends[0], first.gradient());
+        let is_near = |end: Vec2| (end.y - start.y - gradient * (end.x - start.x)).abs() < slack;
+        self.pieces.iter().all(|piece| is_near(piece.ends[0]) & is_near(piece.ends[1]))
+    }
+
     /// The highest surface at a distance that is no higher than `top`.
     pub fn surface(&self, distance: f32, top: f32) -> Option<(f32, &Piece)> {
         let mut best: Option<(f32, &Piece)> = None;
         for piece in &self.pieces {
-            if piece.ends[0].x - UPRIGHT <= distance && distance <= piece.ends[1].x + UPRIGHT && !piece.is_wall() {
+            if (piece.ends[0].x - UPRIGHT <= distance) & (distance <= piece.ends[1].x + UPRIGHT) & !piece.is_wall() {
                 let height = piece.height(distance);
                 if height <= top && best.is_none_or(|best| height > best.0) {
                     best = Some((height, piece));
@@ -172,9 +226,9 @@ impl Slice {
     /// The ends of the pieces between two distances and under `top`: every point that can be a peak.
     pub fn corners(&self, from: f32, to: f32, top: f32, mut visit: impl FnMut(Vec2, &Piece)) {
         for piece in &self.pieces {
-            if piece.ends[0].x <= to && piece.ends[1].x >= from && !piece.is_wall() {
+            if (piece.ends[0].x <= to) & (piece.ends[1].x >= from) & !piece.is_wall() {
                 for end in piece.ends {
-                    let x = end.x.max(from).min(to);
+                    let x = min(max(end.x, from), to);
                     let corner = if x == end.x { end } else { Vec2::new(x, piece.height(x)) };
                     if corner.y <= top {
                         visit(corner, piece);

@@ -2,9 +2,10 @@
 
 use super::posture::{Foot, Posture, curve, record};
 use crate::footing::Clip;
-use crate::footing::transform::{mix, smoothstep, wrap};
+use crate::footing::math::{mix, smoothstep, wrap};
+use crate::footing::vectors::{Vec3, vec3};
 use core::f32::consts::TAU;
-use glam::{Vec2, Vec3, vec2, vec3};
+use glam::{Vec2, vec2};
 
 type Keys = &'static [(f32, f32)];
 
@@ -117,7 +118,7 @@ const RUN: Gait = Gait {
 const CROUCH_WALK: Gait = Gait {
     duty: 0.6,
     speed: 1.1,
-    seconds: 0.9,
+    seconds: 0.8,
     lead: 0.36,
     track: 0.11,
     pitch: &[(0.0, 8.0), (0.1, 0.0), (0.25, 0.0), (0.62, -50.0), (0.85, -8.0), (1.0, 8.0)],

@@ -4,11 +4,12 @@ mod clips;
 mod mode_clips;
 mod posture;
 
+use super::vectors::Vec3;
 use super::{Joint, RigData, Transform};
-use glam::{Quat, Vec3, vec3};
+use glam::{Quat, vec3};
 
 /// Each joint's name, parent and rest position in model space. Every rest rotation is the identity.
-pub(crate) const JOINTS: [(&str, Option<usize>, Vec3); 20] = [
+pub(crate) const JOINTS: [(&str, Option<usize>, glam::Vec3); 20] = [
     ("root", None, vec3(0.0, 0.0, 0.0)),
     ("pelvis", Some(0), vec3(0.0, 0.98, 0.0)),
     ("spine", Some(1), vec3(0.0, 1.08, 0.0)),
@@ -37,13 +38,14 @@ pub(crate) const HEAD: usize = 5;
 pub(crate) const ARMS: [usize; 2] = [6, 9];
 pub(crate) const LEGS: [usize; 2] = [12, 16];
 /// The heel from the ankle, the tip of the toes from their joint, and the crown from the head's joint.
-const HEEL: Vec3 = vec3(0.0, -0.08, 0.06);
-const TOE: Vec3 = vec3(0.0, -0.02, -0.06);
-const CROWN: Vec3 = vec3(0.0, 0.21, 0.0);
+const HEEL: Vec3 = Vec3::new(0.0, -0.08, 0.06);
+const TOE: Vec3 = Vec3::new(0.0, -0.02, -0.06);
+const CROWN: Vec3 = Vec3::new(0.0, 0.21, 0.0);
 
 /// A joint's rest position against its parent.
+#[inline(never)]
 fn offset(joint: usize) -> Vec3 {
-    JOINTS[joint].2 - JOINTS[joint].1.map_or(Vec3::ZERO, |parent| JOINTS[parent].2)
+    Vec3::from(JOINTS[joint].2) - JOINTS[joint].1.map_or(Vec3::ZERO, |parent| JOINTS[parent].2.into())
 }
 
 pub(crate) fn data() -> RigData {
@@ -51,10 +53,10 @@ pub(crate) fn data() -> RigData {
         Joint::new(JOINTS[index].0, JOINTS[index].1, Transform::new(offset(index), Quat::IDENTITY, Vec3::ONE))
     };
     let mut joints: Vec<_> = (0..JOINTS.len()).map(joint).collect();
-    joints[HEAD].points.push(CROWN);
+    joints[HEAD].points.push(CROWN.into());
     for thigh in LEGS {
-        joints[thigh + 2].points.push(HEEL);
-        joints[thigh + 3].points.push(TOE);
+        joints[thigh + 2].points.push(HEEL.into());
+        joints[thigh + 3].points.push(TOE.into());
     }
     let mut clips = clips::all();
     clips.extend(mode_clips::all());

@@ -2,7 +2,7 @@
 
 use super::posture::{Foot, Posture, record};
 use crate::footing::Clip;
-use glam::Vec3;
+use crate::footing::vectors::Vec3;
 
 /// Centimetres and degrees, in the order of the headings over each table. Forwards is -z.
 type Key = [i16; 29];
@@ -116,7 +116,7 @@ fn between(keys: &[Key], phase: f32, loops: bool) -> Posture {
         let key = if loops { (next + count - 1) % count } else { next.saturating_sub(1).min(count - 1) };
         values.iter_mut().zip(&keys[key]).for_each(|(value, &part)| *value += weight * f32::from(part));
     }
-    let three = |first: usize| Vec3::from_slice(&values[first..]);
+    let three = |first: usize| Vec3::new(values[first], values[first + 1], values[first + 2]);
     let foot =
         |first: usize| Foot { base: 0.01 * three(first), yaw: values[first + 3], pitch: values[first + 4], grip: 0.0 };
     Posture {

@@ -1,9 +1,11 @@
 //! The mannequin's controls: a few numbers that pose it, and the clip that a moving posture makes.
 
 use super::{ARMS, HEAD, HEEL, JOINTS, LEGS, PELVIS, TOE, offset};
-use crate::footing::transform::{ground_joint, pitched, rolled, yawed};
-use crate::footing::{Clip, Property, Track, TwoBone};
-use glam::{Quat, Vec2, Vec3};
+use crate::footing::bones::Bones;
+use crate::footing::math::{blend, ground_joint, pitched, rolled, yawed};
+use crate::footing::vectors::{Quat, Vec3};
+use crate::footing::{Clip, Property, Track};
+use glam::Vec2;
 
 const KEY_RATE: f32 = 60.0;
 
@@ -51,21 +53,28 @@ impl Posture {
         let (pelvis, chest, head) = (turned(self.pelvis), turned(self.chest), turned(self.head));
         rotations[PELVIS..=HEAD].copy_from_slice(&[
             pelvis,
-            pelvis.lerp(chest, 0.55),
+            blend(pelvis, chest, 0.55),
             chest,
-            chest.lerp(head, 0.4),
+            blend(chest, head, 0.4),
             head,
         ]);
-        let position = self.hips - pelvis * offset(LEGS[0]).with_x(0.0);
+        let position = self.hips - pelvis * (Vec3::Y * offset(LEGS[0]).y);
         for (side, outward) in [-1.0, 1.0].into_iter().enumerate() {
-            let [swing, spread, elbow] = self.arms[side].to_array().map(f32::to_radians);
+            let angles = self.arms[side] * 1_f32.to_radians();
+            let (swing, spread, elbow) = (angles.x, angles.y, angles.z);
             let upper = chest * pitched(swing) * rolled(outward * spread) * yawed(outward * 0.25);
             let mut arm = [upper, upper * pitched(elbow)];
             if let Some(wrists) = self.wrists {
                 let to_chest = pelvis * offset(PELVIS + 1) + rotations[PELVIS + 1] * offset(PELVIS + 2);
                 let shoulder = position + to_chest + chest * offset(ARMS[side]);
                 let elbow = shoulder + offset(ARMS[side] + 1);
-                let limb = TwoBone::new(shoulder, elbow, elbow + offset(ARMS[side] + 2), wrists[side]);
+                let limb = Bones {
+                    hip: shoulder,
+                    knee: elbow,
+                    ankle: elbow + offset(ARMS[side] + 2),
+                    target: wrists[side],
+                    softness: 0.03,
+                };
                 let bent = limb.bend(Vec3::X, Vec3::new(outward, -0.4, 0.6).cross(wrists[side] - shoulder));
                 arm = [bent.hip_turn, bent.knee_turn];
             }
@@ -78,9 +87,10 @@ impl Posture {
         (self.hips + lie * (position - self.hips), rotations)
     }
 
+    #[inline(never)]
     fn leg(&self, side: usize, hip: Vec3) -> [Quat; 4] {
         let (foot, thigh) = (self.feet[side], LEGS[side]);
-        let ground = ground_joint(self.gradient.extend(0.0));
+        let ground = ground_joint(self.gradient.extend(0.0).into());
         let flat = ground.rotation * yawed(foot.yaw.to_radians());
         let sole = flat * pitched(foot.pitch.to_radians());
         let toes = flat * pitched((foot.pitch + foot.grip * (-foot.pitch).clamp(0.0, 50.0)).to_radians());
@@ -92,7 +102,7 @@ impl Posture {
                 flat * -half - toes * TOE - sole * offset(thigh + 3)
             };
         let knee = hip + offset(thigh + 1);
-        let limb = TwoBone { softness: 0.002, ..TwoBone::new(hip, knee, knee + offset(thigh + 2), ankle) };
+        let limb = Bones { hip, knee, ankle: knee + offset(thigh + 2), target: ankle, softness: 0.002 };
         let bent = limb.bend(Vec3::NEG_X, yawed(foot.yaw.to_radians()) * Vec3::NEG_X);
         [bent.hip_turn, bent.knee_turn, sole, toes]
     }
@@ -109,10 +119,11 @@ pub(super) fn record(name: &str, duration: f32, posture: &dyn Fn(f32) -> Posture
         let (position, rotations) = posture(phase).pose();
         for (joint, track) in tracks.iter_mut().enumerate() {
             track.times.push(phase * duration);
-            match JOINTS[joint].1 {
-                Some(parent) => track.values.extend((rotations[parent].conjugate() * rotations[joint]).to_array()),
-                None => track.values.extend(position.to_array()),
-            }
+            let value = match JOINTS[joint].1 {
+                Some(parent) => (rotations[parent].conjugate() * rotations[joint]).into(),
+                None => position.extend(0.0),
+            };
+            track.values.extend_from_slice(&value.to_array()[..track.property.width()]);
         }
     }
     Clip::new(name, tracks)

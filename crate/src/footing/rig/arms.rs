@@ -4,14 +4,14 @@ use super::legs::CLOTH_WORDS;
 use super::limb::Limb;
 use super::skeleton::{chain, is_named, is_within};
 use super::ties::CONTROL_WORDS;
-use crate::footing::{ArmJoints, RigData, Transform};
-use crate::math::Measure;
+use crate::footing::trs::Trs;
+use crate::footing::{ArmJoints, RigData};
 
 /// Leg lengths. An upper arm or a forearm is no shorter.
 const SHORTEST_BONE: f32 = 0.12;
 
 /// The highest joint over the middle of the hips, in a standing pose in model space. It lies in the head.
-pub(super) fn crown(data: &RigData, limbs: &[Limb], pose: &[Transform]) -> usize {
+pub(super) fn crown(data: &RigData, limbs: &[Limb], pose: &[Trs]) -> usize {
     let middle = (limbs[0].hip.x + limbs[limbs.len() - 1].hip.x) / 2.0;
     let height = |joint: usize| {
         let at = pose[joint].translation;
@@ -22,7 +22,7 @@ pub(super) fn crown(data: &RigData, limbs: &[Limb], pose: &[Transform]) -> usize
 }
 
 /// The left arm and the right, as given or as found in a standing pose in model space.
-pub(super) fn find(data: &RigData, limbs: &[Limb], pose: &[Transform]) -> Option<[ArmJoints; 2]> {
+pub(super) fn find(data: &RigData, limbs: &[Limb], pose: &[Trs]) -> Option<[ArmJoints; 2]> {
     if let [a, b] = data.arms[..] {
         return Some(if pose[a.shoulder].translation.x <= pose[b.shoulder].translation.x { [a, b] } else { [b, a] });
     }
@@ -52,7 +52,7 @@ pub(super) fn find(data: &RigData, limbs: &[Limb], pose: &[Transform]) -> Option
 }
 
 /// An arm's joints in a chain, and whether they were known by name. If not, they bound its two longest bones in a row.
-fn read(data: &RigData, chain: &[usize], pose: &[Transform]) -> Option<(ArmJoints, bool)> {
+fn read(data: &RigData, chain: &[usize], pose: &[Trs]) -> Option<(ArmJoints, bool)> {
     let mut links = chain.iter().copied();
     let mut next = |words| links.find(|&joint| is_named(&data.joints[joint].name, words));
     let named = (next(&["arm"]), next(&["forearm", "lowerarm", "lower_arm", "elbow"]), next(&["hand", "wrist"]));

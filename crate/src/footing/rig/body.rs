@@ -8,18 +8,20 @@ use super::ties::Tie;
 use super::warnings::Warnings;
 use super::{facing, hidden, legs, placement};
 use crate::error::Error;
-use crate::footing::transform::frame;
-use crate::footing::{LegJoints, RigData, Transform};
+use crate::footing::math::frame;
+use crate::footing::trs::Trs;
+use crate::footing::vectors::Vec3;
+use crate::footing::{LegJoints, RigData};
 
 /// Metres. A leg outside these lengths is a mistake in the scale or the joints.
 const LEG_LENGTHS: core::ops::RangeInclusive<f32> = 1e-3..=1e3;
 
 pub(super) struct Body {
     /// Every joint as it stands: against its parent, and in model space.
-    pub standing: Vec<Transform>,
-    pub pose: Vec<Transform>,
+    pub standing: Vec<Trs>,
+    pub pose: Vec<Trs>,
     /// From the rig's space to the model's.
-    pub placement: Transform,
+    pub placement: Trs,
     pub limbs: Vec<Limb>,
     /// The length that steps are measured in.
     pub leg: f32,
@@ -30,8 +32,8 @@ impl Body {
     pub fn find(data: &mut RigData, warnings: &mut Warnings) -> Result<Self, Error> {
         let survey = Survey::new(data);
         let mut found = legs::find(data, &survey, warnings)?;
-        let pose = placed_pose(&data.joints, &found.pose, &Transform::IDENTITY);
-        let forward = data.forward.unwrap_or_else(|| facing::find(data, &survey, &found, &pose, warnings));
+        let pose = placed_pose(&data.joints, &found.pose, &Trs::IDENTITY);
+        let forward = data.forward.map_or_else(|| facing::find(data, &survey, &found, &pose, warnings), Vec3::from);
         if data.legs.is_empty() {
             facing::order_legs(&mut found, &pose, forward);
         }
@@ -61,7 +63,7 @@ impl Body {
 }
 
 /// How a leg's foot is tied to it, if it hangs from elsewhere. `parents` has the shins that feet were found to follow.
-fn tie(data: &RigData, parents: &[Option<usize>], leg: LegJoints, pose: &[Transform]) -> Option<Tie> {
+fn tie(data: &RigData, parents: &[Option<usize>], leg: LegJoints, pose: &[Trs]) -> Option<Tie> {
     let links = [(leg.ankle, leg.knee), (leg.toe.unwrap_or(leg.ankle), leg.ankle)];
     let (foot, above) = links.into_iter().find(|&(joint, above)| !is_within(&data.joints, joint, above))?;
     let followed = lineage(&data.joints, foot).filter_map(|joint| parents[joint]);

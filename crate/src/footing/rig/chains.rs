@@ -1,9 +1,9 @@
 //! Reads one chain of joints as a leg: which of them are its hip, knee, ankle and toe, and how it stands.
 
 use super::survey::Survey;
-use crate::footing::{LegJoints, Transform};
-use crate::math::{Measure, flatten};
-use glam::Vec3;
+use crate::footing::LegJoints;
+use crate::footing::trs::Trs;
+use crate::footing::vectors::Vec3;
 
 /// A joint that never bends by more than 12° is a twist bone in the middle of a segment, not a hinge.
 const STRAIGHT_COSINE: f32 = 0.978;
@@ -43,7 +43,7 @@ pub(super) struct Stand<'a> {
     pub survey: &'a Survey<'a>,
     /// Each joint's parent, with a shin for a foot that is tied to one.
     pub parents: &'a [Option<usize>],
-    pub pose: &'a [Transform],
+    pub pose: &'a [Trs],
     pub up: Vec3,
 }
 
@@ -54,14 +54,14 @@ impl Stand<'_> {
 
     /// The lower end of a bone.
     #[inline(never)]
-    pub fn lowest(&self, joint: usize, pose: &[Transform]) -> Vec3 {
+    pub fn lowest(&self, joint: usize, pose: &[Trs]) -> Vec3 {
         let (start, end) = (pose[joint].translation, self.survey.end(joint, pose));
         if self.height(end) < self.height(start) { end } else { start }
     }
 
     /// `tip` is the last joint of the leg's chain.
     pub fn measure(&self, joints: LegJoints, tip: usize) -> Chain {
-        let [hip, knee, ankle] = [joints.hip, joints.knee, joints.ankle].map(|joint| self.pose[joint].translation);
+        let [hip, knee, ankle] = joints.positions(self.pose);
         let foot = self.lowest(tip, self.pose);
         let ankle = if joints.ankle == joints.knee { foot } else { ankle };
         let (size, bones, drop) = (hip.apart(foot), hip.apart(knee) + knee.apart(ankle), self.height(hip - foot));
@@ -72,7 +72,7 @@ impl Stand<'_> {
             size,
             length: bones + ankle.apart(foot),
             upright: (self.height(hip - ankle) / bones + drop / size) / 2.0,
-            reaches_out: flatten(foot - hip, self.up).norm() > LEAST_SPLAY * drop,
+            reaches_out: (foot - hip).flatten(self.up).norm() > LEAST_SPLAY * drop,
             walking_floor: self.survey.gait.iter().map(|pose| self.height(self.lowest(tip, pose))).reduce(f32::min),
         }
     }
@@ -112,7 +112,7 @@ impl Stand<'_> {
         let last = points.len() - 2;
         let hip = (0..last).find(|&link| points[link].apart(points[link + 1]) > 0.15 * length)?;
         let line = points[last + 1] - points[hip];
-        let over = flatten(self.up, line.unit()?).unit()?;
+        let over = self.up.flatten(line.unit()?).unit()?;
         let rise = |link: usize| (points[link] - points[hip]).dot(over);
         let knee = (hip + 1..=last).reduce(|a, b| if rise(b) > rise(a) { b } else { a })?;
         (rise(knee) > 0.08 * line.norm() && self.height(line) < 0.05 * length).then_some([hip, knee, last])

@@ -1,16 +1,19 @@
 //! A rig's motions. Only those that may fill a role are baked with the rig, and any other when it is first asked for.
 
 use super::limb::Limb;
-use super::motion::{Baker, Motion, Stance};
+use super::motion::{Baker, Motion, Stance, cycles};
 use super::skeleton::is_named;
 use super::survey::{ASIDE_WORDS, GAIT_WORDS, cycle};
-use crate::footing::transform::level;
-use crate::footing::{Clip, Joint, Property, Transform};
-use glam::Vec3;
+use crate::footing::math::level;
+use crate::footing::trs::Trs;
+use crate::footing::vectors::Vec3;
+use crate::footing::{Clip, Joint, Property};
 use std::sync::OnceLock;
 
 /// Leg lengths. Feet that swing to and fro by less are not walking.
 const LEAST_SWING: f32 = 0.15;
+/// Leg lengths. Hips that are this much higher than when standing are in a hop.
+const HOP: f32 = 0.15;
 
 #[derive(Debug)]
 pub(crate) struct Motions {
@@ -24,18 +27,18 @@ pub(crate) struct Motions {
 /// All that a [`Baker`] borrows.
 #[derive(Debug)]
 pub(super) struct Kit {
+    /// Without their names and points.
     pub joints: Vec<Joint>,
     pub channels: Vec<(usize, Property)>,
     pub limbs: Vec<Limb>,
-    pub placement: Transform,
+    pub placement: Trs,
     pub leg: f32,
     pub most_frames: usize,
 }
 
 impl Motions {
     /// `motions` has nothing for a clip that is yet to be baked.
-    pub(super) fn new(mut kit: Kit, mut clips: Vec<Clip>, motions: Vec<Option<Motion>>) -> Self {
-        kit.joints.iter_mut().for_each(|joint| joint.points = Vec::new());
+    pub(super) fn new(kit: Kit, mut clips: Vec<Clip>, motions: Vec<Option<Motion>>) -> Self {
         for (clip, _) in clips.iter_mut().zip(&motions).filter(|(_, motion)| motion.is_some()) {
             clip.tracks = Vec::new();
         }
@@ -56,6 +59,7 @@ impl Motions {
     }
 
     #[cold]
+    #[inline(never)]
     fn bake(&self, clip: usize) -> &Motion {
         self.baked[clip].get_or_init(|| self.kit.bake(&self.clips[clip]))
     }
@@ -64,7 +68,7 @@ impl Motions {
 impl core::ops::Index<usize> for Motions {
     type Output = Motion;
 
-    #[inline]
+    #[inline(always)]
     fn index(&self, motion: usize) -> &Motion {
         self.baked[motion].get().unwrap_or_else(|| self.bake(motion))
     }
@@ -94,8 +98,9 @@ impl Kit {
         let (count, legs) = (frames.len() as f32, self.limbs.len() as f32);
         let (mut stances, mut speed, mut balance) = (Vec::new(), 0.0, vec![0.0; frames.len()]);
         for limb in &self.limbs {
-            let foot =
-                |pose: &Vec<Transform>| limb.ends(pose).iter().sum::<Vec3>() / 2.0 - pose[limb.joints.hip].translation;
+            let foot = |pose: &Vec<Trs>| {
+                limb.ends(pose).iter().copied().sum::<Vec3>() / 2.0 - pose[limb.joints.hip].translation
+            };
             let path: Vec<Vec3> = frames.iter().map(foot).collect();
             let (low, high) = path.iter().fold((Vec3::MAX, Vec3::MIN), |(low, high), &at| (low.min(at), high.max(at)));
             let (middle, swing) = (low.midpoint(high), high.z - low.z);
@@ -112,12 +117,17 @@ impl Kit {
                 return None;
             }
             let period = motion.duration / own.len() as f32;
-            own.iter_mut().for_each(|stance| stance.half = period / 4.0);
+            // A body that hops has no foot down while it is high.
+            let is_down = |pose: &&Vec<Trs>| pose[limb.joints.hip].translation.y < limb.hip.y + HOP * self.leg;
+            let half = period / 4.0 * (frames.iter().filter(is_down).count() as f32 / count).max(0.5);
+            own.iter_mut().for_each(|stance| stance.half = half);
             speed += 2.0 * swing / (period * legs);
             stances.push(own);
         }
         // Legs that swing together are jumping or sitting down.
-        (named || balance.iter().all(|sum| sum.abs() < 0.2))
-            .then(|| (motion.stances, motion.velocity, motion.plane) = (stances, Vec3::NEG_Z * speed, Vec3::ZERO))
+        (named || balance.iter().all(|sum| sum.abs() < 0.2)).then(|| {
+            motion.cycles = cycles(&stances);
+            (motion.stances, motion.velocity, motion.plane) = (stances, Vec3::NEG_Z * speed, Vec3::ZERO);
+        })
     }
 }

@@ -5,9 +5,9 @@ use super::placement::foot_points;
 use super::skeleton::is_named;
 use super::survey::{ASIDE_WORDS, Survey, cycle};
 use super::warnings::{Warning, Warnings};
-use crate::footing::{LegJoints, RigData, Transform};
-use crate::math::{Measure, flatten};
-use glam::Vec3;
+use crate::footing::trs::Trs;
+use crate::footing::vectors::Vec3;
+use crate::footing::{LegJoints, RigData};
 
 /// A facing within 25° of an axis is that axis: a standing pose is often a little turned.
 const AXIS_COSINE: f32 = 0.9;
@@ -15,6 +15,8 @@ const AXIS_COSINE: f32 = 0.9;
 const MOST_CLIPS_TRIED: usize = 48;
 /// Square leg lengths that a foot's path encloses in a clear stride.
 const CLEAR_STRIDE: f32 = 0.03;
+/// A later stride must be this many times as long, so that rounding does not choose between a walk and its reverse.
+const LONGER: f32 = 1.02;
 /// Votes that add up to less leave the facing a guess.
 const SURE_VOTES: f32 = 0.15;
 
@@ -23,7 +25,7 @@ pub(super) fn find(
     data: &RigData,
     survey: &Survey,
     standing: &Standing,
-    pose: &[Transform],
+    pose: &[Trs],
     warnings: &mut Warnings,
 ) -> Vec3 {
     let (legs, up) = (&standing.legs, standing.up);
@@ -33,8 +35,8 @@ pub(super) fn find(
     if survey.gait.is_empty() {
         // The longest stride is a run's, which goes forwards. Climbs, falls and backward walks must not outvote it.
         for clip in data.clips.iter().filter(|clip| !is_named(&clip.name, ASIDE_WORDS)).take(MOST_CLIPS_TRIED) {
-            let (own, alternates) = stride_of(survey, standing, &cycle(&data.joints, clip, &Transform::IDENTITY));
-            stride = if alternates && own.norm() > stride.norm() { own } else { stride };
+            let (own, alternates) = stride_of(survey, standing, &cycle(&data.joints, clip, &Trs::IDENTITY));
+            stride = if alternates && own.norm() > LONGER * stride.norm() { own } else { stride };
         }
     }
     let stride = stride / (CLEAR_STRIDE * size * size);
@@ -42,9 +44,9 @@ pub(super) fn find(
     // Splayed legs stand all round the body, so no two of them show its line.
     let across = at(legs[legs.len().min(2) - 1].hip) - at(legs[0].hip);
     let line = if standing.splayed { (stride.norm() > 0.5).then_some(stride) } else { Some(up.cross(across)) };
-    let mut axis = line.and_then(Vec3::unit).or_else(|| flatten(Vec3::Z, up).unit()).unwrap_or(Vec3::NEG_Y);
-    if axis.abs().max_element() > AXIS_COSINE {
-        axis = Vec3::select(axis.abs().cmpgt(Vec3::splat(AXIS_COSINE)), axis.signum(), Vec3::ZERO);
+    let mut axis = line.and_then(Vec3::unit).or_else(|| (Vec3::Z).flatten(up).unit()).unwrap_or(Vec3::NEG_Y);
+    for exact in [Vec3::X, Vec3::Y, Vec3::Z] {
+        axis = if axis.dot(exact).abs() > AXIS_COSINE { exact * axis.dot(exact).signum() } else { axis };
     }
 
     let gait = stride.dot(axis).clamp(-1.0, 1.0);
@@ -58,20 +60,20 @@ pub(super) fn find(
 
 /// The point of a leg that shows its stride: the ankle, or the end of a leg that has none.
 #[inline(never)]
-fn foot(survey: &Survey, leg: &LegJoints, pose: &[Transform]) -> Vec3 {
+fn foot(survey: &Survey, leg: &LegJoints, pose: &[Trs]) -> Vec3 {
     if leg.ankle == leg.knee { survey.end(leg.ankle, pose) } else { pose[leg.toe.unwrap_or(leg.ankle)].translation }
 }
 
 /// The way that feet move while they are high, as long as the area that their paths enclose, and whether they take
 /// turns in a loop: the legs' motions then mostly cancel.
-fn stride_of(survey: &Survey, standing: &Standing, frames: &[Vec<Transform>]) -> (Vec3, bool) {
+fn stride_of(survey: &Survey, standing: &Standing, frames: &[Vec<Trs>]) -> (Vec3, bool) {
     let (mut area, mut apart, mut together, mut loops) = (Vec3::ZERO, 0.0, 0.0, false);
     for (index, pose) in frames.iter().enumerate() {
         let (mut common, before) = (Vec3::ZERO, apart);
         for leg in &standing.legs {
-            let offset = |pose: &[Transform]| foot(survey, leg, pose) - pose[leg.hip].translation;
+            let offset = |pose: &[Trs]| foot(survey, leg, pose) - pose[leg.hip].translation;
             let (from, to) = (offset(pose), offset(&frames[(index + 1) % frames.len()]));
-            let moved = flatten(to - from, standing.up);
+            let moved = (to - from).flatten(standing.up);
             area += moved * (to + from).dot(standing.up) / 2.0;
             (common, apart) = (common + moved, apart + moved.norm());
         }
@@ -83,7 +85,7 @@ fn stride_of(survey: &Survey, standing: &Standing, frames: &[Vec<Transform>]) ->
 }
 
 /// Positive if the toes, the knees and a quadruped's head lie along `axis`, whose length is one over a leg's.
-fn body_votes(data: &RigData, standing: &Standing, pose: &[Transform], axis: Vec3) -> f32 {
+fn body_votes(data: &RigData, standing: &Standing, pose: &[Trs], axis: Vec3) -> f32 {
     let (legs, up) = (&standing.legs, standing.up);
     let at = |joint: usize| pose[joint].translation;
     let vote = |offset: Vec3, full: f32| (offset.dot(axis) / full).clamp(-1.0, 1.0);
@@ -92,7 +94,7 @@ fn body_votes(data: &RigData, standing: &Standing, pose: &[Transform], axis: Vec
         let mut points = foot_points(data, leg, pose);
         points.push(at(leg.ankle));
         points.extend(leg.toe.map(at));
-        votes += vote(points.iter().sum::<Vec3>() / points.len() as f32 - at(leg.ankle), 0.04);
+        votes += vote(points.iter().copied().sum::<Vec3>() / points.len() as f32 - at(leg.ankle), 0.04);
         if legs.len() <= 2 && leg.knee != leg.ankle {
             votes += 0.5 * vote(at(leg.knee) - at(leg.hip).midpoint(at(leg.ankle)), 0.05);
         }
@@ -103,7 +105,7 @@ fn body_votes(data: &RigData, standing: &Standing, pose: &[Transform], axis: Vec
 }
 
 /// Left before right, and front before hind. There is an even number of legs.
-pub(super) fn order_legs(standing: &mut Standing, pose: &[Transform], forward: Vec3) {
+pub(super) fn order_legs(standing: &mut Standing, pose: &[Trs], forward: Vec3) {
     let found = standing.legs.clone();
     let along = |leg: usize, axis: Vec3| {
         let LegJoints { hip, ankle, .. } = found[leg];

@@ -7,9 +7,11 @@ use super::Analysis;
 use super::limb::Limb;
 use super::placement::points;
 use super::skeleton::{is_within, placed_pose};
-use crate::footing::{Joint, LegJoints, RigData, Transform, TwoBone};
-use crate::math::{Measure, arc};
-use glam::{Quat, Vec3};
+use crate::footing::bones::Bones;
+use crate::footing::math::arc;
+use crate::footing::trs::Trs;
+use crate::footing::vectors::{Quat, Vec3};
+use crate::footing::{Joint, LegJoints, RigData};
 
 /// Shares of a leg's size: the skin over its lowest vertex that is its foot, and the height of a hidden ankle.
 const FOOT_DEPTH: f32 = 0.12;
@@ -21,7 +23,7 @@ const KNEE_BEND: f32 = 0.08;
 /// `upright` turns the rig upright and to face -z.
 pub(super) fn complete(
     data: &mut RigData,
-    standing: &mut Vec<Transform>,
+    standing: &mut Vec<Trs>,
     leg: LegJoints,
     upright: Quat,
     splayed: bool,
@@ -29,7 +31,7 @@ pub(super) fn complete(
     if leg.ankle != leg.knee && !(splayed && is_within(&data.joints, leg.toe.unwrap_or(leg.ankle), leg.hip)) {
         return leg;
     }
-    let mut pose = placed_pose(&data.joints, standing, &Transform { rotation: upright, ..Transform::IDENTITY });
+    let mut pose = placed_pose(&data.joints, standing, &Trs { rotation: upright, ..Trs::IDENTITY });
     let hip = pose[leg.hip].translation;
     let mut sole = points(data, &pose, &|joint| is_within(&data.joints, joint, leg.knee));
     if sole.is_empty() {
@@ -40,13 +42,13 @@ pub(super) fn complete(
     let size = hip.apart(lowest);
     // A splayed leg stands on its very tip.
     sole.retain(|point| if splayed { *point == lowest } else { point.y <= lowest.y + FOOT_DEPTH * size });
-    let middle = sole.iter().sum::<Vec3>() / sole.len() as f32;
+    let middle = sole.iter().copied().sum::<Vec3>() / sole.len() as f32;
 
     let mut add = |parent: usize, position: Vec3, skin: &[Vec3]| {
-        let rest = Transform { translation: pose[parent].local_point(position), ..Transform::IDENTITY };
+        let rest = Trs { translation: pose[parent].local_point(position), ..Trs::IDENTITY };
         let placed = pose[parent].then(&rest);
-        let points = skin.iter().map(|&point| placed.local_point(point)).collect();
-        data.joints.push(Joint { points, ..Joint::new("", Some(parent), rest) });
+        let points = skin.iter().map(|&point| placed.local_point(point).into()).collect();
+        data.joints.push(Joint { points, ..Joint::new("", Some(parent), rest.to_public()) });
         standing.push(rest);
         pose.push(placed);
         pose.len() - 1
@@ -62,7 +64,8 @@ pub(super) fn complete(
 
 impl Analysis {
     /// Makes tied feet and stilts follow the legs as they were solved in `placed`.
-    pub fn follow_legs(&self, placement: &Transform, placed: &[Transform], local: &mut [Transform]) {
+    #[inline(never)]
+    pub fn follow_legs(&self, placement: &Trs, placed: &[Trs], local: &mut [Trs]) {
         let parent_of = |joint: usize| self.parents[joint].map_or(placement, |parent| &placed[parent]);
         for limb in &self.limbs {
             if let Some(tie) = limb.tie {
@@ -78,8 +81,7 @@ impl Analysis {
             // The hidden joints are not turned against the stilt at rest, so their offsets add up.
             let offset = self.rest[limb.joints.knee].translation + self.rest[limb.joints.ankle].translation;
             let (mut bone, ankle) = (placed[stilt], placed[limb.joints.ankle].translation);
-            let [from, to] =
-                [bone.point(offset), ankle].map(|end| (end - bone.translation).unit().unwrap_or(Vec3::NEG_Y));
+            let [from, to] = [bone.point(offset), ankle].map(|end| (end - bone.translation).unit_or(Vec3::NEG_Y));
             bone.rotation = arc(from, to, Vec3::X) * bone.rotation;
             bone.translation += ankle - bone.point(offset);
             // A stilt's sole tilts with it, and must not dig in.
@@ -92,17 +94,17 @@ impl Analysis {
     }
 
     /// Bends a leg of two bones a little further, since the sole tilts with its shin and must not dig in.
-    fn lift_shin(&self, limb: &Limb, placement: &Transform, placed: &[Transform], local: &mut [Transform]) {
+    fn lift_shin(&self, limb: &Limb, placement: &Trs, placed: &[Trs], local: &mut [Trs]) {
         let LegJoints { hip, knee, ankle, .. } = limb.joints;
         let [heel, toe] = limb.ends(placed);
         let [own_heel, own_toe] = limb.ends.map(|(_, end)| placed[knee].point(self.rest[ankle].translation + end));
         let lift = Vec3::Y * (heel.y.min(toe.y) - own_heel.y.min(own_toe.y)).max(0.0);
-        let [top, middle, end] = [hip, knee, ankle].map(|joint| placed[joint].translation);
+        let [top, middle, end] = limb.joints.positions(placed);
         let hinge = placed[hip].rotation * limb.hinge;
-        let bent = TwoBone { softness: 0.0, ..TwoBone::new(top, middle, end, end + lift) }.bend(hinge, hinge);
+        let bent = Bones { hip: top, knee: middle, ankle: end, target: end + lift, softness: 0.0 }.bend(hinge, hinge);
         for (joint, above, turn) in [(hip, Quat::IDENTITY, bent.hip_turn), (knee, bent.hip_turn, bent.knee_turn)] {
             let parent = self.parents[joint].map_or(*placement, |parent| placed[parent]);
-            let parent = Transform { rotation: above * parent.rotation, ..parent };
+            let parent = Trs { rotation: above * parent.rotation, ..parent };
             local[joint].rotation = parent.local_rotation(turn * placed[joint].rotation);
         }
     }

@@ -9,11 +9,12 @@ use super::survey::{ANY_FRAME, Candidate, Survey};
 use super::ties::{self, CONTROL_WORDS, FOOT_WORDS};
 use super::warnings::{Warning, Warnings};
 use crate::error::Error;
-use crate::footing::{LegJoints, RigData, Transform};
-use crate::math::Measure;
-use glam::Vec3;
+use crate::footing::trs::Trs;
+use crate::footing::vectors::Vec3;
+use crate::footing::{LegJoints, RigData};
 
 pub(super) const CLOTH_WORDS: &[&str] = &["skirt", "dress", "coat", "cape", "cloth", "robe", "hair", "wing"];
+const LEG_WORDS: &[&str] = &["leg", "thigh"];
 const ARM_WORDS: &[&str] = &["arm", "shoulder", "clavicle", "hand", "finger", "thumb"];
 /// The chain ends that are paired up. It bounds the search.
 const MOST_TIPS: usize = 32;
@@ -26,13 +27,15 @@ const SURE_SCORE: f32 = 0.4;
 /// Leg lengths over the lowest bone within which feet are on the floor, and beyond which they are no feet.
 const FLOOR_GAP: f32 = 0.15;
 const MOST_GAP: f32 = 0.4;
+/// Leg lengths that the middle of a biped may be from over its feet.
+const MOST_OVERHANG: f32 = 0.5;
 
 /// How a rig stands, in its own space.
 pub(super) struct Standing {
     pub legs: Vec<LegJoints>,
     pub up: Vec3,
     /// Every joint against its parent.
-    pub pose: Vec<Transform>,
+    pub pose: Vec<Trs>,
     /// Whether the legs reach out from the body, as a spider's do, and not down.
     pub splayed: bool,
     /// Each joint's parent, with a shin for a foot that is tied to one.
@@ -43,7 +46,7 @@ pub(super) struct Standing {
 struct Reading {
     legs: Vec<Chain>,
     score: f32,
-    /// Whether the feet are not lowest, and whether another pair stands beside the legs.
+    /// Whether the feet are not lowest or not under the body, and whether another pair stands beside the legs.
     afloat: bool,
     left_out: bool,
 }
@@ -53,12 +56,14 @@ pub(super) fn find(data: &RigData, survey: &Survey, warnings: &mut Warnings) -> 
     let tips = tips(survey, &parents);
     let axes =
         [(Vec3::Y, 1.0), (Vec3::Z, 0.7), (Vec3::NEG_Z, 0.65), (Vec3::X, 0.6), (Vec3::NEG_X, 0.6), (Vec3::NEG_Y, 0.5)];
-    let given = data.up.map(|up| [(up.normalize(), 1.0)]);
+    let given = data.up.map(|up| [(Vec3::from(up).unit_or_zero(), 1.0)]);
     let mut best: Option<(Reading, Vec3, &Candidate)> = None;
+    // The axis that a trusted pose stands well along.
+    let mut rests_along = None;
     // The trusted poses are tried along every axis before any other is.
     let axes = given.as_ref().map_or(&axes[..], |given| given);
     for (round, &(up, prior)) in axes.iter().chain(axes).enumerate() {
-        if data.forward.is_some_and(|forward| forward.normalize().dot(up).abs() >= 0.99) {
+        if data.forward.is_some_and(|forward| Vec3::from(forward).unit_or_zero().dot(up).abs() >= 0.99) {
             continue;
         }
         for pose in survey.poses.iter().filter(|pose| (pose.trust > ANY_FRAME) == (round < axes.len())) {
@@ -80,6 +85,7 @@ pub(super) fn find(data: &RigData, survey: &Survey, warnings: &mut Warnings) -> 
                         && best.legs.len() != reading.legs.len()
                 });
                 if !reading.legs.is_empty() && !is_overruled && (score > to_beat || best.is_none()) {
+                    rests_along = if pose.trust > ANY_FRAME && score > SURE_SCORE { Some(up) } else { rests_along };
                     best = Some((Reading { score, ..reading }, up, pose));
                 }
             }
@@ -87,6 +93,11 @@ pub(super) fn find(data: &RigData, survey: &Survey, warnings: &mut Warnings) -> 
     }
     let (reading, up, pose) = best.ok_or_else(|| missing(&tips, &parents))?;
     warnings.add_if(Warning::UnsureLegs, data.legs.is_empty() && (reading.afloat || reading.score < SURE_SCORE));
+    let is_disputed = pose.trust == ANY_FRAME && rests_along.is_some_and(|other| other != up);
+    // Stilts are looked for along one axis only, and without names almost any pair of bones passes for them.
+    let LegJoints { hip, knee, .. } = reading.legs[0].joints;
+    let is_unproven = hip == knee && (pose.trust == ANY_FRAME || !survey.is_named(hip, LEG_WORDS));
+    warnings.add_if(Warning::UnsureUp, data.up.is_none() && (is_disputed || is_unproven));
     warnings.add_if(Warning::LooseFoot, reading.legs.iter().any(|leg| has_loose_foot(survey, leg, &pose.placed)));
     warnings.add_if(Warning::LegsLeftOut, reading.left_out);
     let (legs, splayed) = (reading.legs.iter().map(|leg| leg.joints).collect(), is_splayed(&reading.legs));
@@ -123,7 +134,7 @@ fn tips(survey: &Survey, parents: &[Option<usize>]) -> Vec<usize> {
 }
 
 /// Whether some skin at a leg's foot hangs from the body's root, and so would be left behind.
-fn has_loose_foot(survey: &Survey, leg: &Chain, pose: &[Transform]) -> bool {
+fn has_loose_foot(survey: &Survey, leg: &Chain, pose: &[Trs]) -> bool {
     let (joints, LegJoints { hip, ankle, toe, .. }) = (survey.joints, leg.joints);
     let is_root = |joint: usize| is_within(joints, hip, joint);
     (0..pose.len()).any(|joint| {
@@ -149,9 +160,11 @@ impl Stand<'_> {
 
     fn search(&self, tips: &[usize], build: Build) -> Reading {
         let (mut low, mut high, mut floor, mut top) = (Vec3::MAX, Vec3::MIN, f32::MAX, f32::MIN);
+        let mut bones = [low, high];
         for &tip in tips {
             let [joint, end] = [self.pose[tip].translation, self.survey.end(tip, self.pose)];
             (low, high) = (low.min(joint).min(end), high.max(joint).max(end));
+            bones = [bones[0].min(joint), bones[1].max(joint)];
             floor = floor.min(self.height(self.lowest(tip, self.pose)));
         }
         for joint in (0..self.pose.len()).filter(|&joint| self.survey.deforms[joint]) {
@@ -192,11 +205,16 @@ impl Stand<'_> {
         let gap = legs.iter().fold(MOST_GAP, |least, leg| least.min(gap(leg)));
         // Fingers that point down are short beside the body.
         let share = legs.first().map_or(0.0, |leg| (leg.size / (0.12 * extent)).min(1.0));
+        // One who lies along another axis seems to stand on its hands, with all its body to one side of them.
+        let topples = build == Build::Kneed
+            && matches!(&legs[..], [a, b] if !self.survey.is_named(a.joints.ankle, FOOT_WORDS) && !self.survey.is_named(a.joints.hip, LEG_WORDS)
+            && (bones[0] + bones[1] - a.foot - b.foot).flatten(self.up).norm() / 2.0 > MOST_OVERHANG * a.size);
+        let share = if topples { 0.5 * share } else { share };
         let score = self.score(&legs) * share * (1.0 - 2.0 * (gap - 0.5 * FLOOR_GAP).max(0.0));
         Reading {
             score: score * if build == Build::Stilts { 0.8 } else { 1.0 },
             legs,
-            afloat: gap > FLOOR_GAP,
+            afloat: gap > FLOOR_GAP || topples,
             left_out,
         }
     }
@@ -215,7 +233,7 @@ impl Stand<'_> {
             upright += leg.upright / legs.len() as f32;
             uneven = uneven.max((own - beside).abs() / leg.size);
         }
-        let across = |pose: &[Transform]| pose[first.joints.hip].translation - pose[second.joints.hip].translation;
+        let across = |pose: &[Trs]| pose[first.joints.hip].translation - pose[second.joints.hip].translation;
         let walking = self.survey.gait.iter().map(|pose| across(pose)).sum::<Vec3>().unit();
         let turned = walking.is_some_and(|walking| walking.dot(across(self.pose).unit_or_zero()) < 0.5);
         // Lying down in one clip, a body seems to stand along another axis.
@@ -226,7 +244,7 @@ impl Stand<'_> {
     }
 
     fn is_arm(&self, leg: &Chain) -> bool {
-        self.survey.is_named(leg.joints.hip, ARM_WORDS) && !self.survey.is_named(leg.joints.hip, &["leg", "thigh"])
+        self.survey.is_named(leg.joints.hip, ARM_WORDS) && !self.survey.is_named(leg.joints.hip, LEG_WORDS)
     }
 
     /// Whether two chains are separate limbs: neither is part of the other, nor a control chain's copy of it.

@@ -2,11 +2,12 @@
 
 use super::placement::{floor_under, foot_points};
 use super::ties::Tie;
-use crate::footing::transform::{frame, level, pitched, rolled, wrap, yawed};
-use crate::footing::{LegJoints, RigData, Transform};
-use crate::math::Measure;
+use crate::footing::math::{frame, level, rolled, wrap, yawed};
+use crate::footing::trs::Trs;
+use crate::footing::vectors::{Quat, Vec3, Vec4};
+use crate::footing::{LegJoints, RigData};
+use crate::math::{max, min};
 use core::f32::consts::TAU;
-use glam::{Quat, Vec3, Vec4};
 
 /// Radians. Toes bend no further, so a foot that is pitched more stands on their tips.
 const MOST_TOE_BEND: f32 = 0.95;
@@ -36,6 +37,8 @@ pub(crate) struct Limb {
     pub hip: Vec3,
     /// Half the distance from heel to toe.
     pub half_length: f32,
+    /// How far the skin of a round or a very long boot reaches past the toe.
+    pub nose: f32,
     /// The joint that the sole is fixed to: the ankle, or the paw under a hock.
     pub sole_joint: usize,
     /// The sole's frame (+y out of the ground, -z to the toe) in that joint's frame.
@@ -55,6 +58,36 @@ pub(crate) struct Toes {
     pub offset: Vec3,
     /// The joint's rotation in the sole's frame, with the toes flat.
     pub rotation: Quat,
+}
+
+/// A joint of a leg, as it stands.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Bone {
+    pub joint: usize,
+    standing: Trs,
+    is_hip: bool,
+    /// Toes that the solver does not bend are part of a stiff sole.
+    is_stiff: bool,
+}
+
+impl Bone {
+    pub(super) fn new(joint: usize, standing: Trs, limbs: &[Limb]) -> Self {
+        let is_stiff = |limb: &Limb| limb.joints.toe == Some(joint) && limb.toes.is_none() && limb.sole_joint != joint;
+        let is_hip = limbs.iter().any(|limb| limb.joints.hip == joint);
+        Self { joint, standing, is_hip, is_stiff: limbs.iter().any(is_stiff) }
+    }
+
+    /// Gives it its standing length.
+    #[inline(always)]
+    pub fn restore(&self, local: &mut Trs) {
+        local.scale = self.standing.scale;
+        if !self.is_hip {
+            local.translation = self.standing.translation;
+        }
+        if self.is_stiff {
+            local.rotation = self.standing.rotation;
+        }
+    }
 }
 
 /// A foot against its ground.
@@ -86,6 +119,14 @@ pub(crate) struct FootShape {
     pub sole: [Vec3; 3],
 }
 
+impl LegJoints {
+    /// The hip, the knee and the ankle in a pose.
+    #[inline(never)]
+    pub(crate) fn positions(&self, pose: &[Trs]) -> [Vec3; 3] {
+        [pose[self.hip].translation, pose[self.knee].translation, pose[self.ankle].translation]
+    }
+}
+
 impl FootPose {
     pub fn to_channels(self) -> [Vec4; 2] {
         [self.base.extend(self.yaw), Vec4::new(self.pitch, self.roll, self.bend, self.hip)]
@@ -104,11 +145,11 @@ impl Limb {
         joints: LegJoints,
         tie: Option<Tie>,
         splayed: bool,
-        pose: &[Transform],
-        bent: &[Vec<Transform>],
+        pose: &[Trs],
+        bent: &[Vec<Trs>],
     ) -> Self {
         let at = |joint: usize| pose[joint].translation;
-        let length = at(joints.hip).distance(at(joints.knee)) + at(joints.knee).distance(at(joints.ankle));
+        let length = at(joints.hip).apart(at(joints.knee)) + at(joints.knee).apart(at(joints.ankle));
         let floor = floor_under(data, &joints, pose);
         let hip_height = at(joints.hip).y - floor;
         let skin = foot_points(data, &joints, pose);
@@ -124,7 +165,7 @@ impl Limb {
 
         let toe_offset = joints.toe.filter(|_| paw.is_none()).map(|toe| level(at(toe) - at(joints.ankle)));
         let toe_offset = toe_offset.filter(|offset| -offset.z > 0.06 * length && offset.x.abs() < -offset.z);
-        let heading = toe_offset.map_or(Vec3::NEG_Z, Vec3::normalize);
+        let heading = toe_offset.map_or(Vec3::NEG_Z, Vec3::unit_or_zero);
         let under = level(at(sole_joint)) + Vec3::Y * floor;
         let (back, front) = skin.iter().fold((f32::MAX, f32::MIN), |(back, front), &point| {
             let (reach, inset) = ((point - under).dot(heading), BEVEL * (point.y - floor));
@@ -139,7 +180,7 @@ impl Limb {
 
         let front = if joints == own && !splayed { front.min(back + LONGEST_SOLE * hip_height) } else { front };
 
-        let sole = Transform::new(under + heading * (back + front) / 2.0, frame(Vec3::Y, heading), Vec3::ONE);
+        let sole = Trs::new(under + heading * (back + front) / 2.0, frame(Vec3::Y, heading), Vec3::ONE);
         let toes = joints.toe.filter(|_| toe_offset.is_some_and(|offset| offset.norm() < back + 0.9 * (front - back)));
         let toes = toes.map(|joint| Toes {
             joint,
@@ -155,6 +196,7 @@ impl Limb {
             length,
             hinge: hinge(&joints, pose, bent, joints != own && !splayed),
             hip: at(joints.hip),
+            nose: skin.iter().fold(0.0, |nose, &point| max(nose, (point - under).dot(heading) - front)),
             half_length: (front - back) / 2.0,
             sole_joint,
             sole_rotation: pose[sole_joint].rotation.conjugate() * sole.rotation,
@@ -165,12 +207,12 @@ impl Limb {
     }
 
     /// The heel and the toe in a pose.
-    pub fn ends(&self, pose: &[Transform]) -> [Vec3; 2] {
+    pub fn ends(&self, pose: &[Trs]) -> [Vec3; 2] {
         self.ends.map(|(joint, point)| pose[joint].point(point))
     }
 
     /// The foot of a pose that is `size` times the analysed one, against a ground plane.
-    pub fn read(&self, pose: &[Transform], ground: &Transform, size: f32) -> FootPose {
+    pub fn read(&self, pose: &[Trs], ground: &Trs, size: f32) -> FootPose {
         let rotation = ground.rotation.conjugate() * pose[self.sole_joint].rotation * self.sole_rotation;
         let right = rotation * Vec3::X;
         let yaw = libm::atan2f(-right.z, right.x);
@@ -196,31 +238,37 @@ impl Limb {
     }
 
     /// The foot rolled onto its heel or its toe. The toes bend at most until they lie flat.
+    #[inline(never)]
     pub fn shape(&self, pitch: f32, roll: f32, bend: f32, size: f32) -> FootShape {
-        let side = rolled(roll);
-        let rotation = side * pitched(pitch);
-        let bend = bend.min(-pitch).min(MOST_TOE_BEND);
-        let toe_rotation = if self.toes.is_some() && bend > 0.0 { side * pitched(pitch + bend) } else { rotation };
+        let bend = if self.toes.is_some() { max(min(min(bend, -pitch), MOST_TOE_BEND), 0.0) } else { 0.0 };
+        let [sin, cos] = (Vec4::new(pitch, pitch + bend, roll, 0.0) * 0.5).sin_cos();
+        // A pitch and then a roll.
+        let side = Vec4::new(cos.z, sin.z, sin.z, cos.z);
+        let rotation = Quat::from_vec4(side * Vec4::new(sin.x, sin.x, cos.x, cos.x));
+        let toe_rotation = Quat::from_vec4(side * Vec4::new(sin.y, sin.y, cos.y, cos.y));
         let hinge = self.toes.map_or(Vec3::ZERO, |toes| toes.offset) * size;
         let (heel, toe) = (Vec3::Z * self.half_length * size, Vec3::NEG_Z * self.half_length * size);
-        let sole =
-            [rotation * (heel - hinge), toe_rotation * (Vec3::Z * hinge.z - hinge), toe_rotation * (toe - hinge)];
+        let sole = [
+            rotation.rotate(heel - hinge),
+            toe_rotation.rotate(Vec3::Z * hinge.z - hinge),
+            toe_rotation.rotate(toe - hinge),
+        ];
         let shift = if pitch >= 0.0 { heel - sole[0] } else { toe - sole[2] };
-        let joint = rotation * (self.sole_offset * size - hinge) + shift;
-        FootShape { rotation, toe_rotation, joint, sole: sole.map(|point| point + shift) }
+        let joint = rotation.rotate(self.sole_offset * size - hinge) + shift;
+        FootShape { rotation, toe_rotation, joint, sole: [sole[0] + shift, sole[1] + shift, sole[2] + shift] }
     }
 }
 
 /// The mean axis that a knee bends about. One that never bends is taken to point forwards.
 ///
 /// An ankle that was added lies under the middle of the foot, so there only a change from the standing bend counts.
-fn hinge(leg: &LegJoints, standing: &[Transform], bent: &[Vec<Transform>], added: bool) -> Vec3 {
-    let axis = |pose: &[Transform]| {
-        let [hip, knee, ankle] = [leg.hip, leg.knee, leg.ankle].map(|joint| pose[joint].translation);
+fn hinge(leg: &LegJoints, standing: &[Trs], bent: &[Vec<Trs>], added: bool) -> Vec3 {
+    let axis = |pose: &[Trs]| {
+        let [hip, knee, ankle] = leg.positions(pose);
         pose[leg.hip].rotation.conjugate() * (knee - hip).unit_or_zero().cross((ankle - knee).unit_or_zero())
     };
     let forwards = standing[leg.hip].rotation.conjugate() * Vec3::NEG_X;
     let straight = if added { axis(standing) } else { Vec3::ZERO };
     let sum = bent.iter().fold(axis(standing) - straight, |sum, pose| sum + axis(pose) - straight);
-    if sum.norm() > 0.1 { sum.normalize() } else { forwards }
+    if sum.norm() > 0.1 { sum.unit_or_zero() } else { forwards }
 }

@@ -9,6 +9,7 @@ mod hidden;
 mod legs;
 mod limb;
 mod motion;
+mod overhangs;
 mod placement;
 mod plants;
 mod retarget;
@@ -20,18 +21,20 @@ mod ties;
 mod upper;
 mod warnings;
 
-pub(crate) use limb::{FootPose, FootShape, Limb};
+pub(crate) use limb::{Bone, FootPose, FootShape, Limb};
 pub(crate) use motion::Motion;
+pub(crate) use overhangs::Overhang;
 pub(crate) use placement::FITTED_HEIGHT;
 pub(crate) use skeleton::MOST_LEGS;
 pub(crate) use upper::{ArmLimb, Upper};
 
-use super::transform::{tidy, wrap};
-use super::{LegJoints, Plant, Property, RigData, Role, Transform};
+use super::math::wrap;
+use super::{Joint, LegJoints, Plant, Property, RigData, Role};
 use crate::error::Error;
+use crate::footing::trs::Trs;
+use crate::footing::vectors::{Vec3, Vec4};
 use body::Body;
 use clips::{Kit, Motions};
-use glam::{Quat, Vec3, Vec4};
 use motion::Baker;
 use retarget::Humanoid;
 use roles::Roles;
@@ -52,9 +55,10 @@ pub(crate) struct Analysis {
     pub parents: Vec<Option<usize>>,
     pub joint_count: usize,
     /// The local pose of the joints that no channel moves.
-    pub rest: Vec<Transform>,
-    /// The properties that any clip moves.
+    pub rest: Vec<Trs>,
+    /// The properties that any clip moves. The first so many are the `rotations`.
     pub channels: Vec<(usize, Property)>,
+    pub rotations: usize,
     pub motions: Motions,
     pub clip_count: usize,
     /// The motions that are the mannequin's.
@@ -62,17 +66,20 @@ pub(crate) struct Analysis {
     /// The motion for each role. Idle has one, and so has walk or run.
     pub roles: Roles,
     pub limbs: Vec<Limb>,
+    /// Whether any leg has a tied foot or hidden joints.
+    pub has_followers: bool,
     pub upper: Upper,
+    pub overhangs: Vec<Overhang>,
     /// The legs' joints and their ancestors, parents first: all that the solver reads.
     pub solved: Vec<usize>,
     /// The legs' joints, as they stand. Their bones keep these lengths, even in a clip that stretches.
-    pub bones: Vec<(usize, Transform)>,
+    pub bones: Vec<Bone>,
     /// The joint that the legs fork from.
     pub pelvis: usize,
     /// The joints to move so that the whole body follows: the pelvis, unless the spine hangs from elsewhere.
     pub carriers: Vec<usize>,
     /// From the rig's space to the model's.
-    pub placement: Transform,
+    pub placement: Trs,
     /// Whether the rig grows with the character.
     pub fitted: bool,
     /// The mean height of the hips when standing, or more for legs that are splayed.
@@ -95,7 +102,7 @@ impl Rig {
         let channels = channels(&data, &limbs, humanoid.as_ref());
         let most_frames =
             (MOST_BAKED_VALUES / (channels.len().max(data.joints.len()) * clip_count.max(1))).clamp(8, 1800);
-        let joints = data.joints.clone();
+        let joints = data.joints.iter().map(|joint| Joint::new("", joint.parent, joint.rest)).collect();
         let kit = Kit { joints, channels: channels.clone(), limbs: limbs.clone(), placement, leg, most_frames };
         let (mut motions, mut roles) = shortlist::bake(&data, &kit, &standing);
         let walks = |roles: &Roles| roles[Role::Walk as usize].or(roles[Role::Run as usize]).is_some();
@@ -124,15 +131,19 @@ impl Rig {
                 && limbs.iter().any(|limb| is_within(&data.joints, joint, limb.joints.hip) || below_tie(limb))
         };
         let carriers: Vec<usize> = join(pelvis, head).map_or_else(tops, |carrier| vec![carrier]);
-        Ok(Self(Arc::new(Analysis {
+        let crown = arms::crown(&data, &limbs, &pose);
+        let mut rig = Analysis {
+            overhangs: Vec::new(),
             parents: data.joints.iter().map(|joint| joint.parent).collect(),
             rest: local_pose(&data.joints, None),
             solved: (0..pose.len()).filter(|joint| is_solved(joint) || carriers.contains(joint)).collect(),
             pelvis: pelvis.unwrap_or(limbs[0].joints.hip),
-            bones: (0..pose.len()).filter(in_leg).map(|joint| (joint, standing[joint])).collect(),
+            bones: (0..pose.len()).filter(in_leg).map(|joint| Bone::new(joint, standing[joint], &limbs)).collect(),
             fitted: data.scale.is_none(),
             upper: Upper::new(&data, &limbs, arms, &pose, &placement),
             motions: Motions::new(kit, data.clips, motions),
+            rotations: channels.iter().filter(|channel| channel.1 == Property::Rotation).count(),
+            has_followers: limbs.iter().any(|limb| limb.tie.is_some() || limb.own != limb.joints),
             joint_count,
             clip_count,
             borrowed,
@@ -143,7 +154,9 @@ impl Rig {
             carriers,
             placement,
             leg,
-        })))
+        };
+        rig.overhangs = overhangs::find(&rig, &data.joints, crown);
+        Ok(Self(Arc::new(rig)))
     }
 
     /// The built-in figure of a person, with a clip for every [`Role`] but the sideways and backward gaits, which it
@@ -184,13 +197,13 @@ impl Rig {
     }
 
     /// The rig's up, in its own space.
-    pub fn up(&self) -> Vec3 {
-        self.0.placement.rotation.conjugate() * Vec3::Y
+    pub fn up(&self) -> glam::Vec3 {
+        (self.0.placement.rotation.conjugate() * Vec3::Y).into()
     }
 
     /// The way that the rig faces, in its own space.
-    pub fn forward(&self) -> Vec3 {
-        self.0.placement.rotation.conjugate() * Vec3::NEG_Z
+    pub fn forward(&self) -> glam::Vec3 {
+        (self.0.placement.rotation.conjugate() * Vec3::NEG_Z).into()
     }
 
     /// The rig's own clip that is played for a role.
@@ -226,14 +239,23 @@ impl Rig {
 
 impl Analysis {
     /// From the rig's space to the model's, for a rig that is `size` times the analysed one.
-    pub fn placement_at(&self, size: f32) -> Transform {
-        Transform::new(self.placement.translation * size, self.placement.rotation, self.placement.scale * size)
+    pub fn placement_at(&self, size: f32) -> Trs {
+        Trs::new(self.placement.translation * size, self.placement.rotation, self.placement.scale * size)
+    }
+
+    /// Every joint in model space, a share of the way through a motion.
+    #[inline(never)]
+    fn pose_at(&self, motion: &Motion, share: f32) -> Vec<Trs> {
+        let (first, second, share) = motion.frames_at(motion.duration * share);
+        let values: Vec<Vec4> = first.iter().zip(second).map(|(a, b)| a.lerp(*b, share)).collect();
+        let mut local = self.rest.clone();
+        self.apply(&values, &mut local);
+        skeleton::placed_pose(&self.motions.kit.joints, &local, &self.placement)
     }
 
     /// Sets a pose's channels from blended values.
-    pub fn apply(&self, values: &[Vec4], pose: &mut [Transform]) {
+    pub fn apply(&self, values: &[Vec4], pose: &mut [Trs]) {
         for (&(joint, property), &value) in self.channels.iter().zip(values) {
-            let value = if property == Property::Rotation { tidy(Quat::from_vec4(value)).into() } else { value };
             skeleton::set(&mut pose[joint], property, value);
         }
     }
@@ -241,20 +263,28 @@ impl Analysis {
 
 /// The properties that differ from the rest pose at any key. Exporters key every property of every joint.
 fn channels(data: &RigData, limbs: &[Limb], humanoid: Option<&Humanoid>) -> Vec<(usize, Property)> {
-    const PROPERTIES: [Property; 3] = [Property::Translation, Property::Rotation, Property::Scale];
+    const PROPERTIES: [Property; 3] = [Property::Rotation, Property::Translation, Property::Scale];
     // Root motion is taken out at the top of the skeleton.
     let mut moved: Vec<_> = data.joints.iter().map(|joint| [joint.parent.is_none(), false, false]).collect();
     let differs = |joint: usize, property, value: &[f32]| {
-        let rest = skeleton::get(&data.joints[joint].rest, property);
-        value.iter().zip(rest.to_array()).any(|(value, part)| (value - part).abs() > 1e-5 * rest.length())
+        let rest = skeleton::get(&Trs::from_public(&data.joints[joint].rest), property);
+        value
+            .iter()
+            .zip(rest.to_array())
+            .any(|(value, part)| (value - part).abs() > 1e-5 * rest.length_squared().sqrt())
     };
     humanoid.inspect(|humanoid| humanoid.mark(limbs, &mut moved));
     for track in data.clips.iter().flat_map(|clip| &clip.tracks) {
         let moves = track.values.chunks(track.property.width()).any(|key| differs(track.joint, track.property, key));
         moved[track.joint][track.property as usize] |= moves;
     }
-    let all = (0..moved.len()).flat_map(|joint| PROPERTIES.map(|property| (joint, property)));
-    all.filter(|&(joint, property)| moved[joint][property as usize]).collect()
+    let mut channels = Vec::new();
+    for property in PROPERTIES {
+        for joint in (0..moved.len()).filter(|&joint| moved[joint][property as usize]) {
+            channels.push((joint, property));
+        }
+    }
+    channels
 }
 
 /// Fills the roles that a humanoid has no clip for with the mannequin's, but for those that the user left empty.
@@ -262,7 +292,7 @@ fn borrow(
     data: &RigData,
     humanoid: &Humanoid,
     baker: &Baker,
-    standing: &[Transform],
+    standing: &[Trs],
     motions: &mut Vec<Option<Motion>>,
     roles: &mut Roles,
 ) {
@@ -279,13 +309,7 @@ fn borrow(
 }
 
 /// Fills the roles that the animator cannot do without.
-fn make_do(
-    data: &RigData,
-    baker: &Baker,
-    standing: &[Transform],
-    motions: &mut Vec<Option<Motion>>,
-    roles: &mut Roles,
-) {
+fn make_do(data: &RigData, baker: &Baker, standing: &[Trs], motions: &mut Vec<Option<Motion>>, roles: &mut Roles) {
     let gait = roles[Role::Walk as usize].or(roles[Role::Run as usize]);
     let idle = *roles[Role::Idle as usize].get_or_insert_with(|| {
         motions.push(Some(roles::stand_in_idle(baker, standing, gait.and_then(|gait| data.clips.get(gait)))));

@@ -3,10 +3,10 @@
 use super::limb::{FootPose, Limb};
 use super::plants::{self, Contacts, Path};
 use super::skeleton::{get, is_named, local_pose, placed_pose, time_span};
-use crate::footing::transform::{ground_joint, level, wrap};
-use crate::footing::{Clip, Joint, Property, Transform};
-use crate::math::Measure;
-use glam::{Vec3, Vec4};
+use crate::footing::math::{ground_joint, level, wrap};
+use crate::footing::trs::Trs;
+use crate::footing::vectors::{Vec3, Vec4};
+use crate::footing::{Clip, Joint, Property};
 
 const FRAME_RATE: f32 = 60.0;
 /// Seconds. A clip of a single key is held for this long.
@@ -50,6 +50,10 @@ pub(crate) struct Motion {
     /// For each frame, the rig's channels and then two for each foot.
     frames: Vec<Vec4>,
     width: usize,
+    /// The frames after the first.
+    count: usize,
+    /// The cycles of the legs that it holds.
+    pub(super) cycles: f32,
 }
 
 /// What baking needs to know of a rig.
@@ -57,7 +61,7 @@ pub(super) struct Baker<'a> {
     pub joints: &'a [Joint],
     pub channels: &'a [(usize, Property)],
     pub limbs: &'a [Limb],
-    pub placement: &'a Transform,
+    pub placement: &'a Trs,
     pub leg: f32,
     pub most_frames: usize,
 }
@@ -68,7 +72,7 @@ impl Baker<'_> {
         let duration = (end - start).max(SHORTEST_CLIP);
         let count = ((duration * FRAME_RATE).round() as usize).max(2).min(self.most_frames);
         let at = |frame: usize| local_pose(self.joints, Some((clip, start + duration * frame as f32 / count as f32)));
-        let hips = |local: &[Transform]| self.hips(&placed_pose(self.joints, local, self.placement));
+        let hips = |local: &[Trs]| self.hips(&placed_pose(self.joints, local, self.placement));
         let travel = hips(&at(count)) - hips(&at(0));
         let far = if travel.y > 0.0 && is_named(&clip.name, CLIMBING_WORDS) { travel } else { level(travel) };
         let travel = if far.norm() > LEAST_ROOT_MOTION * self.leg { travel } else { Vec3::ZERO };
@@ -84,7 +88,7 @@ impl Baker<'_> {
     }
 
     /// Bakes evenly spaced local poses, of which the last closes the loop.
-    pub fn bake_poses(&self, poses: &[Vec<Transform>], duration: f32) -> Motion {
+    pub fn bake_poses(&self, poses: &[Vec<Trs>], duration: f32) -> Motion {
         let count = poses.len() - 1;
         let placed: Vec<_> = poses.iter().map(|local| placed_pose(self.joints, local, self.placement)).collect();
         let paths: Vec<Path> =
@@ -127,12 +131,17 @@ impl Baker<'_> {
             frames.extend(feet.iter().flat_map(|foot| foot[index].to_channels()));
         }
         let hip_height = placed.iter().map(|pose| self.hips(pose).y).sum::<f32>() / placed.len() as f32 - plane.z;
-        Motion { start: 0.0, duration, velocity, travel: Vec3::ZERO, plane, hip_height, stances, frames, width }
+        let (travel, cycles) = (Vec3::ZERO, cycles(&stances));
+        Motion { start: 0.0, duration, velocity, travel, plane, hip_height, stances, frames, width, count, cycles }
     }
 
-    fn hips(&self, pose: &[Transform]) -> Vec3 {
+    fn hips(&self, pose: &[Trs]) -> Vec3 {
         self.limbs.iter().map(|limb| pose[limb.joints.hip].translation).sum::<Vec3>() / self.limbs.len() as f32
     }
+}
+
+pub(super) fn cycles(stances: &[Vec<Stance>]) -> f32 {
+    stances.iter().map(Vec::len).min().unwrap_or(1).max(1) as f32
 }
 
 /// Takes the wobble out of a plant: the foot rolls down to its flattest once, and up from it once.
@@ -164,13 +173,14 @@ impl Motion {
         self.velocity.norm()
     }
 
+    #[inline(always)]
     pub fn is_gait(&self) -> bool {
         self.velocity != Vec3::ZERO
     }
 
     /// Seconds of one cycle of the legs. A clip may hold several.
     pub fn cycle(&self) -> f32 {
-        self.duration / self.stances.iter().map(Vec::len).min().unwrap_or(1).max(1) as f32
+        self.duration / self.cycles
     }
 
     /// The share of the time for which a foot is planted, on average.
@@ -180,8 +190,9 @@ impl Motion {
     }
 
     /// The two frames around a time from the first key, and the share of the second.
+    #[inline(always)]
     pub fn frames_at(&self, time: f32) -> (&[Vec4], &[Vec4], f32) {
-        let count = self.frames.len() / self.width - 1;
+        let count = self.count;
         let position = (time / self.duration).clamp(0.0, 1.0) * count as f32;
         let index = (position as usize).min(count - 1);
         let (first, second) = self.frames[index * self.width..][..2 * self.width].split_at(self.width);

@@ -1,10 +1,10 @@
 //! Finds a standing rig's floor and size: with its facing, the transform from its own space to the model's.
 
 use super::skeleton::{is_within, placed_pose};
-use crate::footing::transform::level;
-use crate::footing::{LegJoints, RigData, Transform};
-use crate::math::Measure;
-use glam::{Quat, Vec3};
+use crate::footing::math::level;
+use crate::footing::trs::Trs;
+use crate::footing::vectors::{Quat, Vec3};
+use crate::footing::{LegJoints, RigData};
 
 /// The height, in metres, of the character that a rig without a scale is analysed for.
 pub(crate) const FITTED_HEIGHT: f32 = 1.8;
@@ -14,8 +14,8 @@ const TOP_JOINT_SHARE: f32 = 0.92;
 const SPLAYED_SHARE: f32 = 0.7;
 
 /// `rotation` turns the rig upright and to face -z.
-pub(super) fn find(data: &RigData, legs: &[LegJoints], standing: &[Transform], rotation: Quat) -> Transform {
-    let pose = placed_pose(&data.joints, standing, &Transform { rotation, ..Transform::IDENTITY });
+pub(super) fn find(data: &RigData, legs: &[LegJoints], standing: &[Trs], rotation: Quat) -> Trs {
+    let pose = placed_pose(&data.joints, standing, &Trs { rotation, ..Trs::IDENTITY });
     let hips = legs.iter().map(|leg| pose[leg.hip].translation).sum::<Vec3>() / legs.len() as f32;
     let floor = legs.iter().map(|leg| floor_under(data, leg, &pose)).fold(f32::MAX, f32::min);
     let leg = leg_size(legs, &pose, floor).max(f32::MIN_POSITIVE);
@@ -27,11 +27,11 @@ pub(super) fn find(data: &RigData, legs: &[LegJoints], standing: &[Transform], r
     let scale = data.scale.unwrap_or(FITTED_HEIGHT / fitted);
     // The rig's own origin stands, unless the body is clearly somewhere else.
     let centre = if level(hips).norm() > 0.25 * leg { level(hips) } else { Vec3::ZERO };
-    Transform::new(-(centre + Vec3::Y * floor) * scale, rotation, Vec3::splat(scale))
+    Trs::new(-(centre + Vec3::Y * floor) * scale, rotation, Vec3::splat(scale))
 }
 
 /// The length that steps are measured in: the mean height of the hips, or more for legs that reach out.
-pub(super) fn leg_size(legs: &[LegJoints], pose: &[Transform], floor: f32) -> f32 {
+pub(super) fn leg_size(legs: &[LegJoints], pose: &[Trs], floor: f32) -> f32 {
     let size = |leg: &LegJoints| {
         let (hip, ankle) = (pose[leg.hip].translation, pose[leg.ankle].translation);
         (hip.y - floor).abs().max(SPLAYED_SHARE * hip.apart(ankle))
@@ -41,11 +41,11 @@ pub(super) fn leg_size(legs: &[LegJoints], pose: &[Transform], floor: f32) -> f3
 
 /// The vertices of the chosen joints, in a pose.
 #[inline(never)]
-pub(super) fn points(data: &RigData, pose: &[Transform], chosen: &dyn Fn(usize) -> bool) -> Vec<Vec3> {
+pub(super) fn points(data: &RigData, pose: &[Trs], chosen: &dyn Fn(usize) -> bool) -> Vec<Vec3> {
     let mut points = Vec::new();
     for (index, (joint, placed)) in data.joints.iter().zip(pose).enumerate() {
         if chosen(index) {
-            points.extend(joint.points.iter().map(|&point| placed.point(point)));
+            points.extend(joint.points.iter().map(|&point| placed.point(point.into())));
         }
     }
     points
@@ -56,12 +56,12 @@ fn is_in_foot(data: &RigData, leg: &LegJoints, joint: usize) -> bool {
     is_within(&data.joints, joint, leg.ankle) || leg.toe.is_some_and(|toe| is_within(&data.joints, joint, toe))
 }
 
-pub(super) fn foot_points(data: &RigData, leg: &LegJoints, pose: &[Transform]) -> Vec<Vec3> {
+pub(super) fn foot_points(data: &RigData, leg: &LegJoints, pose: &[Trs]) -> Vec<Vec3> {
     points(data, pose, &|joint| is_in_foot(data, leg, joint))
 }
 
 /// The height of a leg's sole, in an upright pose.
-pub(super) fn floor_under(data: &RigData, leg: &LegJoints, pose: &[Transform]) -> f32 {
+pub(super) fn floor_under(data: &RigData, leg: &LegJoints, pose: &[Trs]) -> f32 {
     foot_points(data, leg, pose).iter().map(|point| point.y).reduce(f32::min).unwrap_or_else(|| {
         let in_foot = (0..pose.len()).filter(|&joint| is_in_foot(data, leg, joint));
         let lowest = in_foot.fold(f32::MAX, |y, joint| y.min(pose[joint].translation.y));

@@ -3,8 +3,9 @@
 //! The ground's velocity is the one that low feet keep for longest, so a clip that walks in place needs no help. A
 //! foot is planted while its heel or toe is low and nearly still against that ground.
 
-use crate::footing::transform::level;
-use glam::{Vec2, Vec3};
+use crate::footing::math::level;
+use crate::footing::vectors::Vec3;
+use glam::Vec2;
 
 /// Seconds on either side of a frame over which speeds are measured, to see past the wobble of compressed keys.
 const SPEED_WINDOW: f32 = 0.03;
@@ -51,7 +52,7 @@ pub(super) fn detect(paths: &[Path], frame_time: f32, leg: f32) -> Contacts {
     let as_gait = |feet: &Feet| {
         let contacts = feet.contacts(feet.mean_velocity(&feet.contacts(guess)));
         let strides = |plants: &Vec<(usize, usize)>| plants.first().is_some_and(|plant| plant.1 < feet.frames);
-        let speed = level(contacts.velocity).length() / leg;
+        let speed = level(contacts.velocity).norm() / leg;
         let covers_ground = speed > SLOWEST_GAIT && speed * frame_time * feet.frames as f32 > SHORTEST_STRIDE;
         (covers_ground && contacts.plants.iter().all(strides)).then_some(contacts)
     };
@@ -87,15 +88,15 @@ impl Feet<'_> {
         }
         let (mut best, mut most) = (Vec3::ZERO, 0.0);
         for &(velocity, _) in &samples {
-            let near = 0.3 * velocity.length().max(SLIP_FLOOR * self.leg);
-            let like = samples.iter().filter(|other| other.0.distance(velocity) < near);
+            let near = 0.3 * velocity.norm().max(SLIP_FLOOR * self.leg);
+            let like = samples.iter().filter(|other| other.0.apart(velocity) < near);
             let (sum, weight) =
                 like.fold((Vec3::ZERO, 0.0), |(sum, all), &(v, weight)| (sum + v * weight, all + weight));
             if weight > most {
                 (best, most) = (sum / weight, weight);
             }
         }
-        if level(best).length() < SLOWEST_GAIT * self.leg { Vec3::ZERO } else { best }
+        if level(best).norm() < SLOWEST_GAIT * self.leg { Vec3::ZERO } else { best }
     }
 
     /// The mean over the plants, less their ends, where the foot is already speeding up or still slowing.
@@ -112,7 +113,7 @@ impl Feet<'_> {
 
     fn contacts(&self, velocity: Vec3) -> Contacts {
         let run = level(velocity);
-        let sloped = velocity.y.abs() > LEAST_GRADIENT * run.length() && run.length() > SLOWEST_GAIT * self.leg;
+        let sloped = velocity.y.abs() > LEAST_GRADIENT * run.norm() && run.norm() > SLOWEST_GAIT * self.leg;
         let velocity = if sloped { velocity } else { run };
         let mut gradient =
             if sloped { Vec2::new(run.x, run.z) * velocity.y / run.length_squared() } else { Vec2::ZERO };
@@ -135,15 +136,15 @@ impl Feet<'_> {
             0.0
         };
         gradient.x += across;
-        Contacts { velocity, plane: gradient.extend(mean.y - across * mean.x), plants }
+        Contacts { velocity, plane: gradient.extend(mean.y - across * mean.x).into(), plants }
     }
 
     fn plants(&self, leg: usize, velocity: Vec3, gradient: Vec2) -> Vec<(usize, usize)> {
-        let slip = (SLIP_SHARE * velocity.length()).max(SLIP_FLOOR * self.leg);
+        let slip = (SLIP_SHARE * velocity.norm()).max(SLIP_FLOOR * self.leg);
         let lowest = self.lowest(leg, gradient);
         let height = |frame: usize| (self.lower(leg, frame, gradient).1 - lowest) / self.leg;
         let is_slow = |own: Vec3| {
-            (own + velocity).length() < slip || (self.lenient && own.dot(velocity) < -0.2 * velocity.length_squared())
+            (own + velocity).norm() < slip || (self.lenient && own.dot(velocity) < -0.2 * velocity.length_squared())
         };
         let is_still = |frame: usize| (0..2).any(|end| is_slow(self.velocity(leg, frame, end)));
         let mut planted: Vec<bool> = (0..self.frames).map(|frame| height(frame) < LOW && is_still(frame)).collect();
@@ -152,7 +153,7 @@ impl Feet<'_> {
         for (first, frames) in runs(&planted, false) {
             let [from, to] = [first, first + frames].map(|frame| self.paths[leg][frame % self.frames][1]);
             let gained =
-                if velocity == Vec3::ZERO { from.distance(to) } else { 4.0 * (to - from).dot(velocity.normalize()) };
+                if velocity == Vec3::ZERO { from.apart(to) } else { 4.0 * (to - from).dot(velocity.unit_or_zero()) };
             if gained < 0.2 * self.leg && (first..first + frames).all(|frame| height(frame) < LOW) {
                 (first..first + frames).for_each(|frame| planted[frame % self.frames] = true);
             }

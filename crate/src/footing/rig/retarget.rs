@@ -5,13 +5,15 @@
 
 use super::limb::Limb;
 use super::motion::{Baker, Motion};
-use super::skeleton::{common_ancestor, is_within, lineage, placed_pose};
+use super::skeleton::{common_ancestor, is_within, lineage};
 use super::{Analysis, arms};
+use crate::footing::bones::Bones;
 use crate::footing::mannequin::{ARMS, HEAD, PELVIS};
-use crate::footing::transform::{blend, ground_joint, rolled, yawed};
-use crate::footing::{ArmJoints, LegJoints, Property, RigData, Transform, TwoBone};
-use crate::math::{Measure, arc};
-use glam::{Quat, Vec3, Vec4};
+use crate::footing::math::arc;
+use crate::footing::math::{blend, ground_joint, rolled, yawed};
+use crate::footing::trs::Trs;
+use crate::footing::vectors::{Quat, Vec3};
+use crate::footing::{ArmJoints, LegJoints, Property, RigData};
 
 const FRAME_RATE: f32 = 60.0;
 /// A hanging wrist is this many times as far from the body's middle as the hip joint is, to clear the thigh.
@@ -37,7 +39,7 @@ pub(super) struct Humanoid {
 
 impl Humanoid {
     /// `None` unless the rig stands upright on two legs, with flat feet and knees that bend forwards.
-    pub fn new(data: &RigData, limbs: &[Limb], arms: Option<[ArmJoints; 2]>, pose: &[Transform]) -> Option<Self> {
+    pub fn new(data: &RigData, limbs: &[Limb], arms: Option<[ArmJoints; 2]>, pose: &[Trs]) -> Option<Self> {
         let (joints, [left, right]) = (&data.joints, limbs) else { return None };
         let at = |joint: usize| pose[joint].translation;
         let crown = arms::crown(data, limbs, pose);
@@ -73,8 +75,7 @@ impl Humanoid {
             let outward = 2.0 * side as f32 - 1.0;
             let room = WRIST_CLEARANCE * (right.hip.x - left.hip.x) / 2.0 - (shoulder.x - at(chest).x).abs();
             let spread = (room / (shoulder.apart(elbow) + elbow.apart(wrist))).clamp(0.0, MOST_SPREAD);
-            let hang =
-                |bone: Vec3| arc(bone.unit().unwrap_or(Vec3::NEG_Y), rolled(outward * spread) * Vec3::NEG_Y, Vec3::Z);
+            let hang = |bone: Vec3| arc(bone.unit_or(Vec3::NEG_Y), rolled(outward * spread) * Vec3::NEG_Y, Vec3::Z);
             let upper = hang(elbow - shoulder);
             let lower = hang(upper * (wrist - elbow)) * upper;
             for (link, (joint, turn)) in
@@ -100,15 +101,11 @@ impl Humanoid {
     }
 
     /// One of the mannequin's motions, baked for the rig. `standing` gives the joints that it does not move.
-    pub fn borrow(&self, baker: &Baker, standing: &[Transform], mannequin: &Analysis, motion: &Motion) -> Motion {
+    pub fn borrow(&self, baker: &Baker, standing: &[Trs], mannequin: &Analysis, motion: &Motion) -> Motion {
         let ratio = baker.limbs[0].length / mannequin.limbs[0].length;
         let count = ((motion.duration.min(1.2) * FRAME_RATE).round() as usize).max(2).min(baker.most_frames);
         let frame = |frame: usize| {
-            let (first, second, share) = motion.frames_at(motion.duration * frame as f32 / count as f32);
-            let values: Vec<Vec4> = first.iter().zip(second).map(|(a, b)| a.lerp(*b, share)).collect();
-            let mut local = mannequin.rest.clone();
-            mannequin.apply(&values, &mut local);
-            let source = placed_pose(&mannequin.motions.kit.joints, &local, &mannequin.placement);
+            let source = mannequin.pose_at(motion, frame as f32 / count as f32);
             self.pose(baker, standing, &Source { limbs: &mannequin.limbs, pose: &source, plane: motion.plane, ratio })
         };
         let poses: Vec<_> = (0..=count).map(frame).collect();
@@ -116,7 +113,7 @@ impl Humanoid {
         baker.bake_poses(&poses, motion.duration * if motion.is_gait() { ratio.sqrt() } else { 1.0 })
     }
 
-    fn pose(&self, baker: &Baker, standing: &[Transform], source: &Source) -> Vec<Transform> {
+    fn pose(&self, baker: &Baker, standing: &[Trs], source: &Source) -> Vec<Trs> {
         let mut local = standing.to_vec();
         let mut wanted = vec![None; local.len()];
         for Follower { joint, leaders: [from, to], share, rest } in self.followers.iter().copied() {
@@ -151,7 +148,7 @@ impl Humanoid {
 /// One frame of the mannequin, in model space.
 struct Source<'a> {
     limbs: &'a [Limb],
-    pose: &'a [Transform],
+    pose: &'a [Trs],
     /// The ground that the clip was made for.
     plane: Vec3,
     /// The rig's legs against the mannequin's.
@@ -160,14 +157,7 @@ struct Source<'a> {
 
 impl Source<'_> {
     /// Sets the rotations that put a foot as the mannequin's is, once `placed` has moved by `shift`. Gives the ankle.
-    fn bend_leg(
-        &self,
-        side: usize,
-        limb: &Limb,
-        placed: &[Transform],
-        shift: Vec3,
-        wanted: &mut [Option<Quat>],
-    ) -> Vec3 {
+    fn bend_leg(&self, side: usize, limb: &Limb, placed: &[Trs], shift: Vec3, wanted: &mut [Option<Quat>]) -> Vec3 {
         let (other, joints) = (&self.limbs[side], limb.joints);
         let foot = other.read(self.pose, &ground_joint(self.plane), 1.0);
         let under_hip = |limb: &Limb| Vec3::new(limb.hip.x, 0.0, limb.hip.z - limb.sole_offset.z);
@@ -181,7 +171,7 @@ impl Source<'_> {
         let hip = placed[joints.hip].translation + shift;
         let knee = placed[joints.knee].translation + shift;
         let ankle = limb.tie.map_or(placed[joints.ankle].translation, |tie| placed[tie.shin].point(tie.offset)) + shift;
-        let leg = TwoBone { softness: 0.004, ..TwoBone::new(hip, knee, ankle, target) };
+        let leg = Bones { hip, knee, ankle, target, softness: 0.004 };
         let bent =
             leg.bend(placed[joints.hip].rotation * limb.hinge, self.pose[other.joints.hip].rotation * other.hinge);
         let flat = ground.rotation * yawed(foot.yaw);
@@ -197,8 +187,8 @@ impl Source<'_> {
 
 /// Gives joints the rotations in model space that are wanted for them, and returns the whole pose in model space.
 #[inline(never)]
-fn turn_joints(baker: &Baker, wanted: &[Option<Quat>], local: &mut [Transform]) -> Vec<Transform> {
-    let mut placed: Vec<Transform> = Vec::with_capacity(local.len());
+fn turn_joints(baker: &Baker, wanted: &[Option<Quat>], local: &mut [Trs]) -> Vec<Trs> {
+    let mut placed: Vec<Trs> = Vec::with_capacity(local.len());
     for ((joint, wanted), local) in baker.joints.iter().zip(wanted).zip(local) {
         let parent = joint.parent.map_or(baker.placement, |parent| &placed[parent]);
         local.rotation = wanted.map_or(local.rotation, |rotation| parent.local_rotation(rotation));

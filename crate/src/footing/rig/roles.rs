@@ -2,9 +2,10 @@
 
 use super::motion::{Baker, Motion, Stance};
 use super::skeleton::{is_named, is_within, local_pose, time_span};
-use crate::footing::transform::level;
-use crate::footing::{Clip, RigData, Role, Transform};
-use glam::{Quat, Vec3, Vec4};
+use crate::footing::math::{level, tidy};
+use crate::footing::trs::Trs;
+use crate::footing::vectors::{Quat, Vec3, Vec4};
+use crate::footing::{Clip, RigData, Role};
 
 pub(crate) type Roles = [Option<usize>; Role::ALL.len()];
 
@@ -46,7 +47,7 @@ fn fit(role: Role, clip: &Clip, motion: &Motion, hip_height: f32) -> Option<f32>
     let named = |words| is_named(&clip.name, words);
     let plain = !named(ACTION_WORDS);
     let low = named(CROUCH_WORDS) || motion.hip_height < 0.7 * hip_height;
-    let forward = motion.is_gait() && -motion.velocity.z > 0.9 * level(motion.velocity).length() && plain;
+    let forward = motion.is_gait() && -motion.velocity.z > 0.9 * level(motion.velocity).norm() && plain;
     let is_level = motion.plane.x == 0.0 && motion.plane.y == 0.0;
     let stands = !motion.is_gait() && motion.duty() > 0.9 && plain;
     let (walk, run) = (named(&["walk"]), named(&["run", "jog", "sprint", "gallop", "trot"]));
@@ -102,7 +103,7 @@ fn fit(role: Role, clip: &Clip, motion: &Motion, hip_height: f32) -> Option<f32>
 
 /// An idle for a rig that has none: the legs as they stand, and the rest as it is on average in a gait, because a
 /// rest pose holds its arms out.
-pub(super) fn stand_in_idle(baker: &Baker, standing: &[Transform], gait: Option<&Clip>) -> Motion {
+pub(super) fn stand_in_idle(baker: &Baker, standing: &[Trs], gait: Option<&Clip>) -> Motion {
     const SAMPLES: usize = 8;
     let mut pose = standing.to_vec();
     if let Some(clip) = gait {
@@ -115,8 +116,8 @@ pub(super) fn stand_in_idle(baker: &Baker, standing: &[Transform], gait: Option<
             let related = |hip: usize| is_within(baker.joints, joint, hip) || is_within(baker.joints, hip, joint);
             if !baker.limbs.iter().any(|limb| related(limb.joints.hip)) {
                 let rotations = samples.iter().map(|sample| Vec4::from(sample[joint].rotation));
-                let sum = rotations.fold(Vec4::ZERO, |sum, rotation| sum + rotation * sum.dot(rotation).signum());
-                transform.rotation = Quat::from_vec4(sum.normalize_or(Vec4::W));
+                let sum = rotations.fold(Vec4::ZERO, |sum, rotation| sum + rotation.towards(sum));
+                transform.rotation = tidy(Quat::from_vec4(sum));
             }
         }
     }
@@ -127,7 +128,7 @@ pub(super) fn stand_in_idle(baker: &Baker, standing: &[Transform], gait: Option<
 pub(super) fn stand_in_walk(baker: &Baker, idle: &Motion) -> Motion {
     const DUTY: f32 = 0.6;
     let mut walk = idle.clone();
-    walk.duration = 1.1 * baker.leg.sqrt();
+    (walk.duration, walk.cycles) = (1.1 * baker.leg.sqrt(), 1.0);
     walk.velocity = Vec3::NEG_Z * 1.3 * baker.leg / walk.duration;
     for (leg, (stances, limb)) in walk.stances.iter_mut().zip(baker.limbs).enumerate() {
         // Left and right alternate, and each pair is half a cycle from the next.

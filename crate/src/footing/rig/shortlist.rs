@@ -5,7 +5,8 @@ use super::motion::Motion;
 use super::roles::{self, Roles};
 use super::skeleton::is_named;
 use super::survey::{ASIDE_WORDS, GAIT_WORDS};
-use crate::footing::{RigData, Role, Transform};
+use crate::footing::trs::Trs;
+use crate::footing::{RigData, Role};
 
 /// With those of gaits, the names of clips whose role depends on how they move. Any other role goes by name alone.
 const STANDING_WORDS: &[&str] = &["idle", "stand", "breath", "crouch", "sneak", "duck"];
@@ -13,7 +14,7 @@ const STANDING_WORDS: &[&str] = &["idle", "stand", "breath", "crouch", "sneak", 
 const FEW_CLIPS: usize = 12;
 
 /// Gives a motion for each clip that was baked, which all that have a role are.
-pub(super) fn bake(data: &RigData, kit: &Kit, standing: &[Transform]) -> (Vec<Option<Motion>>, Roles) {
+pub(super) fn bake(data: &RigData, kit: &Kit, standing: &[Trs]) -> (Vec<Option<Motion>>, Roles) {
     // What takes the place of a clip that is not baked neither stands nor steps.
     let mut blank = kit.baker().bake_poses(&vec![standing.to_vec(); 3], 1.0);
     blank.stances.iter_mut().for_each(Vec::clear);

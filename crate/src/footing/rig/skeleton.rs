@@ -1,8 +1,10 @@
 //! The checks on a rig's data, and posing its joints straight from the keys.
 
 use crate::error::{Error, require};
-use crate::footing::{ArmJoints, Clip, Joint, LegJoints, Property, RigData, Track, Transform};
-use glam::{Quat, Vec3, Vec4};
+use crate::footing::math::tidy;
+use crate::footing::trs::Trs;
+use crate::footing::vectors::{Quat, Vec3, Vec4};
+use crate::footing::{ArmJoints, Clip, Joint, LegJoints, Property, RigData, Track};
 
 const MOST_JOINTS: usize = 1024;
 const MOST_CLIPS: usize = 1024;
@@ -55,7 +57,9 @@ pub(super) fn validate(data: &RigData) -> Result<(), Error> {
     )?;
     let clips_exist = data.roles.iter().all(|(_, clip)| clip.is_none_or(|clip| clip < data.clips.len()));
     require(clips_exist, "rig.roles", "indices of the rig's clips")?;
-    let [up, forward] = [data.up, data.forward].map(|direction| direction.map(Vec3::try_normalize));
+    let [up, forward] = [data.up, data.forward].map(|direction| {
+        direction.map(|direction| direction.is_finite().then(|| Vec3::from(direction).unit()).flatten())
+    });
     require(up != Some(None), "rig.up", "a finite direction that is not zero")?;
     require(forward != Some(None), "rig.forward", "a finite direction that is not zero")?;
     let across = up.flatten().zip(forward.flatten()).is_none_or(|(up, forward)| up.dot(forward).abs() < 0.99);
@@ -131,15 +135,12 @@ pub(super) fn time_span(clip: &Clip) -> (f32, f32) {
 }
 
 /// Every joint against its parent, at rest or at a time of a clip.
-pub(super) fn local_pose(joints: &[Joint], clip: Option<(&Clip, f32)>) -> Vec<Transform> {
-    let mut pose: Vec<_> = joints.iter().map(|joint| joint.rest).collect();
+pub(super) fn local_pose(joints: &[Joint], clip: Option<(&Clip, f32)>) -> Vec<Trs> {
+    let mut pose: Vec<_> = joints.iter().map(|joint| Trs::from_public(&joint.rest)).collect();
     if let Some((clip, time)) = clip {
         for track in &clip.tracks {
             set(&mut pose[track.joint], track.property, value_at(track, time));
         }
-    }
-    for transform in &mut pose {
-        transform.rotation = Quat::from_vec4(Vec4::from(transform.rotation).normalize_or(Vec4::W));
     }
     pose
 }
@@ -149,7 +150,7 @@ fn value_at(track: &Track, time: f32) -> Vec4 {
     let key = |index: usize| {
         let mut value = [0.0; 4];
         value[..width].copy_from_slice(&track.values[index * width..][..width]);
-        Vec4::from(value)
+        Vec4::new(value[0], value[1], value[2], value[3])
     };
     let next = track.times.partition_point(|&key| key <= time);
     if next == 0 || next == track.times.len() || track.step {
@@ -158,13 +159,13 @@ fn value_at(track: &Track, time: f32) -> Vec4 {
     let (from, to) = (key(next - 1), key(next));
     let share = (time - track.times[next - 1]) / (track.times[next] - track.times[next - 1]);
     if track.property == Property::Rotation {
-        let [from, to] = [from, to].map(|value| Quat::from_vec4(value.normalize_or(Vec4::W)));
-        return crate::math::slerp(from, to, share).into();
+        let [from, to] = [tidy(Quat::from_vec4(from)), tidy(Quat::from_vec4(to))];
+        return Quat::from(crate::math::slerp(from.into(), to.into(), share)).into();
     }
     from + (to - from) * share
 }
 
-pub(super) fn get(transform: &Transform, property: Property) -> Vec4 {
+pub(super) fn get(transform: &Trs, property: Property) -> Vec4 {
     match property {
         Property::Translation => transform.translation.extend(0.0),
         Property::Rotation => transform.rotation.into(),
@@ -172,18 +173,20 @@ pub(super) fn get(transform: &Transform, property: Property) -> Vec4 {
     }
 }
 
-pub(super) fn set(transform: &mut Transform, property: Property, value: Vec4) {
+/// A rotation is made of unit length.
+#[inline(always)]
+pub(super) fn set(transform: &mut Trs, property: Property, value: Vec4) {
     match property {
         Property::Translation => transform.translation = value.truncate(),
-        Property::Rotation => transform.rotation = Quat::from_vec4(value),
+        Property::Rotation => transform.rotation = Quat::from_vec4(value).normalize(),
         Property::Scale => transform.scale = value.truncate(),
     }
 }
 
 /// Every joint of a local pose in the space that `placement` takes the rig to.
 #[inline(never)]
-pub(super) fn placed_pose(joints: &[Joint], local: &[Transform], placement: &Transform) -> Vec<Transform> {
-    let mut placed: Vec<Transform> = Vec::with_capacity(joints.len());
+pub(super) fn placed_pose(joints: &[Joint], local: &[Trs], placement: &Trs) -> Vec<Trs> {
+    let mut placed: Vec<Trs> = Vec::with_capacity(joints.len());
     for (joint, local) in joints.iter().zip(local) {
         placed.push(joint.parent.map_or(placement, |parent| &placed[parent]).then(local));
     }

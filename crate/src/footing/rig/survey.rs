@@ -1,9 +1,9 @@
 //! A first look at a skeleton: the poses that it may stand in, its walk, and where each bone's skin ends.
 
 use super::skeleton::{is_named, local_pose, placed_pose, time_span};
-use crate::footing::{Clip, Joint, RigData, Transform};
-use crate::math::Measure;
-use glam::Vec3;
+use crate::footing::trs::Trs;
+use crate::footing::vectors::Vec3;
+use crate::footing::{Clip, Joint, RigData};
 
 pub(super) const GAIT_WORDS: &[&str] = &["walk", "run", "jog", "sprint", "trot", "gallop"];
 /// A gait with one of these in its name does not go forwards.
@@ -20,8 +20,8 @@ pub(super) const ANY_FRAME: f32 = 0.75;
 /// A pose that the rig may stand in.
 pub(super) struct Candidate {
     /// Every joint against its parent, and in the rig's space.
-    pub local: Vec<Transform>,
-    pub placed: Vec<Transform>,
+    pub local: Vec<Trs>,
+    pub placed: Vec<Trs>,
     /// How likely a pose from this source is to have its soles flat on the ground.
     pub trust: f32,
 }
@@ -31,7 +31,7 @@ pub(super) struct Survey<'a> {
     /// The rest pose comes first.
     pub poses: Vec<Candidate>,
     /// The frames of the clip that is named as a forward gait. Empty without one.
-    pub gait: Vec<Vec<Transform>>,
+    pub gait: Vec<Vec<Trs>>,
     /// Whether any joint has points.
     pub skinned: bool,
     /// Whether each joint moves any vertices, as a control bone does not. All do in a rig without points.
@@ -55,7 +55,7 @@ impl<'a> Survey<'a> {
         Self {
             joints,
             poses: candidates(data, gait),
-            gait: gait.map(|clip| cycle(joints, clip, &Transform::IDENTITY)).unwrap_or_default(),
+            gait: gait.map(|clip| cycle(joints, clip, &Trs::IDENTITY)).unwrap_or_default(),
             skinned,
             deforms,
             ends: joints.iter().map(|joint| far_end(&joint.points)).collect(),
@@ -68,7 +68,7 @@ impl<'a> Survey<'a> {
 
     /// Where a joint's bone ends in a pose. Without vertices that is the joint itself.
     #[inline(never)]
-    pub fn end(&self, joint: usize, pose: &[Transform]) -> Vec3 {
+    pub fn end(&self, joint: usize, pose: &[Trs]) -> Vec3 {
         pose[joint].point(self.ends[joint])
     }
 
@@ -82,7 +82,7 @@ impl<'a> Survey<'a> {
 
 /// Evenly spaced frames of one loop of a clip, in the space that `placement` takes the rig to.
 #[inline(never)]
-pub(super) fn cycle(joints: &[Joint], clip: &Clip, placement: &Transform) -> Vec<Vec<Transform>> {
+pub(super) fn cycle(joints: &[Joint], clip: &Clip, placement: &Trs) -> Vec<Vec<Trs>> {
     let frame =
         |sample: usize| placed_pose(joints, &pose_at(joints, clip, sample as f32 / CYCLE_SAMPLES as f32), placement);
     (0..CYCLE_SAMPLES).map(frame).collect()
@@ -90,7 +90,7 @@ pub(super) fn cycle(joints: &[Joint], clip: &Clip, placement: &Transform) -> Vec
 
 /// The local pose at a share of a clip.
 #[inline(never)]
-pub(super) fn pose_at(joints: &[Joint], clip: &Clip, share: f32) -> Vec<Transform> {
+pub(super) fn pose_at(joints: &[Joint], clip: &Clip, share: f32) -> Vec<Trs> {
     let (start, end) = time_span(clip);
     local_pose(joints, Some((clip, start + share * (end - start))))
 }
@@ -107,8 +107,8 @@ fn named_gait(clips: &[Clip]) -> Option<&Clip> {
 /// The rest pose and a few frames of some clips: a file's rest pose need not be a standing one.
 fn candidates(data: &RigData, gait: Option<&Clip>) -> Vec<Candidate> {
     let mut poses = Vec::new();
-    let mut add = |local: Vec<Transform>, trust| {
-        poses.push(Candidate { placed: placed_pose(&data.joints, &local, &Transform::IDENTITY), local, trust });
+    let mut add = |local: Vec<Trs>, trust| {
+        poses.push(Candidate { placed: placed_pose(&data.joints, &local, &Trs::IDENTITY), local, trust });
     };
     add(local_pose(&data.joints, None), 1.0);
     for clip in data.clips.iter().filter(|clip| is_named(&clip.name, &["idle", "stand"])).take(MOST_IDLES_TRIED) {
@@ -123,9 +123,10 @@ fn candidates(data: &RigData, gait: Option<&Clip>) -> Vec<Candidate> {
 }
 
 /// As far as the points go, in the direction of their middle.
-fn far_end(points: &[Vec3]) -> Vec3 {
-    let (low, high) =
-        points.iter().fold((Vec3::MAX, Vec3::MIN), |(low, high), &point| (low.min(point), high.max(point)));
+fn far_end(points: &[glam::Vec3]) -> Vec3 {
+    let (low, high) = points
+        .iter()
+        .fold((Vec3::MAX, Vec3::MIN), |(low, high), &point| (low.min(point.into()), high.max(point.into())));
     let direction = (low + high).unit_or_zero();
-    direction * points.iter().fold(0.0, |reach: f32, point| reach.max(point.dot(direction)))
+    direction * points.iter().fold(0.0, |reach: f32, &point| reach.max(direction.dot(point.into())))
 }

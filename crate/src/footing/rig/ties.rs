@@ -6,9 +6,8 @@
 use super::Analysis;
 use super::skeleton::chain;
 use super::survey::Survey;
-use crate::footing::Transform;
-use crate::math::Measure;
-use glam::Vec3;
+use crate::footing::trs::Trs;
+use crate::footing::vectors::Vec3;
 
 pub(super) const FOOT_WORDS: &[&str] = &["foot", "ankle", "paw", "hoof"];
 pub(super) const CONTROL_WORDS: &[&str] = &["ik", "pole", "target", "ctrl", "control", "mch", "helper"];
@@ -68,8 +67,8 @@ pub(super) fn parents(survey: &Survey) -> Vec<Option<usize>> {
 
 /// How far a joint is, on average, from where the rest pose has it against another joint.
 fn stray(survey: &Survey, joint: usize, from: Option<usize>) -> f32 {
-    let offset = |pose: &[Transform]| {
-        let frame = from.map_or(&Transform::IDENTITY, |from| &pose[from]);
+    let offset = |pose: &[Trs]| {
+        let frame = from.map_or(&Trs::IDENTITY, |from| &pose[from]);
         frame.rotation.conjugate() * (pose[joint].translation - frame.translation)
     };
     let rest = offset(&survey.poses[0].placed);
@@ -81,7 +80,7 @@ fn stray(survey: &Survey, joint: usize, from: Option<usize>) -> f32 {
 
 impl Analysis {
     /// Moves each tied foot of a pose in model space to the end of its shin.
-    pub fn tie_feet(&self, placed: &mut [Transform]) {
+    pub fn tie_feet(&self, placed: &mut [Trs]) {
         for limb in &self.limbs {
             let Some(tie) = limb.tie else { continue };
             let shift = placed[tie.shin].point(tie.offset) - placed[tie.foot].translation;

@@ -3,10 +3,10 @@
 use super::arms::crown;
 use super::limb::Limb;
 use super::skeleton::{common_ancestor, is_within, lineage, local_pose, placed_pose};
-use crate::footing::transform::frame;
-use crate::footing::{ArmJoints, RigData, Transform};
-use crate::math::Measure;
-use glam::{Quat, Vec3};
+use crate::footing::math::frame;
+use crate::footing::trs::Trs;
+use crate::footing::vectors::{Quat, Vec3};
+use crate::footing::{ArmJoints, RigData};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Upper {
@@ -35,8 +35,8 @@ impl Upper {
         data: &RigData,
         limbs: &[Limb],
         arms: Option<[ArmJoints; 2]>,
-        pose: &[Transform],
-        placement: &Transform,
+        pose: &[Trs],
+        placement: &Trs,
     ) -> Self {
         if limbs.len() != 2 {
             return Self::default();
@@ -68,14 +68,14 @@ impl Upper {
 
 impl ArmLimb {
     /// In a rest pose, whether its arms are out or down, the elbows bend forwards and the thumbs point forwards.
-    fn new(joints: [usize; 3], rest: &[Transform]) -> Self {
+    fn new(joints: [usize; 3], rest: &[Trs]) -> Self {
         let [shoulder, elbow, wrist] = joints.map(|joint| rest[joint]);
         let (upper, lower) = (elbow.translation - shoulder.translation, wrist.translation - elbow.translation);
         Self {
             joints,
             length: upper.norm() + lower.norm(),
             hinge: shoulder.rotation.conjugate() * upper.cross(Vec3::NEG_Z).unit_or_zero(),
-            hand: frame(lower.unit().unwrap_or(Vec3::NEG_Y), Vec3::NEG_Z).conjugate() * wrist.rotation,
+            hand: frame(lower.unit_or(Vec3::NEG_Y), Vec3::NEG_Z).conjugate() * wrist.rotation,
         }
     }
 }

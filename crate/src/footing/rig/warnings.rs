@@ -9,10 +9,11 @@ pub(super) enum Warning {
     FacingDisputed,
     NoGait,
     NoArms,
+    UnsureUp,
 }
 
 /// In the order of the variants.
-const TEXTS: [&str; 7] = [
+const TEXTS: [&str; 8] = [
     "The legs are a guess: they do not stand upright on the lowest level. Check them.",
     "More limbs reach the ground than were taken for legs. Check the legs.",
     "A foot seems to hang from the root. Give it as its leg's ankle.",
@@ -20,6 +21,7 @@ const TEXTS: [&str; 7] = [
     "The gait goes one way and the feet point the other. Check the facing.",
     "No clip was found to walk or run, so the steps are procedural.",
     "No arms were found, so borrowed clips leave them still.",
+    "Up is a guess: the rig may be lying along another axis. Check it.",
 ];
 
 #[derive(Clone, Copy, Debug, Default)]
