@@ -20,7 +20,7 @@ mod footing {
 }
 
 /// A panic is a bug, and without this its report would be the one word "unreachable". The library's builds leave it
-/// out, together with all that formats a panic: see `scripts/shrink.mjs`.
+/// out, together with all that formats a panic: see `scripts/rewrite-wasm.mjs`.
 #[cfg(feature = "scenario")]
 #[wasm_bindgen::prelude::wasm_bindgen(start)]
 fn report_panics() {

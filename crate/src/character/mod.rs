@@ -13,7 +13,7 @@ mod conveyors;
 mod crouch;
 mod crowd;
 mod drive;
-#[cfg(all(feature = "bindings", target_arch = "wasm32"))]
+#[cfg(all(feature = "bindings", not(feature = "scenario"), target_arch = "wasm32"))]
 mod effort;
 mod events;
 mod fast_step;
