@@ -26,7 +26,7 @@ export interface Input {
 /** @internal */
 export const INPUT = ["move", "velocity", "yaw", "jump", "jumpHeld", "crouch", "face", "rise"];
 
-/** The same names. Comparing them here takes a quarter of the time of a search through the list. */
+/** The same names. Comparing them here spares every call a search through the list. */
 function isInput(name: string): boolean {
   return (
     name === "velocity" ||

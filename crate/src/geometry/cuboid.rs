@@ -1,4 +1,4 @@
-//! The distance from a segment to a box, in closed form. It takes a tenth of the work of the box's twelve triangles.
+//! The distance from a segment to a box, in closed form. It spares testing the box's twelve triangles.
 
 use glam::{DVec3, Vec3};
 use wide::f32x4;
