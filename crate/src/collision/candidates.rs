@@ -10,7 +10,6 @@ use super::contacts::{CapsuleQuery, ContactPlane};
 use super::movers::MoverCache;
 use super::store::{CollisionWorld, Group};
 use crate::geometry::bounds::bounds;
-use crate::geometry::cuboid::Cuboid;
 use crate::geometry::lanes::Segment;
 use crate::geometry::mesh::Mesh;
 use crate::geometry::shape::Form;
@@ -117,7 +116,7 @@ impl Candidates<'_> {
             #[inline(always)]
             |placed, leaves, packets| {
                 one_way |= placed.options.one_way;
-                if placed.shape.half_extents.is_some_and(|half| query.cuboid_contacts(placed, half, planes)) {
+                if query.cuboid_contacts(placed, planes) {
                     return;
                 }
                 match &*placed.shape.form {
@@ -249,9 +248,9 @@ fn pierce(
     leaves: Option<&[u32]>,
     packets: &mut Vec<u32>,
 ) -> Option<(f32, Vec3)> {
-    if let Some(half_extents) = placed.shape.half_extents {
+    if let Some(cuboid) = placed.cuboid(ray.origin) {
         let run = placed.vector_to_shape(ray.axis);
-        let (share, axis) = Cuboid::new(half_extents, placed.point_to_shape(ray.origin)).pierced(run)?;
+        let (share, axis) = cuboid.pierced(run)?;
         return Some((share, placed.direction_to_world(Vec3::AXES[axis] * -run[axis].signum())));
     }
     let segment = ray.segment(placed);

@@ -29,9 +29,9 @@ impl Candidates<'_> {
         let (collision, mut query, mut least) = (self.collision, *query, query.reach);
         let (centre, half_extents) = query.bounds();
         collision.each_in(Group::Fixed, centre, half_extents, &mut |placed| {
-            let gap = match (placed.shape.half_extents, &*placed.shape.form) {
+            let gap = match (placed.cuboid(query.start()), &*placed.shape.form) {
                 _ if least <= 0.0 || !placed.blocks(self.mask) => None,
-                (Some(half_extents), _) => gap_to_cuboid(&query, placed, half_extents, culls),
+                (Some(cuboid), _) => gap_to_cuboid(&query, placed, cuboid, culls),
                 (_, Form::Mesh(mesh)) => gap_to_mesh(&query, placed, mesh, culls),
                 (_, Form::Round { .. }) => query.round_contact(placed).map(|plane| plane.gap(query.position)),
             };
@@ -42,13 +42,8 @@ impl Candidates<'_> {
     }
 }
 
-fn gap_to_cuboid(
-    query: &CapsuleQuery,
-    placed: &PlacedCollider,
-    half_extents: Vec3,
-    culls: &[CullPlane],
-) -> Option<f32> {
-    let (cuboid, scale) = (Cuboid::new(half_extents, placed.point_to_shape(query.start())), placed.scale);
+fn gap_to_cuboid(query: &CapsuleQuery, placed: &PlacedCollider, cuboid: Cuboid, culls: &[CullPlane]) -> Option<f32> {
+    let scale = placed.scale;
     let hides =
         |&(normal, height): &CullPlane| cuboid.extent(placed.vector_to_shape(normal)) * scale * scale <= height + FLUSH;
     if culls.iter().any(hides) {

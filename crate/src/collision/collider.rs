@@ -8,6 +8,7 @@ use super::path::Path;
 use crate::codec::fields;
 use crate::error::{self, Result, require};
 use crate::geometry::bounds::bounds;
+use crate::geometry::cuboid::Cuboid;
 use crate::geometry::lanes::Segment;
 use crate::geometry::round;
 use crate::geometry::shape::{Form, Shape};
@@ -286,6 +287,12 @@ impl PlacedCollider {
     #[inline(always)]
     pub fn segment(&self, start: DVec3, axis: Vec3, reach: f32) -> Segment {
         Segment::new(self.point_to_shape(start), self.vector_to_shape(axis), reach * self.shrink)
+    }
+
+    /// Its box, measured from a point of the world, if it is one.
+    #[inline(always)]
+    pub fn cuboid(&self, start: DVec3) -> Option<Cuboid> {
+        Some(Cuboid::new(self.shape.half_extents?, self.point_to_shape(start)))
     }
 
     /// A segment whose box, in the shape's space, holds a box of the world.

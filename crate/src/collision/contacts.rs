@@ -4,7 +4,6 @@ use glam::{DVec3, Vec3};
 
 use super::candidates::list_packets;
 use super::collider::PlacedCollider;
-use crate::geometry::cuboid::Cuboid;
 use crate::geometry::lanes::{Segment, each_lane};
 use crate::geometry::mesh::Mesh;
 use crate::geometry::round;
@@ -97,11 +96,11 @@ impl CapsuleQuery {
     }
 
     /// Adds the contact plane of a box that is within reach, once for each face that meets at the contact. Tells whether
-    /// that is all. If not, the box's triangles must serve: the capsule's axis is in it, or it is one-way, and a
-    /// face other than the nearest may bear the capsule.
+    /// that is all. It is not for another shape, nor for a box whose triangles must serve: the capsule's axis is in it,
+    /// or it is one-way, and a face other than the nearest may bear the capsule.
     #[inline(always)]
-    pub fn cuboid_contacts(&self, placed: &PlacedCollider, half_extents: Vec3, planes: &mut Vec<ContactPlane>) -> bool {
-        let cuboid = Cuboid::new(half_extents, placed.point_to_shape(self.start()));
+    pub fn cuboid_contacts(&self, placed: &PlacedCollider, planes: &mut Vec<ContactPlane>) -> bool {
+        let Some(cuboid) = placed.cuboid(self.start()) else { return false };
         let reach = (self.radius + self.reach) * placed.shrink;
         let Some(nearest) = cuboid.nearest(placed.vector_to_shape(self.axis), reach) else { return true };
         if nearest.distance <= ON_AXIS || placed.options.one_way {

@@ -5,7 +5,6 @@ use glam::{DVec3, Vec3};
 use super::collider::PlacedCollider;
 use super::contacts::CapsuleQuery;
 use super::store::{CollisionWorld, Group};
-use crate::geometry::cuboid::Cuboid;
 use crate::geometry::kernel::Packet;
 use crate::geometry::lanes::{Segment, each_lane};
 use crate::geometry::shape::Form;
@@ -88,8 +87,7 @@ impl PlacedCollider {
 
     /// Whether a capsule meets it, or is inside it.
     pub fn overlaps(&self, start: DVec3, axis: Vec3, radius: f32) -> bool {
-        if let Some(half_extents) = self.shape.half_extents {
-            let cuboid = Cuboid::new(half_extents, self.point_to_shape(start));
+        if let Some(cuboid) = self.cuboid(start) {
             return cuboid.nearest(self.vector_to_shape(axis), radius * self.shrink).is_some();
         }
         let query = CapsuleQuery { origin: start, position: Vec3::ZERO, axis, radius, reach: 0.0 };

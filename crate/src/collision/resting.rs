@@ -43,9 +43,9 @@ impl Candidates<'_> {
         self.each(
             &wide,
             #[inline(always)]
-            |placed, leaves, packets| match (placed.shape.half_extents, &*placed.shape.form) {
+            |placed, leaves, packets| match (placed.cuboid(wide.start()), &*placed.shape.form) {
                 _ if others > FLUSH => {}
-                (Some(half_extents), _) => match beside_cuboid(query, &wide, placed, half_extents) {
+                (Some(cuboid), _) => match beside_cuboid(query, &wide, placed, cuboid) {
                     Some((rise, Some(margin))) if placed.slot() == query.owner && rise.abs() <= FLUSH => {
                         rest = Some(Rest { rise: 0.0, normal: query.normal, margin });
                     }
@@ -73,9 +73,9 @@ fn beside_cuboid(
     query: &RestQuery,
     wide: &CapsuleQuery,
     placed: &PlacedCollider,
-    half_extents: Vec3,
+    cuboid: Cuboid,
 ) -> Option<(f32, Option<f32>)> {
-    let (cuboid, scale) = (Cuboid::new(half_extents, placed.point_to_shape(wide.start())), placed.scale);
+    let scale = placed.scale;
     let nearest = cuboid.nearest(placed.vector_to_shape(wide.axis), (wide.radius + wide.reach) * placed.shrink)?;
     let rise = cuboid.extent(placed.vector_to_shape(query.normal)) * scale * scale + wide.radius;
     Some((rise, nearest.margin().map(|margin| margin * scale)))

@@ -3,7 +3,8 @@
 use glam::{DVec3, Vec3};
 use parry3d::bounding_volume::Aabb;
 use parry3d::partitioning::{Bvh, TraversalAction};
-use wide::f32x4;
+
+use super::lanes::lanes;
 
 /// An f32 box that holds the true one, however far from the origin that is.
 #[inline]
@@ -31,7 +32,6 @@ pub(crate) fn each_leaf(tree: &Bvh, test: impl Fn(&Aabb) -> bool, mut found: imp
 
 #[inline(never)]
 pub(crate) fn each_leaf_in(tree: &Bvh, region: &Aabb, found: &mut dyn FnMut(u32)) {
-    let lanes = |corner: Vec3| f32x4::from_array([corner.x, corner.y, corner.z, corner.z]);
     let (low, high) = (lanes(region.mins), lanes(region.maxs));
     each_leaf(
         tree,
